@@ -184,7 +184,7 @@ simgraph_node find_node(const job *work, const char *type, const char *label)
              simgraph_graph_type(work->graph, node), type);
     }
     refuse_display_name(work, type, label);
-    fail("%s", simgraph_context_error(work->ctx));
+    fail("%s", library_error(work));
 }
 
 node_list gather_nodes(const job *work, option_id single, option_id file, const char *type)

@@ -7,10 +7,38 @@
 #include <string.h>
 #include <sys/stat.h>
 
+/* Appends a value so that it can be pasted into a shell. */
+static void append_quoted(buffer *line, const char *value)
+{
+    bool plain = !strpbrk(value, " \t\"#$&'()*;<>?[\\`{|~");
+    if (!plain) buffer_add_char(line, '\'');
+    for (; *value; value++)
+        if (*value == '\'')
+            buffer_add(line, "'\\''");
+        else
+            buffer_add_char(line, *value);
+    if (!plain) buffer_add_char(line, '\'');
+}
+
+const char *library_error(const job *work)
+{
+    static buffer message;
+    buffer_free(&message);
+    const simgraph_error_part *part = NULL;
+    for (uint32_t i = 0; (part = simgraph_context_error_part(work->ctx, i)); i++) {
+        buffer_add(&message, part->setting ? "--" : part->text);
+        if (part->setting) buffer_add(&message, part->setting);
+        if (!part->value) continue;
+        buffer_add_char(&message, ' ');
+        append_quoted(&message, part->value);
+    }
+    return buffer_string(&message);
+}
+
 void check(const job *work, simgraph_status status)
 {
-    if (status == SIMGRAPH_ERROR_ARGUMENT) fail_usage("%s", simgraph_context_error(work->ctx));
-    if (status) fail("%s", simgraph_context_error(work->ctx));
+    if (status == SIMGRAPH_ERROR_ARGUMENT) fail_usage("%s", library_error(work));
+    if (status) fail("%s", library_error(work));
 }
 
 static void configure_context(job *work)
@@ -85,7 +113,7 @@ void job_start(job *work, const arguments *line)
     for (const argument *use = first_use(line, OPTION_MEASURE); use; use = next_use(line, use)) {
         const simgraph_measure *measure = NULL;
         if (simgraph_measure_find(work->ctx, use->text, &measure))
-            fail_usage("%s", simgraph_context_error(work->ctx));
+            fail_usage("%s", library_error(work));
     }
     const argument *plot = first_use(line, OPTION_PLOT);
     if (plot) open_plot(work, plot);

@@ -32,6 +32,9 @@ void job_finish(job *work);
 /* Fails with the library's message unless a call succeeded. */
 void check(const job *work, simgraph_status status);
 
+/* The message of the latest failure, with each setting named as an option. */
+const char *library_error(const job *work);
+
 /* A table in the chosen format, ready for `table_start`. */
 table new_table(const job *work);
 

@@ -28,7 +28,7 @@
 #endif
 
 #define SIMGRAPH_VERSION_MAJOR 1
-#define SIMGRAPH_VERSION_MINOR 0
+#define SIMGRAPH_VERSION_MINOR 1
 #define SIMGRAPH_VERSION_PATCH 0
 
 #ifdef __cplusplus
@@ -84,6 +84,23 @@ SIMGRAPH_API void simgraph_context_free(simgraph_context *ctx);
 
 /* The message of the latest failure, or "". It stays valid until the next call with `ctx`. */
 SIMGRAPH_API const char *simgraph_context_error(const simgraph_context *ctx);
+
+/* A stretch of that message: plain words, or a setting that would help. A host that has its own
+ * names for the settings joins the parts, and puts its name in the place of each setting's text.
+ * Later releases may add fields at the end, and new settings. */
+typedef struct simgraph_error_part {
+    const char *text;    /* as it stands in the message, where settings have their C names */
+    const char *setting; /* such as "memory": the command's option without its dashes; or NULL */
+    const char *value;   /* what to give that setting, or NULL */
+} simgraph_error_part;
+
+/* The part at a position from 0, or NULL past the last. It stays valid as long as the message. */
+SIMGRAPH_API const simgraph_error_part *simgraph_context_error_part(const simgraph_context *ctx,
+                                                                    uint32_t index);
+
+/* The file in which the latest failure lies, or NULL; and the line from 1, or 0. */
+SIMGRAPH_API const char *simgraph_context_error_file(const simgraph_context *ctx);
+SIMGRAPH_API uint64_t simgraph_context_error_line(const simgraph_context *ctx);
 
 /* Sets the most threads that a call may use, up to 1024. The default, and 0, is the number of
  * cores that the process may use. Threads start only for large jobs and end before the call

@@ -64,10 +64,10 @@ static simgraph_status advise_across(simgraph_context *ctx, const simgraph_graph
 {
     int distance = type_distance(graph, source, target);
     if (distance == UNREACHED)
-        return sg_fail(ctx, SIMGRAPH_ERROR_UNSUPPORTED,
-                       "no chain of relations joins the types '%s' and '%s'; add one with --with",
-                       sg_string_at(&graph->nodes.type_names, (uint64_t)source),
-                       sg_string_at(&graph->nodes.type_names, (uint64_t)target));
+        return sg_fail(
+            ctx, SIMGRAPH_ERROR_UNSUPPORTED,
+            "no chain of relations joins the types '%s' and '%s'; add one with " SG_SETTING("with"), sg_string_at(&graph->nodes.type_names, (uint64_t)source),
+                sg_string_at(&graph->nodes.type_names, (uint64_t)target));
     if (job == SIMGRAPH_JOB_PROJECT)
         *choice = (advice){.name = "cn"};
     else if (distance == 2)

@@ -1,9 +1,8 @@
-/* Contexts: their settings, messages and cancel flag. */
+/* Contexts: their settings, progress and cancel flag. */
 #include "base/context.h"
 
 #include "base/machine.h"
 #include "base/memory.h"
-#include "base/text.h"
 
 #include <string.h>
 #include <time.h>
@@ -41,11 +40,6 @@ void simgraph_context_free(simgraph_context *ctx)
     if (!ctx) return;
     freelocale(ctx->c_locale);
     sg_heap_release(ctx->heap);
-}
-
-const char *simgraph_context_error(const simgraph_context *ctx)
-{
-    return ctx ? ctx->message : "the context is NULL; there may have been no memory to make it";
 }
 
 simgraph_status simgraph_context_set_threads(simgraph_context *ctx, uint32_t threads)
@@ -113,27 +107,6 @@ void simgraph_context_cancel(simgraph_context *ctx)
 void simgraph_context_clear_cancel(simgraph_context *ctx)
 {
     if (ctx) atomic_store(&ctx->cancelled, false);
-}
-
-void sg_set_message(simgraph_context *ctx, const char *format, ...)
-{
-    if (!ctx) return;
-    char message[SG_MESSAGE_SIZE]; /* an argument may be the present message */
-    va_list arguments;
-    va_start(arguments, format);
-    sg_format_list(ctx, message, sizeof message, format, arguments);
-    va_end(arguments);
-    memcpy(ctx->message, message, strlen(message) + 1);
-}
-
-void sg_prefix_message(simgraph_context *ctx, const char *format, ...)
-{
-    char prefix[SG_MESSAGE_SIZE / 2];
-    va_list arguments;
-    va_start(arguments, format);
-    sg_format_list(ctx, prefix, sizeof prefix, format, arguments);
-    va_end(arguments);
-    sg_set_message(ctx, "%s%s", prefix, ctx->message);
 }
 
 /* Calls the progress callback if there is news or it is due, and returns whether to go on. */

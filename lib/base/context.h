@@ -1,6 +1,8 @@
-/* The inside of a context, and how code reports failures and progress through it. */
+/* The inside of a context, and how code reports progress through it. */
 #ifndef SG_BASE_CONTEXT_H
 #define SG_BASE_CONTEXT_H
+
+#include "base/error.h"
 
 #include <assert.h>
 #include <locale.h>
@@ -14,7 +16,7 @@
 /* For a function that callers specialise by passing constants. */
 #define SG_INLINE static inline __attribute__((always_inline))
 
-enum { SG_MESSAGE_SIZE = 1024, SG_MAX_THREADS = 1024 };
+enum { SG_MAX_THREADS = 1024 };
 
 struct simgraph_context {
     struct sg_heap *heap;
@@ -35,24 +37,8 @@ struct simgraph_context {
         double time;
     } reported; /* the latest report of progress */
     atomic_bool cancelled;
-    char message[SG_MESSAGE_SIZE];
+    sg_error error;
 };
-
-/* Leaves a message on the context, if there is one. Calling thread only. */
-void sg_set_message(simgraph_context *ctx, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
-
-/* Leaves a message and yields the status. A message names the cause, then the way out, in lower
- * case and without a full stop. It is a macro so that static analysis sees the status. */
-#define sg_fail(ctx, status, ...) (sg_set_message(ctx, __VA_ARGS__), (simgraph_status)(status))
-
-/* The failure of a public call that was given NULL for something it needs. */
-#define sg_fail_null(ctx) \
-    sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT, "%s: a required argument is NULL", __func__)
-
-/* Puts text, such as a file name and line, in front of the present message. */
-void sg_prefix_message(simgraph_context *ctx, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
 
 /* Reports progress, and fails if the caller has cancelled. The stage is a string literal, or NULL
  * for no news: the latest report is then repeated now and then, since some hosts can cancel only

@@ -99,8 +99,8 @@ void *sg_resize(simgraph_context *ctx, sg_arena *arena, void *block, uint64_t co
     sg_block old = block ? ((sg_block *)block)[-1] : (sg_block){.heap = ctx->heap};
     size_t old_offset = block ? data_offset(old.start) : 0;
     double wanted = (double)count * (double)size + OVERHEAD;
-    arena->status = sg_memory_require(ctx, wanted - (double)old.size, "the next step",
-                                      "raise the limit (--memory)");
+    arena->status =
+        sg_memory_require(ctx, wanted - (double)old.size, "the next step", SG_RAISE_MEMORY);
     if (arena->status) return NULL;
 
     sg_heap *heap = old.heap;

@@ -133,13 +133,14 @@ static simgraph_status check_job(simgraph_context *ctx, const simgraph_cluster_o
                                  uint32_t count)
 {
     if (options->cluster_count > count)
-        return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT,
-                       "%u clusters (--clusters) are more than the %u nodes to cluster",
-                       options->cluster_count, count);
+        return sg_fail(
+            ctx, SIMGRAPH_ERROR_ARGUMENT,
+            "%u clusters (" SG_SETTING("clusters") ") are more than the %u nodes to cluster",
+                                       options->cluster_count, count);
     /* Most nodes have the default number of matches, but they may have far fewer than a large k. */
     double matches = (double)count * SG_MIN(options->k, DEFAULT_K);
     return sg_memory_require(ctx, matches * LEAST_BYTES_PER_MATCH, "clustering",
-                             "lower -k, or raise the limit (--memory)");
+                             "lower " SG_SETTING("top") ", or " SG_RAISE_MEMORY);
 }
 
 static simgraph_status cluster_nodes(simgraph_context *ctx, sg_arena *arena,

@@ -138,8 +138,9 @@ simgraph_status sg_default_measures(simgraph_context *ctx, sg_arena *arena,
         return sg_fail(
             ctx, SIMGRAPH_ERROR_LIMIT,
             "the default measures would each follow about %.1g two-step paths, which could take "
-            "hours; use --sample-sources 1000, or name the measures with -m",
-            load.steps[TWO_STEPS]);
+            "hours; use " SG_SETTING("sample-sources 1000") ", or name the measures with " SG_SETTING("measure"),
+                                                                                 load.steps
+                                                                                     [TWO_STEPS]);
 
     *measures = (sg_names){.list = list};
     for (const struct candidate *each = candidates; each < candidates + SG_LENGTH(candidates);
@@ -154,6 +155,7 @@ simgraph_status sg_default_measures(simgraph_context *ctx, sg_arena *arena,
         if (!status) list[measures->count++] = measure;
     }
     if (measures->count > 0) return SIMGRAPH_OK;
-    return sg_fail(ctx, SIMGRAPH_ERROR_UNSUPPORTED,
-                   "no default measure joins these types at this size; name one with -m");
+    return sg_fail(
+        ctx, SIMGRAPH_ERROR_UNSUPPORTED,
+        "no default measure joins these types at this size; name one with " SG_SETTING("measure"));
 }

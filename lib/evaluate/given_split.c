@@ -44,8 +44,8 @@ static simgraph_status fail_empty(simgraph_context *ctx, const pair_list *list)
                    list->count, list->name, left_out->unknown_nodes, left_out->loops,
                    left_out->other_types, left_out->links,
                    left_out->links && !list->held_out
-                       ? "; --remove-test-edges takes those out of the training graph"
-                       : "");
+                   ? "; " SG_SETTING("remove-test-edges") " takes those out of the training graph"
+                   : "");
 }
 
 static simgraph_status take(simgraph_context *ctx, simgraph_split *split, const pair_list *list,

@@ -74,16 +74,16 @@ static simgraph_status check_against_split(simgraph_context *ctx, const simgraph
         if (metric->depth <= (double)split->negatives.count) return SIMGRAPH_OK;
         return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT,
                        "%.64s needs at least %.0f negatives, but there are %" PRIu64
-                       "; list them with --negatives",
-                       metric->name, metric->depth, split->negatives.count);
+                       "; list them with " SG_SETTING("negatives"), metric->name, metric->depth,
+                                                      split->negatives.count);
     }
     if (!split->options.sampled_negatives ||
         (metric->scope == SG_METRIC_OVERALL && metric->value == sg_auc))
         return SIMGRAPH_OK;
     return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT,
-                   "--sample-negatives estimates auc alone, and would flatter %.64s; use "
-                   "--sample-sources",
-                   metric->name);
+                   SG_SETTING("sample-negatives") " estimates auc alone, and would flatter %.64s; "
+                                                  "use " SG_SETTING("sample-sources"),
+                                                                    metric->name);
 }
 
 static simgraph_status tabulate_discounts(simgraph_context *ctx, sg_arena *arena,

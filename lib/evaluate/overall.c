@@ -194,9 +194,8 @@ simgraph_status sg_assess_overall(simgraph_context *ctx, sg_arena *scratch,
     if (sampled &&
         (!positives_of(&self.pass, fold->sources) || !negatives_of(&self.pass, fold->sources)))
         return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
-                       "the %u sampled sources have no held-out edge, or no other candidate; raise "
-                       "--sample-sources, or use --sample-negatives",
-                       fold->sources.count);
+                       "the %u sampled sources have no held-out edge, or no other candidate; "
+                       "raise " SG_SETTING("sample-sources") ", or use " SG_SETTING("sample-negatives"), fold->sources.count);
 
     sg_sources sources = fold->sources;
     sources.population = sources.count;

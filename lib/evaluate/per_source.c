@@ -59,8 +59,7 @@ static simgraph_status average(simgraph_context *ctx, const ranker *self, uint32
     if (count == 0)
         return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
                        "no source has both a held-out edge and another candidate, which %s needs; "
-                       "use --metric auc",
-                       job->metrics.list[metric].name);
+                       "use " SG_SETTING("metric auc"), job->metrics.list[metric].name);
     double variance = (squares - sum * sum / count) / (count * SG_MAX(count - 1, 1));
     job->estimates[metric] =
         sg_is_sample(sources)

@@ -26,10 +26,11 @@ static simgraph_status list_edges(simgraph_context *ctx, sg_arena *arena, const 
         }
     }
     if (edges->count > 0) return SIMGRAPH_OK;
-    return sg_fail(ctx, SIMGRAPH_ERROR_INPUT, "there is nothing to hold out: %s",
-                   simgraph_graph_edge_count(domain->graph)
-                       ? "no edge leads from the type of --from to the type of --to"
-                       : "the graph has no edges");
+    return sg_fail(
+        ctx, SIMGRAPH_ERROR_INPUT, "there is nothing to hold out: %s",
+        simgraph_graph_edge_count(domain->graph)
+        ? "no edge leads from the type of " SG_SETTING("from") " to the type of " SG_SETTING("to")
+        : "the graph has no edges");
 }
 
 /* Joins two nodes' trees, and tells whether they were apart. */
@@ -94,7 +95,7 @@ static simgraph_status make_folds(simgraph_context *ctx, simgraph_split *split, 
 {
     simgraph_status status =
         sg_memory_require(ctx, total * 2 * sizeof(simgraph_node) + (double)folds * sizeof(sg_pairs),
-                          "the split", "ask for fewer --folds");
+                          "the split", "ask for fewer " SG_SETTING("folds"));
     if (status) return status;
     sg_pairs all = sg_pairs_new(ctx, &split->arena, (uint64_t)total);
     split->held_out = SG_NEW(ctx, &split->arena, sg_pairs, folds);
@@ -112,7 +113,7 @@ static simgraph_status make_folds(simgraph_context *ctx, simgraph_split *split, 
 
 static const char *spare_note(const simgraph_split *split)
 {
-    return split->options.keep_connected ? " that --keep-connected can spare" : "";
+    return split->options.keep_connected ? " that " SG_SETTING("keep-connected") " can spare" : "";
 }
 
 static simgraph_status deal_folds(simgraph_context *ctx, sg_arena *scratch, simgraph_split *split,
@@ -121,8 +122,7 @@ static simgraph_status deal_folds(simgraph_context *ctx, sg_arena *scratch, simg
     uint32_t folds = split->options.folds ? split->options.folds : DEFAULT_FOLDS;
     if (folds > edges.count)
         return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
-                       "%u folds are more than the %" PRIu64 " edges%s; ask for fewer --folds",
-                       folds, edges.count, spare_note(split));
+                       "%u folds are more than the %" PRIu64 " edges%s; ask for fewer " SG_SETTING("folds"), folds, edges.count, spare_note(split));
     simgraph_status status = make_folds(ctx, split, folds, (double)edges.count);
     if (status) return status;
     uint64_t *order = permutation(ctx, scratch, edges.count, random);
@@ -144,13 +144,14 @@ static simgraph_status draw_folds(simgraph_context *ctx, simgraph_split *split, 
     uint64_t count = (uint64_t)round(split->options.holdout * (double)total);
     if (count == 0 || count == total)
         return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
-                       "--holdout %g of %" PRIu64 " edges leaves none to %s; change the share",
-                       split->options.holdout, total, count ? "train on" : "test");
+                       SG_SETTING("holdout %g") " of %" PRIu64
+                                                " edges leaves none to %s; change the share",
+                                  split->options.holdout, total, count ? "train on" : "test");
     if (count > edges.count)
         return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
-                       "--holdout %g takes %" PRIu64 " edges, more than the %" PRIu64
-                       "%s; lower the share",
-                       split->options.holdout, count, edges.count, spare_note(split));
+                       SG_SETTING("holdout %g") " takes %" PRIu64 " edges, more than the %" PRIu64
+                                                "%s; lower the share",
+                                  split->options.holdout, count, edges.count, spare_note(split));
     simgraph_status status = make_folds(ctx, split, folds, (double)count * folds);
     for (uint32_t fold = 0; fold < folds && !status; fold++) {
         sg_pairs_choose(edges, random, &split->held_out[fold]);

@@ -14,20 +14,24 @@ static simgraph_status check_options(simgraph_context *ctx, const simgraph_split
         (options->negative_count && !options->negative_sources))
         return sg_fail(ctx, wrong, "a list of test edges or negatives has a NULL array");
     if (!(options->holdout >= 0 && options->holdout < 1))
-        return sg_fail(ctx, wrong, "--holdout must be a share between 0 and 1, such as 0.1, not %g",
+        return sg_fail(
+            ctx, wrong,
+            SG_SETTING("holdout") " must be a share between 0 and 1, such as 0.1, not %g",
                        options->holdout);
     if (options->test_sources &&
         (options->folds > 1 || options->holdout > 0 || options->keep_connected))
-        return sg_fail(ctx, wrong,
-                       "--test gives the held-out edges itself; leave out --folds, --holdout and "
-                       "--keep-connected");
+        return sg_fail(
+            ctx, wrong,
+            SG_SETTING("test") " gives the held-out edges itself; leave out " SG_SETTING("folds") ", " SG_SETTING("holdout") " and " SG_SETTING("keep-connected"));
     if (!options->test_sources && options->remove_test_edges)
-        return sg_fail(ctx, wrong, "--remove-test-edges needs the edges of --test");
+        return sg_fail(ctx, wrong,
+                       SG_SETTING("remove-test-edges") " needs the edges of " SG_SETTING("test"));
     if (!options->test_sources && options->holdout == 0 && options->folds == 1)
         return sg_fail(ctx, wrong,
-                       "one fold leaves nothing to train on; give --folds 2 or more, or --holdout");
+                       "one fold leaves nothing to train on; give " SG_SETTING("folds 2") " or more, or " SG_SETTING("holdout"));
     if (options->sampled_sources && options->sampled_negatives)
-        return sg_fail(ctx, wrong, "give --sample-sources or --sample-negatives, not both");
+        return sg_fail(ctx, wrong,
+                       "give " SG_SETTING("sample-sources") " or " SG_SETTING("sample-negatives") ", not both");
     uint64_t sample = SG_MAX(options->sampled_sources, options->sampled_negatives);
     if (sample > 0 && sample < SG_SAMPLE_GROUPS)
         return sg_fail(ctx, wrong, "a sample of %d gives no confidence interval; take %d or more",

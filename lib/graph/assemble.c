@@ -145,9 +145,9 @@ static simgraph_status fail_conflict(simgraph_context *ctx, const merge *job, co
                        names[0], names[1]);
     return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
                    "the pair %s and %s is listed both ways with different weights, %s and %s; "
-                   "keep them apart with --directed, or join them with --mirrored sum|max",
-                   names[0], names[1], sg_number_text(ctx, pair.forward).text,
-                   sg_number_text(ctx, pair.backward).text);
+                   "keep them apart with " SG_SETTING("directed") ", or join them with " SG_SETTING("mirrored sum") " or " SG_SETTING("mirrored max"), names[0], names[1],
+                                                         sg_number_text(ctx, pair.forward).text,
+                                                         sg_number_text(ctx, pair.backward).text);
 }
 
 static simgraph_status sort_and_merge(simgraph_context *ctx, sg_arena *scratch, merge *job)
@@ -212,8 +212,7 @@ simgraph_status sg_assemble(simgraph_context *ctx, sg_arena *arena, const simgra
     double words = 1.0 + (edges->weights || edges->costs) + (edges->costs != NULL);
     double bytes =
         8 * (words * (double)edges->count * (edges->directed ? 1 : 2) + edges->node_count);
-    simgraph_status status =
-        sg_memory_require(ctx, bytes, "building the graph", "raise the limit (--memory)");
+    simgraph_status status = sg_memory_require(ctx, bytes, "building the graph", SG_RAISE_MEMORY);
     sg_arena scratch = {0};
     merge job = {.edges = edges};
     if (!status) status = sort_and_merge(ctx, &scratch, &job);

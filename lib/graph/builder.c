@@ -60,7 +60,7 @@ simgraph_status sg_builder_type(simgraph_context *ctx, simgraph_builder *builder
     *type = SG_ANY_TYPE;
     if (name.text ? builder->nodes.count && !builder->types.count : builder->types.count > 0)
         return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT,
-                       "some nodes have a type and others have none; give --types for every file");
+                       "some nodes have a type and others have none; give " SG_SETTING("types") " for every file");
     if (!name.text) return SIMGRAPH_OK;
     if (!name.length) return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT, "a type's name is empty");
     uint32_t id;

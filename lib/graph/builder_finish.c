@@ -33,8 +33,7 @@ static simgraph_status assemble_relation(simgraph_context *ctx, sg_arena *arena,
         edges.directed = false;
         status = sg_assemble(ctx, &made, &edges, &labels, assembly);
     }
-    if (status == SIMGRAPH_ERROR_INPUT && relation->file)
-        sg_prefix_message(ctx, "%s: ", relation->file);
+    if (status == SIMGRAPH_ERROR_INPUT && relation->file) sg_locate_error(ctx, relation->file, 0);
     sg_arena_adopt(arena, &made);
     return status;
 }

@@ -102,8 +102,9 @@ simgraph_status sg_graph_find_type(simgraph_context *ctx, const simgraph_graph *
     if (!name) return SIMGRAPH_OK;
     const sg_nodes *nodes = &graph->nodes;
     if (nodes->type_count == 0)
-        return sg_fail(ctx, SIMGRAPH_ERROR_NOT_FOUND,
-                       "unknown type '%s': the graph has no types; name them with --types", name);
+        return sg_fail(
+            ctx, SIMGRAPH_ERROR_NOT_FOUND,
+            "unknown type '%s': the graph has no types; name them with " SG_SETTING("types"), name);
     for (uint32_t i = 0; i < nodes->type_count; i++)
         if (strcmp(name, sg_string_at(&nodes->type_names, i)) == 0) {
             *type = (int)i;

@@ -198,8 +198,9 @@ static simgraph_status check_label(simgraph_context *ctx, const sg_dictionary *d
     if (valid.length == label.length) return SIMGRAPH_OK;
     return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
                    "a label is not UTF-8 text: '%.*s' is followed by the byte 0x%02x; name a "
-                   "file's encoding with --encoding, such as windows-1252",
-                   SG_SHOWN(valid), (unsigned char)label.text[valid.length]);
+                   "file's encoding with " SG_SETTING("encoding") ", such as windows-1252",
+                                                      SG_SHOWN(valid),
+                                                      (unsigned char)label.text[valid.length]);
 }
 
 /* Makes room for one more label, which ends at byte `end`. */

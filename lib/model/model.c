@@ -21,7 +21,7 @@ static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model, con
     if (status) return status;
     if (model->measure->about.undirected_only && model->graph->directed)
         return sg_fail(ctx, SIMGRAPH_ERROR_UNSUPPORTED,
-                       "this measure needs an undirected graph; read the graph with --undirected");
+                       "this measure needs an undirected graph; read the graph with " SG_SETTING("undirected"));
     return model->measure->prepare(ctx, model);
 }
 

@@ -59,8 +59,9 @@ static simgraph_status hold_contest(simgraph_context *ctx, sg_arena *kept, sg_ar
     uint64_t offers = most_pairs(ctx, scratch, cursor);
     if (scratch->status) return scratch->status;
     double bytes = 24.0 * (double)sg_selection_capacity(self->count, offers);
-    simgraph_status status = sg_memory_require(ctx, bytes, "keeping that many best pairs",
-                                               "ask for fewer, or stream them with --cutoff");
+    simgraph_status status =
+        sg_memory_require(ctx, bytes, "keeping that many best pairs",
+                          "ask for fewer, or stream them with " SG_SETTING("cutoff"));
     if (status) return status;
     uint32_t workers = SG_MIN(ctx->threads, cursor->plan.source_count);
     while (workers > 1 && 2 * workers * bytes > (double)sg_memory_available(ctx))

@@ -70,15 +70,17 @@ simgraph_status sg_check_types_join(simgraph_context *ctx, const simgraph_model 
     int shortest = first_arrival(graph, source, target_type, ~(uint64_t)3, SG_DIRECTION_BOTH);
     if (!shortest)
         return sg_fail(ctx, SIMGRAPH_ERROR_UNSUPPORTED,
-                       "no chain of relations joins %s to %s; add one with --with", from, to);
+                       "no chain of relations joins %s to %s; add one with " SG_SETTING("with"),
+                                                                                        from, to);
     const char *advice = "katz";
     if (shortest == 2) advice = "cosine or pearson, with no via= or via a type that both link to";
     if (shortest == 3) advice = "rp3, vote or katz";
-    return sg_fail(
-        ctx, SIMGRAPH_ERROR_UNSUPPORTED,
-        "%s cannot join %s to %s: %s, and a new link between them closes a walk of %d "
-        "steps; use %s%s",
-        model->measure->about.name, from, to,
-        local ? "they have no common neighbours that it counts" : "its walks never end there",
-        shortest, advice, graph->directed ? ", and read the graph with --undirected" : "");
+    return sg_fail(ctx, SIMGRAPH_ERROR_UNSUPPORTED,
+                   "%s cannot join %s to %s: %s, and a new link between them closes a walk of %d "
+                   "steps; use %s%s",
+                   model->measure->about.name, from, to,
+                   local ? "they have no common neighbours that it counts"
+                         : "its walks never end there",
+                   shortest, advice,
+                   graph->directed ? ", and read the graph with " SG_SETTING("undirected") : "");
 }

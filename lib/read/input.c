@@ -159,8 +159,7 @@ static simgraph_status read_text(sg_stream *stream, char *to, size_t room, size_
         if (*length || (!added && !left)) return SIMGRAPH_OK;
         if (!added || (result == (size_t)-1 && errno != EINVAL))
             return sg_fail(stream->ctx, SIMGRAPH_ERROR_INPUT,
-                           "the text is not valid %s; name its real encoding with --encoding",
-                           stream->encoding);
+                           "the text is not valid %s; name its real encoding with " SG_SETTING("encoding"), stream->encoding);
         simgraph_status status = top_up(stream, encoded, read_inflated, &added);
         if (status) return status;
     }

@@ -39,7 +39,8 @@ static simgraph_status settle_miss(simgraph_context *ctx, const list_reader *rea
         advice = ", or name the list's types";
     else if (scan->input->line == scan->layout.first_line)
         advice = "; if this row is a header, start it with '# '";
-    return sg_fail(ctx, status, "%s%s", ctx->message, advice);
+    sg_append_message(ctx, "%s", advice);
+    return status;
 }
 
 static simgraph_status take_chunk(simgraph_context *ctx, sg_scan *scan, sg_chunk *chunk)
@@ -99,7 +100,8 @@ static simgraph_status fill_list(simgraph_context *ctx, const char *path, sg_tab
 {
     const simgraph_read_options *options = request.options;
     if (list->has_pairs && options->source_column && !options->target_column)
-        return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT, "a list of pairs needs two --columns");
+        return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT,
+                       "a list of pairs needs two " SG_SETTING("columns"));
     sg_input input = {0};
     list_reader reader = {.scan = {.input = &input, .take = take_chunk, .meet_type = refuse_type},
                           .request = request,

@@ -40,8 +40,9 @@ simgraph_status sg_read_graph(simgraph_context *ctx, sg_reader *reader, const si
 {
     if (reader->types[0] != SG_ANY_TYPE &&
         (graph->nodes.type_count || reader->types[0] != reader->types[1]))
-        return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT,
-                       "--types can only give one type to a saved graph that has none");
+        return sg_fail(
+            ctx, SIMGRAPH_ERROR_ARGUMENT,
+            SG_SETTING("types") " can only give one type to a saved graph that has none");
     if (!graph->directed) reader->options.mirrored = SIMGRAPH_MIRRORED_EQUAL;
     uint32_t count = graph->adjacency.size;
     simgraph_node *copies = SG_NEW(ctx, &reader->scratch, simgraph_node, count);

@@ -25,16 +25,17 @@ static simgraph_status check_options(simgraph_context *ctx, const simgraph_read_
     if ((unsigned)options->header > SIMGRAPH_HEADER_ABSENT)
         fault = "the header option is not a value of simgraph_header";
     if (options->weight && options->unweighted)
-        fault = "--weight and --unweighted contradict each other";
+        fault = SG_SETTING("weight") " and " SG_SETTING("unweighted") " contradict each other";
     if (options->source_type && options->type_attribute)
-        fault = "--types and --type-attribute contradict each other";
+        fault = SG_SETTING("types") " and " SG_SETTING("type-attribute") " contradict each other";
     if (options->target_column && !options->source_column)
-        fault = "--columns needs a source column";
+        fault = SG_SETTING("columns") " needs a source column";
     if (options->decimal_mark && !strchr(".,", options->decimal_mark))
-        fault = "--decimal must be '.' or ','";
+        fault = SG_SETTING("decimal") " must be '.' or ','";
     if (options->separator &&
         ((unsigned char)options->separator > '~' || strchr("\"\r\n", options->separator)))
-        fault = "--separator must be an ASCII character other than a quote or a line end";
+        fault =
+            SG_SETTING("separator") " must be an ASCII character other than a quote or a line end";
     if (fault) return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT, "%s", fault);
     return sg_check_mirrored(ctx, options->mirrored);
 }
@@ -59,10 +60,7 @@ simgraph_status sg_read_options(simgraph_context *ctx, const simgraph_read_optio
 simgraph_status sg_read_close(simgraph_context *ctx, sg_input *input, simgraph_status status)
 {
     if (status && status != SIMGRAPH_ERROR_CANCELLED && input->name) {
-        if (input->line)
-            sg_prefix_message(ctx, "%.400s, line %" PRIu64 ": ", input->name, input->line);
-        else
-            sg_prefix_message(ctx, "%.400s: ", input->name);
+        sg_locate_error(ctx, input->name, input->line);
     }
     sg_input_close(input);
     return status;
@@ -101,18 +99,18 @@ static simgraph_status find_format(simgraph_context *ctx, const char *name,
 static const char *foreign_option(const sg_file_format *format,
                                   const simgraph_read_options *options)
 {
-    if (options->source_column) return "--columns";
-    if (options->split) return "--split";
-    if (options->header) return "--header or --no-header";
-    if (options->skip_lines) return "--skip";
-    if (options->separator) return "--separator";
-    if (options->decimal_mark) return "--decimal";
-    if (options->comments) return "--comments";
+    if (options->source_column) return SG_SETTING("columns");
+    if (options->split) return SG_SETTING("split");
+    if (options->header) return SG_SETTING("header") " or " SG_SETTING("no-header");
+    if (options->skip_lines) return SG_SETTING("skip");
+    if (options->separator) return SG_SETTING("separator");
+    if (options->decimal_mark) return SG_SETTING("decimal");
+    if (options->comments) return SG_SETTING("comments");
     if (format->has_attributes) return NULL;
-    if (options->weight) return "--weight";
-    if (options->cost) return "--cost";
-    if (options->names) return "--names";
-    return options->type_attribute ? "--type-attribute" : NULL;
+    if (options->weight) return SG_SETTING("weight");
+    if (options->cost) return SG_SETTING("cost");
+    if (options->names) return SG_SETTING("names");
+    return options->type_attribute ? SG_SETTING("type-attribute") : NULL;
 }
 
 static simgraph_status choose_format(simgraph_context *ctx, const char *path,
@@ -134,9 +132,7 @@ static simgraph_status choose_format(simgraph_context *ctx, const char *path,
     const char *option = *format == &sg_table_format ? NULL : foreign_option(*format, options);
     if (!option) return SIMGRAPH_OK;
     return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT,
-                   "%s does not apply to this format, %s; for an edge table, add "
-                   "--input-format table",
-                   option, (*format)->title);
+                   "%s does not apply to this format, %s; for an edge table, add " SG_SETTING("input-format table"), option, (*format)->title);
 }
 
 static simgraph_status parse(simgraph_context *ctx, const sg_file_format *format, sg_reader *reader)

@@ -41,7 +41,7 @@ simgraph_status sg_reader_numbered_nodes(simgraph_context *ctx, sg_reader *reade
                        count, SG_MAX_NODES);
     simgraph_status status =
         sg_memory_require(ctx, (double)count * BYTES_PER_NODE, "a graph with that many nodes",
-                          "check the file, or raise the limit (--memory)");
+                          "check the file, or " SG_RAISE_MEMORY);
     if (!status && type == SG_ANY_TYPE) status = sg_reader_type(ctx, reader, (sg_span){0}, &type);
     if (status) return status;
     *nodes = SG_NEW(ctx, &reader->scratch, simgraph_node, count);
@@ -116,7 +116,8 @@ simgraph_status sg_reader_edge(simgraph_context *ctx, sg_reader *reader, sg_edge
     if (reader->options.unweighted) weight = NULL;
     if (weight && !sg_amount_is_valid(*weight)) {
         simgraph_status status = sg_fail_amount(ctx, "weight", *weight);
-        return sg_fail(ctx, status, "%s; --unweighted ignores the weights", ctx->message);
+        sg_append_message(ctx, "; " SG_SETTING("unweighted") " ignores the weights");
+        return status;
     }
     if (cost && !sg_amount_is_valid(*cost)) return sg_fail_amount(ctx, "cost", *cost);
     simgraph_edges edge = {

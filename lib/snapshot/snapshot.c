@@ -86,7 +86,7 @@ simgraph_status sg_snapshot_size(simgraph_context *ctx, const void *bytes, size_
     if (memcmp(header.magic, SG_SNAPSHOT_MAGIC, sizeof header.magic) != 0)
         return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
                        "this does not start as a snapshot does; if it is some other format, "
-                       "name that with --input-format");
+                       "name that with " SG_SETTING("input-format"));
     if (header.version > SG_SNAPSHOT_VERSION)
         return sg_fail(ctx, SIMGRAPH_ERROR_UNSUPPORTED,
                        "the snapshot has format %u, but libsimgraph %s reads up to format %d; "

@@ -143,12 +143,13 @@ static simgraph_status refuse(simgraph_context *ctx, const sg_solver *solver,
         return sg_fail(ctx, SIMGRAPH_ERROR_LIMIT,
                        "this query needs a factorisation, and the graph is too large for one; ask "
                        "for pairs, or use a larger tolerance");
-    const char *way_out = "raise the limit (--memory), or use a larger tolerance";
+    const char *way_out = SG_RAISE_MEMORY ", or use a larger tolerance";
     if (load->diagonal)
-        way_out = "raise the limit (--memory), ask for pairs, or use sketch=0.1 where the measure "
-                  "has it; solver=iterative needs little memory but solves once for every node";
+        way_out = SG_RAISE_MEMORY
+            ", ask for pairs, or use sketch=0.1 where the measure "
+            "has it; solver=iterative needs little memory but solves once for every node";
     else if (solver->method == SG_METHOD_DIRECT)
-        way_out = "raise the limit (--memory), or use solver=auto";
+        way_out = SG_RAISE_MEMORY ", or use solver=auto";
     double bytes = SG_MAX(factor->bytes, (double)sg_memory_available(ctx) * 1.001 + 1);
     return sg_memory_require(ctx, bytes, "the factorisation that this query calls for", way_out);
 }

@@ -288,7 +288,7 @@ simgraph_status sg_largest_eigenpairs(simgraph_context *ctx, const sg_operator *
     double numbers = (double)(size + capacity + ROWS_AT_A_TIME) * (double)(capacity + SPARE);
     simgraph_status status =
         sg_memory_require(ctx, numbers * sizeof(double), "finding the eigenvectors",
-                          "ask for fewer dimensions, or raise the limit (--memory)");
+                          "ask for fewer dimensions, or " SG_RAISE_MEMORY);
     if (status) return status;
 
     sg_arena scratch = {0};

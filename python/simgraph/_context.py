@@ -55,7 +55,7 @@ def call(function: Callable[..., int], *arguments: object) -> None:
         finally:
             context.exception = None
     if status:
-        raise failure(status, string(lib.simgraph_context_error(context.handle)))
+        raise failure(status, context.handle)
 
 
 def create(kind: str, function: Callable[..., int], *arguments: object) -> Handle:

@@ -1,12 +1,15 @@
 """An exception for each of the library's statuses. Each carries the library's own message."""
 
-import re
+from typing import Any
 
-from ._native import lib
+from ._native import ffi, lib
 
 
 class Error(Exception):
-    """The base of the library's failures."""
+    """The base of the library's failures. One that lies in a file has its `file` and `line`."""
+
+    file: str | None = None
+    line: int | None = None
 
 
 class ArgumentError(Error, ValueError):
@@ -52,31 +55,58 @@ _BY_STATUS: dict[int, type[Error]] = {
     lib.SIMGRAPH_ERROR_ACCURACY: AccuracyError,
 }
 
-# The library calls options by their names on the command line. Most are the same keyword here.
-_OTHER_NAMES = {
-    "--clusters": "count=",
-    "--cutoff": "Model.stream(cutoff=)",
-    "--directed": "directed=True",
-    "--from": "source_type=",
-    "--header": "header=True",
-    "--input-format": "format=",
-    "--memory": "simgraph.configure(memory_limit=)",
-    "--no-header": "header=False",
-    "--sample-negatives": "sampled_negatives=",
-    "--sample-sources": "sampled_sources=",
-    "--to": "target_type=",
-    "--undirected": "directed=False",
-    "--with": "Builder.read",
+# How Python spells a setting. Any other is the keyword of the same name, with "_" for "-".
+_SPELLINGS = {
+    "clusters": "count=",
+    "cutoff": "Model.stream(cutoff=)",
+    "directed": "directed=True",
+    "from": "source_type=",
+    "header": "header=True",
+    "input-format": "format=",
+    "measure": "measures=",
+    "memory": "simgraph.configure(memory_limit=)",
+    "metric": "metrics=",
+    "no-header": "header=False",
+    "sample-negatives": "sampled_negatives=",
+    "sample-sources": "sampled_sources=",
+    "to": "target_type=",
+    "top": "k=",
+    "undirected": "directed=False",
+    "unweighted": "unweighted=True",
+    "with": "Builder.read",
 }
+_PAIRS = {"columns", "types"}
+_NUMBERS = {"columns", "folds", "holdout", "min-weight", "sample-sources", "skip", "weight"}
 
 
-def failure(status: int, message: str) -> Error:
-    """The exception for a status, with a note on how Python spells the options that it names."""
-    error = _BY_STATUS.get(status, Error)(message)
-    spellings = [
-        f"{option} is {_OTHER_NAMES.get(option, option[2:].replace('-', '_') + '=')}"
-        for option in dict.fromkeys(re.findall(r"(?<=[ (])--[a-z][a-z-]+", message))
+def _text(pointer: Any) -> str:
+    return ffi.string(pointer).decode(errors="replace") if pointer else ""
+
+
+def _literal(setting: str, value: str) -> str:
+    """A setting's value as Python code, such as ('user', 'item') for user,item."""
+    items = value.split(",") if setting in _PAIRS else [value]
+    literals = [
+        item if setting in _NUMBERS and item.lstrip("-").replace(".", "").isdigit() else repr(item)
+        for item in items
     ]
-    if spellings:
-        error.add_note(f"In Python, {', and '.join(spellings)}")
+    return literals[0] if len(items) == 1 else f"({', '.join(literals)})"
+
+
+def _spell(part: Any) -> str:
+    setting = _text(part.setting)
+    if not setting:
+        return _text(part.text)
+    spelling = _SPELLINGS.get(setting, setting.replace("-", "_") + "=")
+    return spelling + (_literal(setting, _text(part.value)) if part.value else "")
+
+
+def failure(status: int, context: Any) -> Error:
+    """The exception for a context's latest failure, with its settings named as keywords."""
+    parts: list[str] = []
+    while part := lib.simgraph_context_error_part(context, len(parts)):
+        parts.append(_spell(part))
+    error = _BY_STATUS.get(status, Error)("".join(parts))
+    error.file = _text(lib.simgraph_context_error_file(context)) or None
+    error.line = lib.simgraph_context_error_line(context) or None
     return error

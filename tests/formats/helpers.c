@@ -51,7 +51,7 @@ void check_cases(const file_case *cases, size_t count)
         simgraph_graph *graph = NULL;
         simgraph_status status =
             simgraph_graph_read_memory(ctx, each->text, strlen(each->text), &options, &graph);
-        const char *actual = status ? simgraph_context_error(ctx) : describe(graph);
+        const char *actual = status ? error_with_options(ctx) : describe(graph);
         failures += !matches_case(each, status, actual);
         simgraph_graph_free(graph);
     }

@@ -1,6 +1,8 @@
 simgraph_add_tests()
-foreach(program arguments locale process threads)
-  target_link_libraries(hosts_${program} PRIVATE faults_support)
+get_directory_property(programs BUILDSYSTEM_TARGETS)
+list(REMOVE_ITEM programs hosts_loading)
+foreach(program ${programs})
+  target_link_libraries(${program} PRIVATE faults_support)
 endforeach()
 
 # This program must reach the library through dlopen alone.

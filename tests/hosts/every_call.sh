@@ -7,7 +7,7 @@ calls() { grep -oE '\bsimgraph_[a-z0-9_]+\(' | tr -d '(' | sort -u; }
 declarations() { cat include/simgraph/*.h | tr '\n' ' ' | grep -oE "SIMGRAPH_API $1[^(;#]*\("; }
 
 missing=$(
-    comm -23 <(declarations '' | calls) <(calls <tests/hosts/test_arguments.c)
+    comm -23 <(declarations '' | calls) <(cat tests/hosts/test_arguments*.c | calls)
     comm -23 <(declarations simgraph_status | calls) <(cat tests/faults/*.c | calls)
 )
 [ -z "$missing" ] || { echo "untested: $missing"; exit 1; }

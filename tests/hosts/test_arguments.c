@@ -1,24 +1,7 @@
 /* Every public call refuses NULL for each thing that it needs, and ids and options out of range. */
-#include "faults/scenarios.h"
-#include "support/support.h"
+#include "arguments.h"
 
 #include <math.h>
-
-/* assert_needs(f(N(a), N(b))) calls f(NULL, b) and f(a, NULL), and expects both to be refused. */
-#define N(pointer) (is_nulled() ? NULL : (pointer))
-#define assert_needs(call) \
-    for (nulled = 0, needed = 1; nulled < needed; nulled++) \
-    needed = 0, assert_refused(call)
-#define assert_refused(call) assert_fails(call, SIMGRAPH_ERROR_ARGUMENT, "")
-#define assert_bad_input(call, cause) assert_fails(call, SIMGRAPH_ERROR_INPUT, cause)
-
-static int needed;
-static int nulled;
-
-static bool is_nulled(void)
-{
-    return needed++ == nulled;
-}
 
 /* One of each handle, and room for any result. */
 static const simgraph_graph *graph;
@@ -55,6 +38,8 @@ static void test_context(void **state)
     simgraph_context_cancel(NULL);
     simgraph_context_clear_cancel(NULL);
     assert_non_null(simgraph_context_error(NULL));
+    assert_false(simgraph_context_error_part(NULL, 0) || simgraph_context_error_file(NULL) ||
+                 simgraph_context_error_line(NULL));
     assert_false(simgraph_context_threads(NULL) || simgraph_context_memory_limit(NULL) ||
                  simgraph_context_memory_used(NULL) || simgraph_context_instructions(NULL));
     assert_needs(simgraph_context_set_threads(N(ctx), 1));

@@ -26,10 +26,24 @@ int close_context(void **state)
     exit(EXIT_FAILURE); /* cmocka does not count a failed group teardown */
 }
 
+const char *error_with_options(const simgraph_context *context)
+{
+    static char message[4096];
+    size_t used = 0;
+    message[0] = '\0';
+    const simgraph_error_part *part = NULL;
+    for (uint32_t i = 0; (part = simgraph_context_error_part(context, i)); i++)
+        used +=
+            (size_t)snprintf(message + used, sizeof message - used, "%s%s%s%s",
+                             part->setting ? "--" : part->text, part->setting ? part->setting : "",
+                             part->value ? " " : "", part->value ? part->value : "");
+    return message;
+}
+
 void check_status(simgraph_status actual, simgraph_status expected, const char *message_part,
                   const char *file, int line)
 {
-    const char *message = actual ? simgraph_context_error(ctx) : "";
+    const char *message = actual ? error_with_options(ctx) : "";
     if (actual == expected && strstr(message, message_part)) return;
     print_error("status %d \"%s\", expected %d \"%s\"\n", actual, message, expected, message_part);
     _fail(file, line);

@@ -19,6 +19,9 @@ int close_context(void **state); /* fails if the library still holds memory */
 void check_status(simgraph_status actual, simgraph_status expected, const char *message_part,
                   const char *file, int line);
 
+/* The context's message with each setting spelt "--name value", valid until the next call. */
+const char *error_with_options(const simgraph_context *context);
+
 /* |actual - expected| <= relative × |expected| + absolute, or both the same infinity. */
 #define assert_close(actual, expected, relative, absolute) \
     check_close(actual, expected, relative, absolute, __FILE__, __LINE__)

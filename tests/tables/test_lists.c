@@ -37,7 +37,7 @@ static void check_lists(const char *graph_text, bool pairs, const file_case *cas
         simgraph_status status = pairs
                                      ? simgraph_list_read_pairs(ctx, graph, path, &options, &list)
                                      : simgraph_list_read_nodes(ctx, graph, path, &options, &list);
-        const char *actual = status ? simgraph_context_error(ctx) : describe_list(list);
+        const char *actual = status ? error_with_options(ctx) : describe_list(list);
         failures += !matches_case(each, status, actual);
         simgraph_list_free(list);
     }

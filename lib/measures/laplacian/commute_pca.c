@@ -143,9 +143,8 @@ static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
     uint32_t dimensions = (uint32_t)sg_argument_named(&model->arguments, "dimensions")->number;
     uint64_t count = (uint64_t)model->graph->adjacency.size * dimensions;
     sg_layout layout;
-    simgraph_status status =
-        sg_memory_require(ctx, 8 * (double)count, "the embedding",
-                          "use fewer dimensions, or raise the limit (--memory)");
+    simgraph_status status = sg_memory_require(ctx, 8 * (double)count, "the embedding",
+                                               "use fewer dimensions, or " SG_RAISE_MEMORY);
     if (!status) status = sg_layout_new(ctx, model, 1, &layout);
     if (status) return status;
     double *coordinates = SG_NEW_ZEROED(ctx, &model->arena, double, count);

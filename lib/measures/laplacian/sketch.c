@@ -253,13 +253,12 @@ simgraph_status sg_sketch_or_exact(simgraph_context *ctx, simgraph_model *model,
     if (sg_follows_arcs(model))
         return sg_fail(ctx, SIMGRAPH_ERROR_UNSUPPORTED,
                        "a sketch needs an undirected graph; use direction=both, or read the graph "
-                       "with --undirected");
+                       "with " SG_SETTING("undirected"));
     uint32_t size = model->graph->adjacency.size;
     uint32_t dimensions =
         (uint32_t)ceil(2 / (wanted->number * wanted->number) / SG_LANES) * SG_LANES;
-    simgraph_status status =
-        sg_memory_require(ctx, 8.0 * size * dimensions, "the sketch",
-                          "use a larger sketch=, or raise the limit (--memory)");
+    simgraph_status status = sg_memory_require(ctx, 8.0 * size * dimensions, "the sketch",
+                                               "use a larger sketch=, or " SG_RAISE_MEMORY);
     if (status) return status;
     sketch *self = SG_NEW(ctx, &model->arena, sketch, 1);
     if (!self) return model->arena.status;

@@ -64,7 +64,7 @@ static simgraph_status smooth(simgraph_context *ctx, simgraph_model *model, uint
     uint64_t count = (uint64_t)matrix->size * width;
     simgraph_status status =
         sg_memory_require(ctx, 2.0 * sizeof(double) * (double)count, "smoothing the random vectors",
-                          "use fewer vectors, or raise the limit (--memory)");
+                          "use fewer vectors, or " SG_RAISE_MEMORY);
     if (status) return status;
     double *scales = sg_transition_scales(ctx, &model->arena, matrix);
     double *blocks[] = {SG_NEW(ctx, &model->arena, double, count),

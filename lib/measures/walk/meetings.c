@@ -127,7 +127,7 @@ static simgraph_status sum_rows(simgraph_context *ctx, row_job *job, uint64_t co
     double bytes = (double)(job->terms + 3) * size * sizeof(double);
     simgraph_status status =
         sg_memory_require(ctx, bytes, "a row of regular on this directed graph",
-                          "lower decay or alpha, or raise the limit (--memory)");
+                          "lower decay or alpha, or " SG_RAISE_MEMORY);
     if (status) return status;
     double steps = (double)count * (double)job->terms * (double)sg_sparse_entries(&self->matrix);
     double room = (double)sg_memory_available(ctx) / 2;

@@ -266,8 +266,7 @@ static simgraph_status require_memory(simgraph_context *ctx, const sg_partition 
     }
     return sg_memory_require(ctx, (all + largest) * sizeof(double),
                              "a score for every pair of connected nodes",
-                             "regular and pagerank need only linear memory, or raise the limit "
-                             "(--memory)");
+                             "regular and pagerank need only linear memory, or " SG_RAISE_MEMORY);
 }
 
 static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)

@@ -87,7 +87,7 @@ static simgraph_status set_amount(simgraph_context *ctx, sg_item *item, sg_role 
     if (status || !(item->stated & sg_role_bit(role)) || *amount == earlier) return status;
     return sg_fail_input(ctx,
                          "the edge has more than one %s, as if it changed with time; keep one%s",
-                         word, role == SG_ROLE_COST ? "" : ", or use --unweighted");
+                         word, role == SG_ROLE_COST ? "" : ", or use " SG_SETTING("unweighted"));
 }
 
 simgraph_status sg_document_set(simgraph_context *ctx, sg_document *document, sg_item *item,
@@ -180,11 +180,14 @@ static simgraph_status check_options(simgraph_context *ctx, const sg_document *d
 {
     const simgraph_read_options *options = &document->reader->options;
     simgraph_status status =
-        check_found(ctx, document, "--weight", options->weight, SG_ROLE_WEIGHT);
-    if (!status) status = check_found(ctx, document, "--cost", options->cost, SG_ROLE_COST);
-    if (!status) status = check_found(ctx, document, "--names", options->names, SG_ROLE_NAME);
+        check_found(ctx, document, SG_SETTING("weight"), options->weight, SG_ROLE_WEIGHT);
+    if (!status)
+        status = check_found(ctx, document, SG_SETTING("cost"), options->cost, SG_ROLE_COST);
+    if (!status)
+        status = check_found(ctx, document, SG_SETTING("names"), options->names, SG_ROLE_NAME);
     if (status) return status;
-    return check_found(ctx, document, "--type-attribute", options->type_attribute, SG_ROLE_TYPE);
+    return check_found(ctx, document,
+                       SG_SETTING("type-attribute"), options->type_attribute, SG_ROLE_TYPE);
 }
 
 static sg_span text_at(const sg_document *document, int32_t text)

@@ -71,7 +71,8 @@ simgraph_status sg_parse_amount(simgraph_context *ctx, const char *role, sg_span
     else if (!sg_amount_is_valid(*value))
         status = sg_fail_amount(ctx, role, *value);
     if (!status || strcmp(role, "weight") != 0) return status;
-    return sg_fail(ctx, status, "%s; --unweighted ignores the weights", ctx->message);
+    sg_append_message(ctx, "; " SG_SETTING("unweighted") " ignores the weights");
+    return status;
 }
 
 simgraph_status sg_parse_cell(simgraph_context *ctx, const sg_reader *reader, sg_span word,
@@ -101,9 +102,10 @@ simgraph_status sg_check_declared_nodes(simgraph_context *ctx, sg_input *input, 
 simgraph_status sg_check_one_mode(simgraph_context *ctx, const sg_reader *reader)
 {
     if (reader->types[0] == reader->types[1]) return SIMGRAPH_OK;
-    return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT,
-                   "--types names two types, but this file's nodes are not in two sets; name one "
-                   "type, or a node attribute with --type-attribute");
+    return sg_fail(
+        ctx, SIMGRAPH_ERROR_ARGUMENT,
+        SG_SETTING("types") " names two types, but this file's nodes are not in two sets; name one "
+                            "type, or a node attribute with " SG_SETTING("type-attribute"));
 }
 
 simgraph_status sg_text_append(simgraph_context *ctx, sg_arena *arena, sg_text_buffer *buffer,

@@ -190,8 +190,9 @@ static simgraph_status take_lines(gml *file, sg_input *input)
         return sg_fail_input(file->ctx, "the file ends inside a %s; it may be cut short",
                              file->in_string ? "string" : "list");
     if (file->has_graph) return SIMGRAPH_OK;
-    return sg_fail_input(file->ctx,
-                         "there is no 'graph [', so this is not GML; name its --input-format");
+    return sg_fail_input(
+        file->ctx,
+        "there is no 'graph [', so this is not GML; name its " SG_SETTING("input-format"));
 }
 
 static simgraph_status parse(simgraph_context *ctx, sg_reader *reader)

@@ -66,7 +66,7 @@ static simgraph_status read_banner(simgraph_context *ctx, head *file)
     if (status) return status;
     if (!line.text || !is_banner(sg_span_word(&line)))
         return sg_fail_input(ctx, "there is no %%%%MatrixMarket banner; if this is an edge list, "
-                                  "add --input-format table");
+                                  "add " SG_SETTING("input-format table"));
     size_t chosen[4] = {0};
     for (size_t i = 0; i < SG_LENGTH(chosen) && !status; i++)
         status = take_choice(ctx, &line, choices[i], &chosen[i]);
@@ -80,10 +80,9 @@ static simgraph_status read_banner(simgraph_context *ctx, head *file)
     if (file->is_array && chosen[2] == PATTERN)
         return sg_fail_input(ctx, "an array cannot be a pattern");
     if (!file->matrix.weighted || !(file->is_complex || file->is_skew)) return SIMGRAPH_OK;
-    return sg_fail_input(ctx,
-                         "the matrix has %s values, which cannot be weights; --unweighted "
-                         "ignores them",
-                         file->is_complex ? "complex" : "negative");
+    return sg_fail_input(ctx, "the matrix has %s values, which cannot be weights; " SG_SETTING("unweighted") " "
+                                                "ignores them",
+                                  file->is_complex ? "complex" : "negative");
 }
 
 /* Takes a tab and the field after it, and undoes the field's escapes in place. */
@@ -119,7 +118,7 @@ static simgraph_status read_node(simgraph_context *ctx, head *file, sg_span fiel
     int type = reader->types[0];
     if (!status && type_name.length && reader->options.source_type)
         return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT,
-                       "the file has its own types; leave out --types");
+                       "the file has its own types; leave out " SG_SETTING("types"));
     if (!status && type_name.length) status = sg_reader_type(ctx, reader, type_name, &type);
     if (status) return status;
     simgraph_node *node = &file->named[file->named_count++];

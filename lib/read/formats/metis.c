@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-#define WAY_OUT "; if this is an edge list, add --input-format table"
+#define WAY_OUT "; if this is an edge list, add " SG_SETTING("input-format table")
 
 typedef struct metis {
     sg_reader *reader;
@@ -58,7 +58,10 @@ static simgraph_status read_neighbors(simgraph_context *ctx, metis *file, uint32
         uint32_t neighbor = 0;
         double weight = 1;
         simgraph_status status = sg_parse_index(ctx, word, file->node_count, &neighbor);
-        if (status) return sg_fail(ctx, status, "%s" WAY_OUT, ctx->message);
+        if (status) {
+            sg_append_message(ctx, WAY_OUT);
+            return status;
+        }
         if (file->weighted) word = sg_span_word(&line);
         if (weighted) status = sg_parse_amount(ctx, "weight", word, &weight);
         if (!status)

@@ -123,7 +123,7 @@ static simgraph_status read_vertex_counts(pajek *file)
     if (!status) status = sg_check_declared_nodes(ctx, file->reader->input, file->count);
     if (status) return status;
     return sg_memory_require(ctx, (double)file->count * 160, "a graph with that many nodes",
-                             "check the file, or raise the limit (--memory)");
+                             "check the file, or " SG_RAISE_MEMORY);
 }
 
 static simgraph_status read_vertices(pajek *file)

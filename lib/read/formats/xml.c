@@ -208,7 +208,7 @@ static simgraph_status explain(const xml_run *run)
     const char *way_out = "";
     if (error == XML_ERROR_INVALID_TOKEN || error == XML_ERROR_UNKNOWN_ENCODING ||
         error == XML_ERROR_INCORRECT_ENCODING)
-        way_out = "; if the text is not UTF-8, name its encoding with --encoding";
+        way_out = "; if the text is not UTF-8, name its encoding with " SG_SETTING("encoding");
     if (error == XML_ERROR_NO_ELEMENTS || error == XML_ERROR_UNCLOSED_TOKEN)
         way_out = "; the file may be cut short";
     return sg_fail_input(run->xml.ctx, "bad XML: %s%s", XML_ErrorString(error), way_out);

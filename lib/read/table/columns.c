@@ -79,8 +79,9 @@ static simgraph_status take_amounts(simgraph_context *ctx, const sg_table_view *
     const simgraph_read_options *options = view->request->options;
     sg_layout *layout = view->layout;
     if (!has_attribute(view, NULL)) {
-        simgraph_status status = take_option(ctx, view, SG_WEIGHT, "--weight", options->weight);
-        return status ? status : take_option(ctx, view, SG_COST, "--cost", options->cost);
+        simgraph_status status =
+            take_option(ctx, view, SG_WEIGHT, SG_SETTING("weight"), options->weight);
+        return status ? status : take_option(ctx, view, SG_COST, SG_SETTING("cost"), options->cost);
     }
     const char *keys[2] = {options->weight, options->cost};
     for (int i = 0; i < 2; i++)
@@ -131,8 +132,9 @@ static simgraph_status take_conventional(simgraph_context *ctx, const sg_table_v
     layout->named_end =
         columns[SG_TARGET] <= columns[SG_NAMES] && !near_source && view->request->ends == 2;
     if (options->names && layout->named_end && options->split)
-        return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT,
-                       "--names cannot name the nodes that --split lists");
+        return sg_fail(
+            ctx, SIMGRAPH_ERROR_ARGUMENT,
+            SG_SETTING("names") " cannot name the nodes that " SG_SETTING("split") " lists");
 
     if (sg_has_column(layout, SG_WEIGHT) || options->unweighted ||
         !sg_has_column(layout, SG_TARGET))
@@ -142,8 +144,10 @@ static simgraph_status take_conventional(simgraph_context *ctx, const sg_table_v
     columns[SG_WEIGHT] = find_free(view, "weight");
     bool twice = sg_has_column(layout, SG_WEIGHT) && find_free(view, "weight") != SG_NO_COLUMN;
     columns[SG_COST] = cost;
-    return twice ? sg_fail_column(ctx, view, "two columns are named weight; give --weight a number")
-                 : SIMGRAPH_OK;
+    return twice
+        ? sg_fail_column(ctx, view,
+                         "two columns are named weight; give " SG_SETTING("weight") " a number")
+                         : SIMGRAPH_OK;
 }
 
 simgraph_status sg_find_columns(simgraph_context *ctx, const sg_table_request *request,
@@ -160,16 +164,17 @@ simgraph_status sg_find_columns(simgraph_context *ctx, const sg_table_request *r
         layout->columns[role] = SG_NO_COLUMN;
 
     simgraph_status status =
-        take_option(ctx, &view, SG_SOURCE, "--columns", options->source_column);
+        take_option(ctx, &view, SG_SOURCE, SG_SETTING("columns"), options->source_column);
     if (!status && request->ends == 2)
-        status = take_option(ctx, &view, SG_TARGET, "--columns", options->target_column);
+        status = take_option(ctx, &view, SG_TARGET, SG_SETTING("columns"), options->target_column);
     if (!status && !request->graph) status = take_amounts(ctx, &view);
     if (!status && !request->graph)
-        status = take_option(ctx, &view, SG_NAMES, "--names", options->names);
+        status = take_option(ctx, &view, SG_NAMES, SG_SETTING("names"), options->names);
     if (!status && !sg_has_column(layout, SG_SOURCE)) status = sg_choose_ends(ctx, &view);
     if (status) return status;
     if (layout->columns[SG_SOURCE] == layout->columns[SG_TARGET])
-        return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT, "--columns names the same column twice");
+        return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT,
+                       SG_SETTING("columns") " names the same column twice");
     take_type_columns(&view);
     return request->graph ? SIMGRAPH_OK : take_conventional(ctx, &view);
 }

@@ -69,11 +69,12 @@ static simgraph_status check_shared_ids(simgraph_context *ctx, const finished_ta
         sg_bit_set(is_source, edges->sources[i]);
     for (uint64_t i = 0; i < edges->count; i++)
         if (sg_bit(is_source, edges->targets[i]))
-            return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
-                           "columns %s and %s both hold the id '%.*s'; say --types A,B if they are "
-                           "two kinds of node, or --types A,A if they are one",
-                           layout->titles[SG_SOURCE], layout->titles[SG_TARGET],
-                           SG_SHOWN(sg_dictionary_label(nodes, edges->targets[i])));
+            return sg_fail(
+                ctx, SIMGRAPH_ERROR_INPUT,
+                "columns %s and %s both hold the id '%.*s'; say " SG_SETTING("types A,B") " if they are "
+                                 "two kinds of node, or " SG_SETTING("types A,A") " if they are one", layout->titles[SG_SOURCE],
+                                     layout->titles[SG_TARGET],
+                                     SG_SHOWN(sg_dictionary_label(nodes, edges->targets[i])));
     return SIMGRAPH_OK;
 }
 
@@ -94,9 +95,8 @@ static simgraph_status check_sizes_row(simgraph_context *ctx, const finished_tab
     if (sizes[1] != (double)(edges->count - 1) || sizes[0] + 2 < nodes) return SIMGRAPH_OK;
     reader->input->line = layout->first_line;
     return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
-                   "%.0f and %.0f look like the counts of nodes and edges; say --skip %" PRIu64
-                   ", or --no-header if they are an edge",
-                   sizes[0], sizes[1], layout->first_line);
+                   "%.0f and %.0f look like the counts of nodes and edges; say " SG_SETTING("skip %" PRIu64) ", or " SG_SETTING("no-header") " if they are an edge",
+                                                           sizes[0], sizes[1], layout->first_line);
 }
 
 /* "NA" may be Namibia, so it stays a label. */

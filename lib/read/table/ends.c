@@ -207,7 +207,7 @@ static const char *find_objection(const sg_table_view *view, uint32_t first, uin
 
 static simgraph_status fail_ends(simgraph_context *ctx, const sg_table_view *view, const char *why)
 {
-    simgraph_status status = sg_fail_column(ctx, view, "say --columns A,B");
+    simgraph_status status = sg_fail_column(ctx, view, "say " SG_SETTING("columns A,B"));
     sg_prefix_message(ctx, "cannot tell which columns hold the ends: %s; ", why);
     return status;
 }
@@ -260,12 +260,13 @@ static simgraph_status choose_by_place(simgraph_context *ctx, const sg_table_vie
     if (is_matrix(view))
         return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
                        "this looks like an adjacency matrix, not one edge a row; save it as Matrix "
-                       "Market, or name the ends with --columns");
+                       "Market, or name the ends with " SG_SETTING("columns"));
     uint32_t pair = find_pair(view, first);
     if (pair == SG_NO_COLUMN && is_grid(view))
-        return sg_fail_column(ctx, view,
-                              "this looks like a grid of scores or ticks, not one edge a row; save "
-                              "a row for each filled cell, or name the ends with --columns A,B");
+        return sg_fail_column(
+            ctx, view,
+            "this looks like a grid of scores or ticks, not one edge a row; save "
+            "a row for each filled cell, or name the ends with " SG_SETTING("columns A,B"));
     columns[SG_SOURCE] = first = pair == SG_NO_COLUMN ? first : pair;
     uint32_t second = next_candidate(view, first + 1);
     if ((second == columns[SG_WEIGHT] || second == columns[SG_COST]) && view->sample->count)

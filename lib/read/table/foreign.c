@@ -12,8 +12,8 @@ static const signature BINARY[] = {
     {"BZh91AY", "compressed with bzip2; unpack it, or pipe it from bzcat"},
     {"\3757zXZ", "compressed with xz; unpack it, or pipe it from xzcat"},
     {"\x28\xb5\x2f\xfd", "compressed with zstd; unpack it, or pipe it from zstdcat"},
-    {"\xff\xfe", "UTF-16, not UTF-8; read it with --encoding utf-16"},
-    {"\xfe\xff", "UTF-16, not UTF-8; read it with --encoding utf-16"}};
+    {"\xff\xfe", "UTF-16, not UTF-8; read it with " SG_SETTING("encoding utf-16")},
+     {"\xfe\xff", "UTF-16, not UTF-8; read it with " SG_SETTING("encoding utf-16")}};
 
 static const signature TEXTUAL[] = {{"<!doctype", "a web page"},
                                     {"<html", "a web page"},
@@ -40,7 +40,7 @@ simgraph_status sg_check_is_text(simgraph_context *ctx, const sg_input *input)
     const char *meaning = find_meaning(BINARY, SG_LENGTH(BINARY), start);
     if (!meaning && memchr(start.text, 0, start.length))
         meaning = "not UTF-8 text, since it holds zero bytes; if it is text, name its encoding "
-                  "with --encoding, such as utf-16le";
+                  "with " SG_SETTING("encoding") ", such as utf-16le";
     return meaning ? sg_fail(ctx, SIMGRAPH_ERROR_INPUT, "this is %s", meaning) : SIMGRAPH_OK;
 }
 
@@ -71,12 +71,11 @@ simgraph_status sg_check_is_table(simgraph_context *ctx, const sg_sample *sample
     if (has_words_between_colons(sample))
         return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
                        "'::' seems to separate the cells, but a separator is one character; "
-                       "replace each '::' with a tab, or name another --separator");
+                       "replace each '::' with a tab, or name another " SG_SETTING("separator"));
     const char *meaning = find_meaning(TEXTUAL, SG_LENGTH(TEXTUAL), sample->rows->text);
     if (!meaning && leaves_bracket_open(sample->rows)) meaning = "JSON or a list of tuples";
     if (!meaning) return SIMGRAPH_OK;
     return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
                    "this looks like %s; save the graph with one edge a row, or if it is such a "
-                   "table, name its --separator",
-                   meaning);
+                   "table, name its " SG_SETTING("separator"), meaning);
 }

@@ -370,10 +370,9 @@ static bool gives_units(const sg_sample *sample, uint32_t index)
 
 simgraph_status sg_fail_first_row(simgraph_context *ctx, sg_span first, sg_span second)
 {
-    return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
-                   "cannot tell whether '%.*s' and '%.*s' name the columns or two nodes; say "
-                   "--header or --no-header",
-                   SG_SHOWN(first), SG_SHOWN(second));
+    return sg_fail(
+        ctx, SIMGRAPH_ERROR_INPUT,
+        "cannot tell whether '%.*s' and '%.*s' name the columns or two nodes; say " SG_SETTING("header") " or " SG_SETTING("no-header"), SG_SHOWN(first), SG_SHOWN(second));
 }
 
 simgraph_status sg_find_heading(simgraph_context *ctx, sg_input *input,
@@ -391,10 +390,9 @@ simgraph_status sg_find_heading(simgraph_context *ctx, sg_input *input,
         if (!heading->names && named < sample->count && !request->graph &&
             judge(ctx, request, sample, named) == SG_SURELY_HEADER) {
             input->line = sample->rows[named].line;
-            return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
-                           "this looks like a header, but the rows above it look like edges; say "
-                           "--skip %" PRIu64 " or --no-header",
-                           input->line - 1);
+            return sg_fail(
+                ctx, SIMGRAPH_ERROR_INPUT,
+                "this looks like a header, but the rows above it look like edges; say " SG_SETTING("skip %" PRIu64) " or " SG_SETTING("no-header"), input->line - 1);
         }
     }
     heading->has_units = heading->names && request->ends == 2 &&

@@ -37,8 +37,8 @@ static simgraph_status apply_konect(simgraph_context *ctx, const simgraph_read_o
     if (options->weight || options->unweighted) return SIMGRAPH_OK;
     if (sg_name_is(header.weights, "dynamic"))
         return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
-                       "this dynamic KONECT network adds and removes edges; --unweighted reads "
-                       "every edge that it ever had");
+                       "this dynamic KONECT network adds and removes edges; " SG_SETTING("unweighted") " reads "
+                                         "every edge that it ever had");
     if (sg_name_is(header.weights,
                    "weighted posweighted signed multiweighted multiposweighted multisigned"))
         layout->columns[SG_WEIGHT] = 2;
@@ -149,8 +149,7 @@ static simgraph_status check_spelling(simgraph_context *ctx, const sg_table_requ
             holds_digits_and(sample, heading, layout->columns[1 - end], ""))
             return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
                            "column %s spells its ids like 12.0 and column %s like 12, which are "
-                           "different labels; save both as integers, or say --types A,B",
-                           layout->titles[end], layout->titles[1 - end]);
+                           "different labels; save both as integers, or say " SG_SETTING("types A,B"), layout->titles[end], layout->titles[1 - end]);
     return SIMGRAPH_OK;
 }
 

@@ -17,7 +17,8 @@ static simgraph_status fail_cell(simgraph_context *ctx, const sg_chunk *chunk,
 {
     const char *role = role_name(chunk->role);
     const char *column = layout->titles[chunk->role];
-    const char *way_out = chunk->role == SG_WEIGHT ? "; --unweighted ignores the weights" : "";
+    const char *way_out =
+        chunk->role == SG_WEIGHT ? "; " SG_SETTING("unweighted") " ignores the weights" : "";
     if (chunk->stop == SG_STOP_EMPTY && !*way_out) way_out = "; fill it in, or delete the row";
     if (chunk->stop == SG_STOP_EMPTY)
         return sg_fail(ctx, SIMGRAPH_ERROR_INPUT, "the %s, in column %s, is empty%s", role, column,
@@ -32,7 +33,8 @@ static simgraph_status fail_cell(simgraph_context *ctx, const sg_chunk *chunk,
     } else if (sg_cell_decimal_mark(ctx, chunk->cell)) {
         fault = layout->decimal_mark == ',' ? "not a number with a decimal comma"
                                             : "not a number with a decimal point";
-        way_out = "; use one decimal mark throughout, and if need be name it with --decimal";
+        way_out =
+            "; use one decimal mark throughout, and if need be name it with " SG_SETTING("decimal");
     }
     return sg_fail(ctx, SIMGRAPH_ERROR_INPUT, "the %s '%.*s', in column %s, is %s%s", role,
                    SG_SHOWN(chunk->cell), column, fault, way_out);
@@ -53,21 +55,19 @@ simgraph_status sg_chunk_fail(simgraph_context *ctx, const sg_chunk *chunk, cons
                        SG_SHOWN(row));
     case SG_STOP_MARKED:
         return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
-                       "cannot tell whether '%.*s' is a comment or data; say --comments '#%%' or "
-                       "--comments none",
-                       SG_SHOWN(row));
+                       "cannot tell whether '%.*s' is a comment or data; say " SG_SETTING("comments #%%") " or " SG_SETTING("comments none"), SG_SHOWN(row));
     case SG_STOP_SHORT:
-        return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
-                       "'%.*s' has %u cell%s, but %u are needed; complete the row, or see "
-                       "--separator, or --skip for a title",
-                       SG_SHOWN(row), cells, cells == 1 ? "" : "s", layout->needed);
+        return sg_fail(
+            ctx, SIMGRAPH_ERROR_INPUT,
+            "'%.*s' has %u cell%s, but %u are needed; complete the row, or see " SG_SETTING("separator") ", or " SG_SETTING("skip") " for a title", SG_SHOWN(row), cells,
+                                                cells == 1 ? "" : "s", layout->needed);
     case SG_STOP_LONG:
-        return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
-                       "'%.*s' has %u cells, but %s %u; put quotes around a cell that holds the "
-                       "separator, or see --separator%s",
-                       SG_SHOWN(row), cells,
-                       layout->header.length ? "the header has" : "other rows have", layout->width,
-                       layout->header.length ? "" : ", --columns and --skip");
+        return sg_fail(
+            ctx, SIMGRAPH_ERROR_INPUT,
+            "'%.*s' has %u cells, but %s %u; put quotes around a cell that holds the "
+            "separator, or see " SG_SETTING("separator") "%s", SG_SHOWN(row), cells,
+                layout->header.length ? "the header has" : "other rows have", layout->width,
+                layout->header.length ? "" : ", " SG_SETTING("columns") " and " SG_SETTING("skip"));
     default:
         return fail_cell(ctx, chunk, layout);
     }

@@ -119,8 +119,8 @@ static simgraph_status settle_decimal_mark(simgraph_context *ctx, sg_scan *scan,
     if (mark) return SIMGRAPH_OK;
     return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
                    "cannot tell whether '%.*s' has decimals or thousands; name the decimal mark "
-                   "with --decimal . or --decimal ,",
-                   SG_SHOWN(chunk->cell));
+                   "with " SG_SETTING("decimal .") " or " SG_SETTING("decimal ,"),
+                                                                     SG_SHOWN(chunk->cell));
 }
 
 /* Removes the cause of a chunk's stop, whose row is now the first in the window, or fails. */

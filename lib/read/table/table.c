@@ -143,8 +143,8 @@ static simgraph_status start_table(simgraph_context *ctx, edge_table *table)
     const simgraph_read_options *options = &reader->options;
     if (options->type_attribute)
         return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT,
-                       "--type-attribute does not apply to a table; use --types, or columns named "
-                       "source_type and target_type");
+                       SG_SETTING("type-attribute") " does not apply to a table; use " SG_SETTING("types") ", or columns named "
+                                    "source_type and target_type");
     sg_table_request request = {options, NULL,
                                 options->source_column && !options->target_column ? 1 : 2};
     sg_layout *layout = &table->scan.layout;
