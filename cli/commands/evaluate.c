@@ -215,11 +215,16 @@ static const char *tunable_measure(job *work)
 {
     check(work, simgraph_advise(work->ctx, work->graph, SIMGRAPH_JOB_PREDICT, work->source_type,
                                 work->target_type, sizeof work->advice, work->advice));
-    const char *measure = work->advice;
-    if (strcmp(measure, "ra") == 0) measure = "ra1";
-    if (strcmp(measure, "ra:direction=both") == 0) measure = "ra1:direction=both";
-    note("tuning the measure %s; choose another with -m", measure);
-    return measure;
+    char direction[16];
+    check(work,
+          simgraph_measure_get(work->ctx, work->advice, "direction", sizeof direction, direction));
+    const simgraph_measure *advised = NULL;
+    check(work, simgraph_measure_find(work->ctx, work->advice, &advised));
+    if (strcmp(advised->name, "ra") == 0)
+        check(work, simgraph_measure_set(work->ctx, "ra1", *direction ? "direction" : NULL,
+                                         direction, sizeof work->advice, work->advice));
+    note("tuning the measure %s; choose another with -m", work->advice);
+    return work->advice;
 }
 
 void run_tune(job *work)

@@ -18,6 +18,7 @@ typedef struct simgraph_measure {
     bool symmetric;       /* on an undirected graph, score(u, v) = score(v, u) */
     bool distance;        /* lower is better */
     bool undirected_only; /* it refuses directed graphs */
+    bool chances;         /* a score is the chance that the pair is a missing link */
 } simgraph_measure;
 
 typedef enum simgraph_parameter_kind {
@@ -53,6 +54,19 @@ SIMGRAPH_API simgraph_status simgraph_measure_find(simgraph_context *ctx, const 
 /* A measure's parameter at a position from 0, or NULL past the last. */
 SIMGRAPH_API const simgraph_parameter *simgraph_measure_parameter(const simgraph_measure *measure,
                                                                   uint32_t index);
+
+/* Checks a measure string, gives one of its parameters a value, and writes the result in canonical
+ * form: without blanks, and with the parameters in the order above. With a NULL parameter it only
+ * checks and rewrites. `result` has room for `capacity` bytes, and may be the same array as
+ * `measure`. The value needs no parentheses. */
+SIMGRAPH_API simgraph_status simgraph_measure_set(simgraph_context *ctx, const char *measure,
+                                                  const char *parameter, const char *value,
+                                                  size_t capacity, char *result);
+
+/* Writes the value that a measure string gives to a parameter, or "" if it gives none. */
+SIMGRAPH_API simgraph_status simgraph_measure_get(simgraph_context *ctx, const char *measure,
+                                                  const char *parameter, size_t capacity,
+                                                  char *value);
 
 #ifdef __cplusplus
 }

@@ -39,6 +39,14 @@ SIMGRAPH_API void simgraph_model_free(simgraph_model *model);
 SIMGRAPH_API const simgraph_graph *simgraph_model_graph(const simgraph_model *model);
 SIMGRAPH_API const simgraph_measure *simgraph_model_measure(const simgraph_model *model);
 
+/* The canonical measure string that makes this model again, but for settings that are arrays. It
+ * lives as long as the model. */
+SIMGRAPH_API const char *simgraph_model_description(const simgraph_model *model);
+
+/* One line on what the model learned or chose, or NULL if it did neither. It lives as long as the
+ * model. Its wording is for people, and may change. */
+SIMGRAPH_API const char *simgraph_model_report(const simgraph_model *model);
+
 /* Reads a numeric parameter as the model uses it: given, default or derived, such as the
  * "threshold" that Markov's bound gave. A choice reads as its position from 0 in the parameter's
  * `choices`, and a type as its position among the graph's types. A numeric parameter that was

@@ -7,7 +7,7 @@
  *
  * On an undirected graph, best-N and cutoff queries whose sources and targets are the same set
  * take each unordered pair once, lower id first. A measure that is not symmetric then scores the
- * pair as score(u, v) + score(v, u). */
+ * pair as score(u, v) + score(v, u), unless its scores are chances, which do not add up. */
 #ifndef SIMGRAPH_RANK_H
 #define SIMGRAPH_RANK_H
 

@@ -5,9 +5,8 @@
  * every count of shared movies, so that takes a correlation. */
 #include <simgraph/advice.h>
 
-#include "graph/graph.h"
+#include "model/spec.h"
 
-#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -163,18 +162,15 @@ static simgraph_status choose(simgraph_context *ctx, const simgraph_graph *graph
 static simgraph_status write_advice(simgraph_context *ctx, advice choice, bool directed,
                                     size_t capacity, char *measure)
 {
-    const char *via = choice.via ? choice.via : "";
-    bool enclosed = strpbrk(via, ", ");
-    bool both_ways = directed && !choice.along_arcs;
-    int length =
-        snprintf(measure, capacity, "%s%s%s%s%s%s%s", choice.name, choice.via ? ":via=" : "",
-                 enclosed ? "(" : "", via, enclosed ? ")" : "",
-                 both_ways ? (choice.via ? "," : ":") : "", both_ways ? "direction=both" : "");
-    if ((size_t)length < capacity) return SIMGRAPH_OK;
-    if (capacity) *measure = '\0';
-    return sg_fail(ctx, SIMGRAPH_ERROR_LIMIT,
-                   "the advice needs %d bytes, but has room for %zu; name a measure instead",
-                   length + 1, capacity);
+    sg_arena scratch = {0};
+    sg_spec *spec = NULL;
+    simgraph_status status = sg_spec_parse(ctx, &scratch, choice.name, &spec);
+    if (!status && choice.via) status = sg_spec_set(ctx, &scratch, spec, "via", choice.via);
+    if (!status && directed && !choice.along_arcs)
+        status = sg_spec_set(ctx, &scratch, spec, "direction", "both");
+    if (!status) status = sg_spec_export(ctx, spec, capacity, measure);
+    sg_arena_free(&scratch);
+    return status;
 }
 
 simgraph_status simgraph_advise(simgraph_context *ctx, const simgraph_graph *graph,

@@ -11,6 +11,7 @@ static const struct {
     const char *setting;
     const char *in_c;
 } c_names[] = {
+    {"catalog", "simgraph_measure_at"},
     {"clusters", "cluster_count"},
     {"columns", "source_column,target_column"},
     {"cutoff", "simgraph_cursor_cutoff"},

@@ -23,6 +23,13 @@ size_t sg_format(const simgraph_context *ctx, char *buffer, size_t size, const c
     return length;
 }
 
+char *sg_copy_text(simgraph_context *ctx, sg_arena *arena, const char *text)
+{
+    size_t size = strlen(text) + 1;
+    char *copy = SG_NEW(ctx, arena, char, size);
+    return copy ? memcpy(copy, text, size) : NULL;
+}
+
 void sg_append_name(const simgraph_context *ctx, char *list, size_t size, const char *name)
 {
     size_t used = strlen(list);
@@ -102,10 +109,11 @@ static size_t edit_distance(const char *word, size_t length, const char *name)
     return row[length];
 }
 
-void sg_suggestion_offer(sg_suggestion *suggestion, const char *name)
+bool sg_suggestion_offer(sg_suggestion *suggestion, const char *name)
 {
     size_t distance = edit_distance(suggestion->word, suggestion->length, name);
-    if (suggestion->nearest && distance >= suggestion->distance) return;
+    if (suggestion->nearest && distance >= suggestion->distance) return false;
     suggestion->nearest = name;
     suggestion->distance = distance;
+    return true;
 }

@@ -2,7 +2,7 @@
 #ifndef SG_BASE_TEXT_H
 #define SG_BASE_TEXT_H
 
-#include "base/context.h"
+#include "base/memory.h"
 
 #include <stdarg.h>
 
@@ -11,6 +11,9 @@ size_t sg_format(const simgraph_context *ctx, char *buffer, size_t size, const c
     __attribute__((format(printf, 4, 5)));
 size_t sg_format_list(const simgraph_context *ctx, char *buffer, size_t size, const char *format,
                       va_list arguments) __attribute__((format(printf, 4, 0)));
+
+/* A copy of a string, or NULL with the arena's status set. */
+char *sg_copy_text(simgraph_context *ctx, sg_arena *arena, const char *text);
 
 /* Adds a name to a list in a buffer, after ", " unless it is the first. */
 void sg_append_name(const simgraph_context *ctx, char *list, size_t size, const char *name);
@@ -36,6 +39,13 @@ typedef struct sg_suggestion {
     size_t distance;
 } sg_suggestion;
 
-void sg_suggestion_offer(sg_suggestion *suggestion, const char *name);
+/* Returns whether the name is the nearest so far. */
+bool sg_suggestion_offer(sg_suggestion *suggestion, const char *name);
+
+/* Whether the nearest name could be what was meant: a slip changes a third of a word at most. */
+static inline bool sg_suggestion_is_near(const sg_suggestion *suggestion)
+{
+    return suggestion->nearest && suggestion->distance <= SG_MAX(suggestion->length / 3, 1);
+}
 
 #endif

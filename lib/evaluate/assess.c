@@ -1,9 +1,9 @@
 /* Runs the passes that the metrics need, and compares plain lists of positives and negatives. */
 #include "evaluate/assess.h"
 
+#include "base/progress.h"
 #include "evaluate/panel.h"
 #include "evaluate/pass.h"
-#include "evaluate/progress.h"
 
 void sg_assess_tally(const sg_assessment *job, sg_metric_scope scope, const sg_tally *tally)
 {
@@ -21,14 +21,14 @@ static simgraph_status place_list(simgraph_context *ctx, const sg_assessment *jo
                                   const sg_sparse *list, uint64_t *places)
 {
     const sg_domain *domain = &job->fold->split->domain;
-    const simgraph_measure *about = &job->model->measure->about;
+    const sg_measure *measure = job->model->measure;
     sg_arena scratch = {0};
     sg_pass pass;
     simgraph_status status = sg_pass_new(ctx, &scratch, job->fold, job->model, list,
                                          sg_overall_pairing(job->fold), &pass);
     if (!status) {
         sg_sources sources = {.count = domain->source_count, .ids = domain->sources};
-        bool from_rows = pass.both_ways || !(about->local || about->distance);
+        bool from_rows = pass.both_ways || !(measure->cheap_pairs || measure->about.distance);
         status = sg_pass_positives(ctx, &pass, sources, from_rows, places);
     }
     sg_arena_free(&scratch);
@@ -134,7 +134,7 @@ static simgraph_status serve(simgraph_context *ctx, batch *self, sg_metrics metr
     simgraph_model *model = NULL;
     sg_step step;
     simgraph_status status = sg_step_begin(ctx, "evaluating", self->done, self->count, &step);
-    if (!status) status = simgraph_model_new(ctx, fold->training, request->measure, &model);
+    if (!status) status = sg_model_new(ctx, fold->training, request->measure, &model);
     sg_assessment job = {fold, model, metrics, request->estimates, request->curves};
     bool overall = request->curves || sg_metrics_have(metrics, SG_METRIC_OVERALL);
     bool seated = !status && overall && sg_panel_admits(&self->panel, model);

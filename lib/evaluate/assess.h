@@ -21,7 +21,7 @@ typedef struct sg_assessment {
 
 /* A measure to assess, and where its outcome goes. */
 typedef struct sg_request {
-    const char *measure;
+    const sg_spec *measure;
     sg_estimate *estimates;      /* for each metric */
     const sg_curve_sums *curves; /* to add to, or NULL */
 } sg_request;

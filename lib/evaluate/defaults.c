@@ -3,46 +3,22 @@
  * not from the machine, so that results can be repeated. */
 #include "evaluate/defaults.h"
 
-#include "base/text.h"
 #include "query/plan.h"
 
 #include <math.h>
 
 #define NAMES(array) ((sg_names){SG_LENGTH(array), array})
 
-enum { LONGEST_MEASURE = 32 };
-typedef enum reach { TWO_STEPS, THREE_STEPS, WHOLE_GRAPH } reach;
-typedef enum job { ANY_JOB, ONE_TYPE, TWO_TYPES, ORDERED_PAIRS } job;
-
-static const struct candidate {
-    const char *measure;
-    reach reach;
-    job job;
-} candidates[] = {
-    {"cn", TWO_STEPS, ANY_JOB},
-    {"jaccard", TWO_STEPS, ANY_JOB},
-    {"cosine", TWO_STEPS, ANY_JOB},
-    {"aa", TWO_STEPS, ANY_JOB},
-    {"ra", TWO_STEPS, ANY_JOB},
-    {"ra1", TWO_STEPS, ANY_JOB},
-    {"pa", TWO_STEPS, ANY_JOB},
-    {"vote", TWO_STEPS, ORDERED_PAIRS},
-    {"local-path", THREE_STEPS, ONE_TYPE},
-    {"walk", THREE_STEPS, TWO_TYPES},
-    {"rp3", THREE_STEPS, ANY_JOB},
-    {"katz", WHOLE_GRAPH, ANY_JOB},
-    {"pagerank", WHOLE_GRAPH, ANY_JOB},
-};
-
 /* Rough counts of inner-loop steps, over all sources and folds. */
 typedef struct workload {
     double rows;
-    double steps[WHOLE_GRAPH + 1]; /* for each reach */
+    double steps[SG_ROW_COSTS];
 } workload;
 
 /* The first is about half an hour's work, and the others some seconds'. A solver visits the whole
  * graph dozens of times. */
-static const double budgets[] = {[TWO_STEPS] = 5e11, [THREE_STEPS] = 2e9, [WHOLE_GRAPH] = 2e8};
+static const double budgets[] = {
+    [SG_COST_TWO_STEPS] = 5e11, [SG_COST_THREE_STEPS] = 2e9, [SG_COST_WHOLE_GRAPH] = 2e8};
 static const double class_budget = 2e9;
 
 static bool joins_two_types(const simgraph_split *split)
@@ -56,10 +32,23 @@ static bool goes_both_ways(const simgraph_split *split)
     return split->domain.graph->directed && joins_two_types(split);
 }
 
-static bool suits(const simgraph_split *split, job wanted)
+static bool suits(const simgraph_split *split, sg_baseline_use use)
 {
-    if (wanted == ORDERED_PAIRS) return !split->domain.unordered;
-    return wanted == ANY_JOB || (wanted == TWO_TYPES) == joins_two_types(split);
+    if (use == SG_BASELINE_ORDERED_PAIRS) return !split->domain.unordered;
+    return use == SG_BASELINE_ALWAYS || (use == SG_BASELINE_TWO_TYPES) == joins_two_types(split);
+}
+
+/* The baseline that follows another, or the first after NULL; NULL after the last. */
+static const sg_measure *next_baseline(const sg_measure *previous)
+{
+    const sg_measure *next = NULL;
+    for (const sg_measure *const *row = sg_catalog; *row; row++) {
+        uint32_t position = (*row)->baseline.position;
+        if (position > (previous ? previous->baseline.position : 0) &&
+            (!next || position < next->baseline.position))
+            next = *row;
+    }
+    return next;
 }
 
 sg_names sg_default_metrics(const simgraph_split *split)
@@ -97,25 +86,25 @@ static workload weigh(const simgraph_split *split, double *degrees, double *path
         sg_vector links = sg_sparse_row(adjacency, domain->sources[i]);
         double third = 0;
         for (uint32_t j = 0; j < links.count; j++) {
-            load.steps[TWO_STEPS] += share * degrees[links.indices[j]];
+            load.steps[SG_COST_TWO_STEPS] += share * degrees[links.indices[j]];
             third += paths[links.indices[j]];
         }
-        load.steps[THREE_STEPS] +=
+        load.steps[SG_COST_THREE_STEPS] +=
             share * (goes_both_ways(split) ? 2 * entries : fmin(third, entries));
     }
-    load.steps[WHOLE_GRAPH] = load.rows * (entries + adjacency->size);
+    load.steps[SG_COST_WHOLE_GRAPH] = load.rows * (entries + adjacency->size);
     return load;
 }
 
 /* Fails if the measure cannot join the types, or has too many classes, as real weights give pa. */
 static simgraph_status try_measure(simgraph_context *ctx, const simgraph_split *split,
-                                   const workload *load, const char *measure)
+                                   const workload *load, const sg_spec *measure)
 {
     simgraph_model *model = NULL;
     simgraph_query query = sg_split_query(split);
     sg_arena scratch = {0};
     sg_plan plan;
-    simgraph_status status = simgraph_model_new(ctx, split->domain.graph, measure, &model);
+    simgraph_status status = sg_model_new(ctx, split->domain.graph, measure, &model);
     if (!status) status = sg_plan_new(ctx, &scratch, model, &query, SG_SCOPE_ONE_SOURCE, &plan);
     double classes = !status && model->background ? model->background->class_count : 0;
     if (classes * fmin(classes * split->summary.folds, load->rows) > class_budget)
@@ -129,30 +118,35 @@ simgraph_status sg_default_measures(simgraph_context *ctx, sg_arena *arena,
                                     const simgraph_split *split, sg_names *measures)
 {
     uint64_t size = split->domain.graph->adjacency.size;
-    const char **list = SG_NEW(ctx, arena, const char *, SG_LENGTH(candidates));
+    uint32_t most = 0;
+    while (sg_catalog[most])
+        most++;
+    const char **list = SG_NEW(ctx, arena, const char *, most);
     double *scratch = SG_NEW_ZEROED(ctx, arena, double, 2 * size);
     if (arena->status) return arena->status;
     workload load = weigh(split, scratch, scratch + size);
     sg_free(arena, scratch);
-    if (load.steps[TWO_STEPS] > budgets[TWO_STEPS])
+    if (load.steps[SG_COST_TWO_STEPS] > budgets[SG_COST_TWO_STEPS])
         return sg_fail(
             ctx, SIMGRAPH_ERROR_LIMIT,
             "the default measures would each follow about %.1g two-step paths, which could take "
-            "hours; use " SG_SETTING("sample-sources 1000") ", or name the measures with " SG_SETTING("measure"),
-                                                                                 load.steps
-                                                                                     [TWO_STEPS]);
+            "hours; use " SG_SETTING("sample-sources 1000") ", or name the measures "
+                                                            "with " SG_SETTING("measure"),
+                                                                load.steps[SG_COST_TWO_STEPS]);
 
     *measures = (sg_names){.list = list};
-    for (const struct candidate *each = candidates; each < candidates + SG_LENGTH(candidates);
-         each++) {
-        if (load.steps[each->reach] > budgets[each->reach] || !suits(split, each->job)) continue;
-        char *measure = SG_NEW(ctx, arena, char, LONGEST_MEASURE);
-        if (!measure) return arena->status;
-        sg_format(ctx, measure, LONGEST_MEASURE, "%s%s", each->measure,
-                  goes_both_ways(split) ? ":direction=both" : "");
-        simgraph_status status = try_measure(ctx, split, &load, measure);
+    for (const sg_measure *each = NULL; (each = next_baseline(each));) {
+        if (load.steps[each->row_cost] > budgets[each->row_cost] ||
+            !suits(split, each->baseline.use))
+            continue;
+        sg_spec *spec = NULL;
+        simgraph_status status = sg_spec_new(ctx, arena, each, &spec);
+        if (!status && goes_both_ways(split))
+            status = sg_spec_set(ctx, arena, spec, "direction", "both");
+        if (!status) status = try_measure(ctx, split, &load, spec);
         if (status == SIMGRAPH_ERROR_MEMORY || status == SIMGRAPH_ERROR_CANCELLED) return status;
-        if (!status) list[measures->count++] = measure;
+        if (!status) list[measures->count++] = sg_spec_print(ctx, arena, spec);
+        if (arena->status) return arena->status;
     }
     if (measures->count > 0) return SIMGRAPH_OK;
     return sg_fail(

@@ -1,6 +1,7 @@
 /* An evaluation goes fold by fold, so that it holds one training graph and one model at a time. */
+#include "base/progress.h"
+#include "base/text.h"
 #include "evaluate/defaults.h"
-#include "evaluate/progress.h"
 #include "evaluate/search.h"
 
 /* One measure's part in an evaluation. */
@@ -25,14 +26,9 @@ struct simgraph_evaluation {
 static simgraph_status check_parameters(simgraph_context *ctx, sg_arena *arena,
                                         const simgraph_graph *graph, const sg_pattern *pattern)
 {
-    const char *text = sg_pattern_fill(ctx, arena, pattern, sg_pattern_start(pattern));
-    if (!text) return arena->status;
-    const char *colon = strchr(text, ':');
-    sg_arguments arguments = {.parameters = pattern->measure->parameters};
-    simgraph_status status =
-        sg_arguments_parse(ctx, arena, graph, colon ? colon + 1 : NULL, 0, NULL, &arguments);
-    if (status) sg_prefix_message(ctx, "%s: ", pattern->measure->about.name);
-    return status;
+    sg_spec *spec = NULL;
+    simgraph_status status = sg_pattern_fill(ctx, arena, pattern, sg_pattern_start(pattern), &spec);
+    return status ? status : sg_spec_bind(ctx, spec, graph);
 }
 
 static simgraph_status enter(simgraph_context *ctx, simgraph_evaluation *self,
@@ -48,7 +44,7 @@ static simgraph_status enter(simgraph_context *ctx, simgraph_evaluation *self,
     entry->sums.precision = SG_NEW_ZEROED(ctx, arena, double, curve_points);
     entry->sums.false_positive_rate = SG_NEW_ZEROED(ctx, arena, double, curve_points);
     simgraph_status status = arena->status;
-    if (!status) status = sg_pattern_parse(ctx, text, &entry->pattern);
+    if (!status) status = sg_pattern_parse(ctx, arena, text, &entry->pattern);
     if (!status) status = check_parameters(ctx, arena, graph, &entry->pattern);
     if (status) return status;
     if (entry->pattern.open_count) entry->tuned = SG_NEW(ctx, arena, const char *, cells);
@@ -66,20 +62,21 @@ static simgraph_status assess_tuned(simgraph_context *ctx, sg_arena *scratch,
                                     const entrant *entry)
 {
     sg_metrics metrics = self->metrics;
-    const char **tuned = SG_NEW(ctx, scratch, const char *, metrics.count);
+    const sg_spec **tuned = SG_NEW(ctx, scratch, const sg_spec *, metrics.count);
     sg_estimate *trial = SG_NEW(ctx, scratch, sg_estimate, metrics.count);
     simgraph_status status = scratch->status;
     if (!status)
-        status =
-            sg_search_in_fold(ctx, &self->arena, fold, sg_mix(sg_fold_seed(fold->split, index)),
-                              &entry->pattern, metrics, tuned);
+        status = sg_search_in_fold(ctx, scratch, fold, sg_mix(sg_fold_seed(fold->split, index)),
+                                   &entry->pattern, metrics, tuned);
     for (uint64_t i = 0; i < metrics.count && !status; i++) {
         sg_request request = {tuned[i], trial, i == 0 ? curves_of(entry) : NULL};
-        if (i == 0 || strcmp(tuned[i], tuned[i - 1]) != 0)
+        const char *text = sg_spec_print(ctx, &self->arena, tuned[i]);
+        if (!text) return self->arena.status;
+        if (i == 0 || strcmp(text, entry->tuned[(i - 1) * self->folds + index]) != 0)
             status = sg_assess(ctx, fold, metrics, 1, &request);
         if (status) break;
         entry->estimates[(uint64_t)index * metrics.count + i] = trial[i];
-        entry->tuned[i * self->folds + index] = tuned[i];
+        entry->tuned[i * self->folds + index] = text;
     }
     return status;
 }
@@ -95,7 +92,7 @@ static simgraph_status assess_all(simgraph_context *ctx, sg_arena *scratch,
          entry++)
         if (!entry->tuned)
             plain[plain_count++] = (sg_request){
-                entry->pattern.text, entry->estimates + (uint64_t)index * self->metrics.count,
+                entry->pattern.spec, entry->estimates + (uint64_t)index * self->metrics.count,
                 curves_of(entry)};
 
     double steps = self->measure_count - plain_count + (plain_count > 0);

@@ -5,9 +5,9 @@
  *
  * A sample of sources ranks all their candidates, and so a known share of the whole. Its variance
  * comes from a jackknife, which leaves out each of several groups of sources in turn. */
+#include "base/progress.h"
 #include "evaluate/assess.h"
 #include "evaluate/class_counter.h"
-#include "evaluate/progress.h"
 
 #include <math.h>
 
@@ -97,7 +97,7 @@ static simgraph_status place_positives(simgraph_context *ctx, sg_arena *scratch,
 
     /* Only a ranking settles the order of a global measure's smallest scores. */
     simgraph_status status =
-        sg_pass_positives(ctx, &self->pass, sources, !model->measure->about.local, self->places);
+        sg_pass_positives(ctx, &self->pass, sources, !model->measure->cheap_pairs, self->places);
     if (status) return status;
     memcpy(self->tally.levels, self->places, count * sizeof *self->places);
     sg_tally_start(&self->tally, count);

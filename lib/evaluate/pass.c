@@ -19,13 +19,13 @@ simgraph_status sg_pass_new(simgraph_context *ctx, sg_arena *arena, const sg_fol
     if (status) return status;
 
     const sg_sparse *adjacency = &fold->training->adjacency;
-    double steps_per_entry = model->measure->about.local ? 16 : adjacency->size;
+    double steps_per_entry = model->measure->cheap_pairs ? 16 : adjacency->size;
     *pass = (sg_pass){
         .fold = fold,
         .model = model,
         .positives = positives,
         .ranking = plan.ranking,
-        .both_ways = pairing != SG_PAIRING_ORDERED && !model->measure->about.symmetric,
+        .both_ways = pairing != SG_PAIRING_ORDERED && sg_measure_sums_both_ways(model->measure),
         .workers = sg_workers(ctx, steps_per_entry * (double)sg_sparse_entries(adjacency)),
     };
     pass->ranking.filter.unordered = pairing == SG_PAIRING_UNORDERED;

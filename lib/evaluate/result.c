@@ -7,13 +7,6 @@
 /* Student's t for 95% at 19 degrees of freedom, the fewest that a sample or its jackknife has. */
 static const double interval_width = 2.093;
 
-const char *sg_copy_text(simgraph_context *ctx, sg_arena *arena, const char *text)
-{
-    size_t size = strlen(text) + 1;
-    char *copy = SG_NEW(ctx, arena, char, size);
-    return copy ? memcpy(copy, text, size) : NULL;
-}
-
 simgraph_status sg_result_new(simgraph_context *ctx, sg_arena *arena, const char *measure,
                               sg_metrics metrics, uint32_t metric, uint32_t folds,
                               const sg_estimate *estimates, simgraph_result *result)

@@ -6,9 +6,6 @@
 
 #include <simgraph/evaluate.h>
 
-/* A copy in the arena, or NULL with the arena's status set. */
-const char *sg_copy_text(simgraph_context *ctx, sg_arena *arena, const char *text);
-
 /* Sums up one metric from a measure's estimates, which are [fold * metrics.count + metric]. The
  * result borrows the names of the measure and the metric, and has rank 1. */
 simgraph_status sg_result_new(simgraph_context *ctx, sg_arena *arena, const char *measure,

@@ -3,23 +3,26 @@
  * the search ends, and a flat metric leaves the usual value. */
 #include "evaluate/search.h"
 
-#include "evaluate/progress.h"
+#include "base/progress.h"
 
 #include <math.h>
 
-sg_attempt *sg_search_find(const sg_search *search, sg_choice choice)
+sg_attempt *sg_search_find(const sg_search *search, sg_grid_point point)
 {
     sg_attempt *attempt = search->attempts;
-    while (attempt && memcmp(&attempt->choice, &choice, sizeof choice) != 0)
+    while (attempt && memcmp(&attempt->point, &point, sizeof point) != 0)
         attempt = attempt->next;
     return attempt;
 }
 
-static simgraph_status add_attempt(simgraph_context *ctx, sg_search *search, sg_choice choice)
+static simgraph_status add_attempt(simgraph_context *ctx, sg_search *search, sg_grid_point point)
 {
     uint64_t estimates = (uint64_t)search->split->summary.folds * search->metrics.count;
-    sg_attempt made = {.choice = choice, .next = search->attempts};
-    made.measure = sg_pattern_fill(ctx, search->arena, search->pattern, choice);
+    sg_attempt made = {.point = point, .next = search->attempts};
+    simgraph_status status =
+        sg_pattern_fill(ctx, search->arena, search->pattern, point, &made.spec);
+    if (status) return status;
+    made.measure = sg_spec_print(ctx, search->arena, made.spec);
     made.estimates = SG_NEW(ctx, search->arena, sg_estimate, estimates);
     sg_attempt *attempt = SG_NEW(ctx, search->arena, sg_attempt, 1);
     if (search->arena->status) return search->arena->status;
@@ -32,11 +35,11 @@ static simgraph_status add_attempt(simgraph_context *ctx, sg_search *search, sg_
 static simgraph_status run_fold(simgraph_context *ctx, const sg_search *search, uint32_t count,
                                 uint32_t index)
 {
-    sg_request requests[SG_MOST_VALUES];
+    sg_request requests[SG_MAX_GRID_VALUES];
     const sg_attempt *attempt = search->attempts;
     for (uint32_t i = 0; i < count; i++, attempt = attempt->next)
         requests[i] =
-            (sg_request){.measure = attempt->measure,
+            (sg_request){.measure = attempt->spec,
                          .estimates = attempt->estimates + (uint64_t)index * search->metrics.count};
     sg_fold fold = {0};
     sg_step step;
@@ -63,15 +66,15 @@ static simgraph_status sum_up(simgraph_context *ctx, const sg_search *search, sg
 }
 
 /* Attempts every value of one parameter, with the others as chosen. */
-static simgraph_status sweep(simgraph_context *ctx, sg_search *search, sg_choice choice,
+static simgraph_status sweep(simgraph_context *ctx, sg_search *search, sg_grid_point point,
                              uint32_t parameter)
 {
     simgraph_status status = SIMGRAPH_OK;
     uint32_t fresh = 0;
-    for (uint32_t i = 0; i < search->pattern->open[parameter].tunable->count && !status; i++) {
-        choice.positions[parameter] = i;
-        if (sg_search_find(search, choice)) continue;
-        status = add_attempt(ctx, search, choice);
+    for (uint32_t i = 0; i < search->pattern->open[parameter].grid->count && !status; i++) {
+        point.positions[parameter] = i;
+        if (sg_search_find(search, point)) continue;
+        status = add_attempt(ctx, search, point);
         fresh++;
     }
     for (uint32_t fold = 0; fresh && fold < search->split->summary.folds && !status; fold++)
@@ -85,22 +88,22 @@ simgraph_status sg_search_run(simgraph_context *ctx, sg_search *search, uint32_t
                               const sg_attempt **best)
 {
     const sg_pattern *pattern = search->pattern;
-    sg_choice choice = sg_pattern_start(pattern);
+    sg_grid_point point = sg_pattern_start(pattern);
     uint32_t settled = 0;
     for (uint32_t parameter = 0; settled < pattern->open_count;
          parameter = (parameter + 1) % pattern->open_count) {
-        simgraph_status status = sweep(ctx, search, choice, parameter);
+        simgraph_status status = sweep(ctx, search, point, parameter);
         if (status) return status;
-        *best = sg_search_find(search, choice);
+        *best = sg_search_find(search, point);
         settled++;
-        for (uint32_t i = 0; i < pattern->open[parameter].tunable->count; i++) {
-            choice.positions[parameter] = i;
-            const sg_attempt *attempt = sg_search_find(search, choice);
+        for (uint32_t i = 0; i < pattern->open[parameter].grid->count; i++) {
+            point.positions[parameter] = i;
+            const sg_attempt *attempt = sg_search_find(search, point);
             if (!sg_result_beats(&attempt->results[metric], &(*best)->results[metric])) continue;
             *best = attempt;
             settled = 1;
         }
-        choice = (*best)->choice;
+        point = (*best)->point;
     }
     return SIMGRAPH_OK;
 }
@@ -108,12 +111,12 @@ simgraph_status sg_search_run(simgraph_context *ctx, sg_search *search, uint32_t
 /* The inner split knows the training graph alone. Where hits@K needs negatives it draws its own,
  * as many as the caller gave. A costly measure gets one hold-out in place of five folds. */
 static simgraph_status split_training(simgraph_context *ctx, sg_arena *scratch, const sg_fold *fold,
-                                      uint64_t seed, bool local, simgraph_split **inner)
+                                      uint64_t seed, bool cheap, simgraph_split **inner)
 {
     const simgraph_split *outer = fold->split;
     simgraph_split_options options = outer->options;
     options.folds = 0;
-    options.holdout = local ? 0 : 0.2;
+    options.holdout = cheap ? 0 : 0.2;
     options.seed = seed;
     if (outer->negatives.count) {
         sg_pairs drawn;
@@ -147,12 +150,12 @@ static void deepen(const sg_fold *fold, const simgraph_split *inner, sg_metric *
 
 simgraph_status sg_search_in_fold(simgraph_context *ctx, sg_arena *arena, const sg_fold *fold,
                                   uint64_t seed, const sg_pattern *pattern, sg_metrics metrics,
-                                  const char **tuned)
+                                  const sg_spec **tuned)
 {
     sg_arena scratch = {0};
     simgraph_split *inner = NULL;
     simgraph_status status =
-        split_training(ctx, &scratch, fold, seed, pattern->measure->about.local, &inner);
+        split_training(ctx, &scratch, fold, seed, pattern->spec->measure->cheap_pairs, &inner);
     sg_search search = {.split = inner, .pattern = pattern, .metrics = metrics, .arena = &scratch};
     search.metrics.list = SG_NEW(ctx, &scratch, sg_metric, metrics.count);
     if (!status) status = scratch.status;
@@ -165,7 +168,7 @@ simgraph_status sg_search_in_fold(simgraph_context *ctx, sg_arena *arena, const 
         status = sg_search_run(ctx, &search, i, &best);
         if (status) break;
         assert(best);
-        tuned[i] = sg_copy_text(ctx, arena, best->measure);
+        tuned[i] = sg_spec_copy(ctx, arena, best->spec);
         status = arena->status;
     }
     simgraph_split_free(inner);

@@ -6,8 +6,9 @@
 #include "evaluate/result.h"
 
 typedef struct sg_attempt {
-    sg_choice choice;
-    const char *measure;
+    sg_grid_point point;
+    sg_spec *spec;
+    const char *measure;      /* its string */
     sg_estimate *estimates;   /* [fold * metrics + metric] */
     simgraph_result *results; /* for each metric; NULL until the attempt has run */
     struct sg_attempt *next;
@@ -23,18 +24,18 @@ typedef struct sg_search {
     sg_attempt *attempts;
 } sg_search;
 
-/* Finds the best attempt by one metric. Every choice that differs from it in a single parameter has
+/* Finds the best attempt by one metric. Every point that differs from it in a single parameter has
  * then been attempted too. */
 simgraph_status sg_search_run(simgraph_context *ctx, sg_search *search, uint32_t metric,
                               const sg_attempt **best);
 
-/* The attempt with this choice, or NULL. */
-sg_attempt *sg_search_find(const sg_search *search, sg_choice choice);
+/* The attempt with this point, or NULL. */
+sg_attempt *sg_search_find(const sg_search *search, sg_grid_point point);
 
 /* Tunes a pattern on a split of a fold's training edges. `tuned` receives, in `arena`, a measure
  * for each metric. */
 simgraph_status sg_search_in_fold(simgraph_context *ctx, sg_arena *arena, const sg_fold *fold,
                                   uint64_t seed, const sg_pattern *pattern, sg_metrics metrics,
-                                  const char **tuned);
+                                  const sg_spec **tuned);
 
 #endif

@@ -6,17 +6,17 @@
 struct simgraph_tuning {
     simgraph_result best;
     uint32_t trial_count;
-    simgraph_trial trials[SG_MOST_OPEN * SG_MOST_VALUES];
-    simgraph_result results[SG_MOST_OPEN * SG_MOST_VALUES];
+    simgraph_trial trials[SG_MOST_OPEN * SG_MAX_GRID_VALUES];
+    simgraph_result results[SG_MOST_OPEN * SG_MAX_GRID_VALUES];
     sg_arena arena;
 };
 
 /* The degree that a tail stands for, which a nested measure does not tell. */
 static simgraph_status find_threshold(simgraph_context *ctx, const simgraph_split *split,
-                                      const char *measure, double *threshold)
+                                      const sg_spec *measure, double *threshold)
 {
     simgraph_model *model = NULL;
-    simgraph_status status = simgraph_model_new(ctx, split->domain.graph, measure, &model);
+    simgraph_status status = sg_model_new(ctx, split->domain.graph, measure, &model);
     if (!status && sg_argument_named(&model->arguments, "threshold"))
         status = simgraph_model_number(ctx, model, "threshold", threshold);
     simgraph_model_free(model);
@@ -27,23 +27,23 @@ static simgraph_status list_trials(simgraph_context *ctx, const sg_search *searc
                                    const sg_attempt *best, uint32_t parameter,
                                    simgraph_tuning *tuning)
 {
-    const sg_tunable *tunable = search->pattern->open[parameter].tunable;
+    const sg_grid *grid = search->pattern->open[parameter].grid;
     simgraph_result *results = &tuning->results[tuning->trial_count];
-    sg_choice choice = best->choice;
+    sg_grid_point point = best->point;
     simgraph_status status = SIMGRAPH_OK;
-    for (uint32_t i = 0; i < tunable->count && !status; i++) {
-        choice.positions[parameter] = i;
-        const sg_attempt *attempt = sg_search_find(search, choice);
+    for (uint32_t i = 0; i < grid->count && !status; i++) {
+        point.positions[parameter] = i;
+        const sg_attempt *attempt = sg_search_find(search, point);
         results[i] = *attempt->results;
         simgraph_trial *trial = &tuning->trials[tuning->trial_count++];
-        *trial = (simgraph_trial){.parameter = tunable->name,
-                                  .value = tunable->values[i],
+        *trial = (simgraph_trial){.parameter = grid->parameter,
+                                  .value = grid->values[i],
                                   .best = attempt == best,
                                   .result = &results[i]};
-        if (strcmp(tunable->name, "tail") == 0)
-            status = find_threshold(ctx, search->split, attempt->measure, &trial->threshold);
+        if (strcmp(grid->parameter, "tail") == 0)
+            status = find_threshold(ctx, search->split, attempt->spec, &trial->threshold);
     }
-    if (!status) sg_rank_results(results, tunable->count, 1);
+    if (!status) sg_rank_results(results, grid->count, 1);
     return status;
 }
 
@@ -52,9 +52,8 @@ static simgraph_status tune(simgraph_context *ctx, const simgraph_split *split, 
 {
     sg_pattern pattern;
     sg_search search = {.split = split, .pattern = &pattern, .arena = &tuning->arena};
-    simgraph_status status = sg_pattern_parse(ctx, measure, &pattern);
-    if (!status && pattern.open_count == 0)
-        status = sg_pattern_open_all(ctx, search.arena, measure, &pattern);
+    simgraph_status status = sg_pattern_parse(ctx, search.arena, measure, &pattern);
+    if (!status && pattern.open_count == 0) status = sg_pattern_open_all(ctx, &pattern);
     if (!status)
         status = sg_metrics_new(ctx, search.arena, split, metric != NULL, &metric, &search.metrics);
     search.metrics.count = 1;

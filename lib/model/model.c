@@ -2,6 +2,7 @@
 #include "model/model.h"
 
 #include "base/lock.h"
+#include "base/text.h"
 
 #include <math.h>
 
@@ -13,29 +14,47 @@ const simgraph_parameter sg_direction_parameter = {
     .choices = "out|in|both",
 };
 
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model, const char *text,
-                               uint32_t setting_count, const simgraph_setting *settings)
+static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model, const sg_spec *spec)
 {
-    simgraph_status status = sg_arguments_parse(ctx, &model->arena, model->graph, text,
-                                                setting_count, settings, &model->arguments);
+    const sg_spec *copy = sg_spec_copy(ctx, &model->arena, spec);
+    model->description = sg_spec_print(ctx, &model->arena, spec);
+    if (model->arena.status) return model->arena.status;
+    model->arguments = *copy;
+    sg_free(&model->arena, copy);
+    simgraph_status status = sg_spec_bind(ctx, &model->arguments, model->graph);
     if (status) return status;
+
     if (model->measure->about.undirected_only && model->graph->directed)
-        return sg_fail(ctx, SIMGRAPH_ERROR_UNSUPPORTED,
-                       "this measure needs an undirected graph; read the graph with " SG_SETTING("undirected"));
-    return model->measure->prepare(ctx, model);
+        status = sg_fail(ctx, SIMGRAPH_ERROR_UNSUPPORTED,
+                         "this measure needs an undirected graph; read the graph with " SG_SETTING("undirected"));
+    else
+        status = model->measure->prepare(ctx, model);
+    if (status && status != SIMGRAPH_ERROR_CANCELLED)
+        sg_prefix_message(ctx, "%s: ", model->measure->about.name);
+    return status;
+}
+
+/* Puts the model that a measure chose in that measure's place. */
+static simgraph_status take_chosen(simgraph_context *ctx, simgraph_model **model)
+{
+    simgraph_model *chosen = (*model)->chosen;
+    if ((*model)->report) chosen->report = sg_copy_text(ctx, &chosen->arena, (*model)->report);
+    (*model)->chosen = NULL;
+    simgraph_model_free(*model);
+    *model = chosen;
+    return chosen->arena.status;
 }
 
 simgraph_status sg_model_new(simgraph_context *ctx, const simgraph_graph *graph,
-                             const sg_measure *measure, const char *text, uint32_t setting_count,
-                             const simgraph_setting *settings, simgraph_model **model)
+                             const sg_spec *spec, simgraph_model **model)
 {
+    const sg_measure *measure = spec->measure;
     sg_arena arena = {0};
     *model = SG_NEW(ctx, &arena, simgraph_model, 1);
     if (!*model) return arena.status;
     **model = (simgraph_model){
         .measure = measure,
         .graph = sg_graph_retain(graph),
-        .arguments.parameters = measure->parameters,
         .order = {.ascending = measure->about.distance, .bits = SG_RANK_BITS},
         .absent = measure->about.distance ? INFINITY : 0,
         .steps = SG_ANY_STEPS,
@@ -43,13 +62,39 @@ simgraph_status sg_model_new(simgraph_context *ctx, const simgraph_graph *graph,
         .arena = arena,
         .references = 1,
     };
-    simgraph_status status = prepare(ctx, *model, text, setting_count, settings);
+    simgraph_status status = prepare(ctx, *model, spec);
+    if (!status && (*model)->chosen) status = take_chosen(ctx, model);
     if (status) {
-        if (status != SIMGRAPH_ERROR_CANCELLED) sg_prefix_message(ctx, "%s: ", measure->about.name);
+        simgraph_model_free((*model)->chosen);
         simgraph_model_free(*model);
         *model = NULL;
     }
     return status;
+}
+
+simgraph_status simgraph_model_new_with_settings(simgraph_context *ctx, const simgraph_graph *graph,
+                                                 const char *measure, uint32_t count,
+                                                 const simgraph_setting *settings,
+                                                 simgraph_model **model)
+{
+    if (model) *model = NULL;
+    if (!ctx || !graph || !measure || !model || (count && !settings)) return sg_fail_null(ctx);
+    sg_arena scratch = {0};
+    sg_spec *spec = NULL;
+    simgraph_status status = sg_spec_parse(ctx, &scratch, measure, &spec);
+    for (uint32_t i = 0; i < count && !status; i++) {
+        status = sg_spec_apply(ctx, spec, &settings[i]);
+        if (status) sg_prefix_message(ctx, "%s: ", spec->measure->about.name);
+    }
+    if (!status) status = sg_model_new(ctx, graph, spec, model);
+    sg_arena_free(&scratch);
+    return status;
+}
+
+simgraph_status simgraph_model_new(simgraph_context *ctx, const simgraph_graph *graph,
+                                   const char *measure, simgraph_model **model)
+{
+    return simgraph_model_new_with_settings(ctx, graph, measure, 0, NULL, model);
 }
 
 simgraph_model *sg_model_retain(const simgraph_model *model)
@@ -117,6 +162,16 @@ const simgraph_measure *simgraph_model_measure(const simgraph_model *model)
     return model ? &model->measure->about : NULL;
 }
 
+const char *simgraph_model_description(const simgraph_model *model)
+{
+    return model ? model->description : NULL;
+}
+
+const char *simgraph_model_report(const simgraph_model *model)
+{
+    return model ? model->report : NULL;
+}
+
 simgraph_status simgraph_model_number(simgraph_context *ctx, const simgraph_model *model,
                                       const char *name, double *value)
 {
@@ -124,8 +179,7 @@ simgraph_status simgraph_model_number(simgraph_context *ctx, const simgraph_mode
     const sg_argument *argument = sg_argument_named(&sg_model_lock(model)->arguments, name);
     *value = NAN;
     if (argument) {
-        simgraph_parameter_kind kind =
-            model->arguments.parameters[argument - model->arguments.values]->kind;
+        simgraph_parameter_kind kind = sg_parameter_of(&model->arguments, argument)->kind;
         bool listed = kind == SIMGRAPH_PARAMETER_CHOICE || kind == SIMGRAPH_PARAMETER_TYPE;
         *value = listed && argument->choice != SG_NO_CHOICE ? argument->choice : argument->number;
     }

@@ -7,7 +7,7 @@
 
 #include "model/filter.h"
 #include "model/order.h"
-#include "model/parameters.h"
+#include "model/spec.h"
 
 #include <simgraph/model.h>
 
@@ -101,27 +101,26 @@ typedef struct sg_background {
     double (*score)(const simgraph_model *model, simgraph_node source, simgraph_node target);
 } sg_background;
 
-/* A catalogue entry. */
-typedef struct sg_measure {
-    simgraph_measure about;
-    const simgraph_parameter *const *parameters; /* ends with NULL */
-    /* Reads the model's graph and arguments, and sets its methods and state. */
-    simgraph_status (*prepare)(simgraph_context *ctx, simgraph_model *model);
-} sg_measure;
-
 /* Any length of walk can count. */
 #define SG_ANY_STEPS UINT64_MAX
+/* Two walks of equal length that meet. */
+#define SG_EVEN_STEPS UINT64_C(0x5555555555555555)
 
 struct simgraph_model {
     const sg_measure *measure;
     const simgraph_graph *graph;
-    sg_arguments arguments;
-    sg_order order; /* best first; a measure with noisier scores may compare fewer bits */
-    double absent;  /* the score of a pair with no evidence: 0, or infinity for a distance */
+    sg_spec arguments;       /* bound to the graph */
+    const char *description; /* their canonical string */
+    sg_order order;          /* best first; a measure with noisier scores may compare fewer bits */
+    double absent; /* the score of a pair with no evidence: 0, or infinity for a distance */
 
     /* Set by `prepare`: */
     const sg_model_methods *methods;
     void *state;
+    const char *report; /* one line on what was learned or chosen, or NULL */
+    /* A measure that only chooses another sets this alone, and that model is returned in its place
+     * with this one's report. */
+    simgraph_model *chosen;
     bool signed_scores; /* a listed target is evidence even when its score equals `absent` */
     bool ranks_rows;    /* a request with a depth or a floor always gets ranked rows */
     const sg_background *background; /* or NULL */
@@ -136,10 +135,9 @@ struct simgraph_model {
     _Atomic uint64_t references;
 };
 
-/* Makes a model from a catalogue entry and the text after the name's colon, or NULL. */
+/* Makes a model, which keeps its own copy of the spec. */
 simgraph_status sg_model_new(simgraph_context *ctx, const simgraph_graph *graph,
-                             const sg_measure *measure, const char *text, uint32_t setting_count,
-                             const simgraph_setting *settings, simgraph_model **model);
+                             const sg_spec *spec, simgraph_model **model);
 
 /* Takes another hold on a model, which simgraph_model_free gives up. */
 simgraph_model *sg_model_retain(const simgraph_model *model);

@@ -80,7 +80,7 @@ simgraph_status sg_plan_new(simgraph_context *ctx, sg_arena *arena, const simgra
     if (!status) status = sg_graph_find_type(ctx, graph, asked.target_type, target_type);
     if (!status) status = sg_check_types_join(ctx, model, plan->source_type, *target_type);
     if (!status) status = plan_sets(ctx, arena, &asked, plan->source_type, scope, plan);
-    plan->both_ways = plan->ranking.filter.unordered && !model->measure->about.symmetric;
+    plan->both_ways = plan->ranking.filter.unordered && sg_measure_sums_both_ways(model->measure);
     return status;
 }
 

@@ -196,7 +196,7 @@ simgraph_status simgraph_score_block(simgraph_context *ctx, const simgraph_model
         .model = model, .targets = targets, .target_count = target_count, .scores = scores};
     bool narrow = model->background ? target_count * NARROW < model->graph->adjacency.size
                                     : target_count < NARROW;
-    if (model->measure->about.local && narrow)
+    if (model->measure->cheap_pairs && narrow)
         status = block_from_pairs(ctx, &scratch, source_count, sources, &self);
     else
         status = read_rows(ctx, &scratch, source_count, sources, &self);

@@ -78,7 +78,7 @@ static simgraph_status rank_source(simgraph_context *ctx, sg_arena *arena, simgr
     const simgraph_node *list = query.targets;
     uint64_t count = query.target_count;
     bool by_pairs =
-        model->measure->about.local && list && count < graph->adjacency.size / NODES_PER_TARGET;
+        model->measure->cheap_pairs && list && count < graph->adjacency.size / NODES_PER_TARGET;
     if (by_pairs) {
         query.targets = NULL;
         query.target_count = 0;

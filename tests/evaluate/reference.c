@@ -130,7 +130,8 @@ static void fill_merits(const table *self, const simgraph_model *model, bool ove
     for (size_t u = 0; u < nodes; u++)
         for (size_t v = 0; v < nodes; v++) {
             double score = scores[u * nodes + v];
-            if (overall && self->unordered && !about->symmetric) score += scores[v * nodes + u];
+            if (overall && self->unordered && !about->symmetric && !about->chances)
+                score += scores[v * nodes + u];
             bool no_evidence = score == 0 && !ranks_all && !about->distance;
             if (about->distance) score = -score;
             self->pairs[u * nodes + v].merit = no_evidence ? -INFINITY : score;

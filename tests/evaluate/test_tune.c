@@ -35,9 +35,8 @@ static void the_best_trial_wins(void **state)
     check_tuning(split, "ra1", NULL, "ra1:tail=0.", 1);
     check_tuning(split, "cn1:", "percentile", "cn1:tail=0.", 1);
     check_tuning(split, "aa1:threshold = auto,weights=product", "mrr", "aa1:tail=0.", 1);
-    check_tuning(split, "split", "average-precision", "split:tail=0.", 3);
-    check_tuning(split, "split:threshold=9,high=zero", "auc",
-                 "split:threshold=9,high=zero,low=", 1);
+    check_tuning(split, "split", "average-precision", "split:low=", 3);
+    check_tuning(split, "split:threshold=9,high=zero", "auc", "split:low=", 1);
     check_tuning(split, "katz", "auc", "katz:decay=0.", 1);
     check_tuning(split, "vote:by=(ra1:threshold=auto),k=auto", "recall@5", "vote:by=(ra1:tail=", 2);
     check_tuning(split, "vote:by=(ra1:threshold=4)", "mrr", "vote:by=(ra1:threshold=4),k=", 1);

@@ -275,11 +275,23 @@ static uint32_t visit_small_graphs(scenario_visitor visit, measure_list measure_
 /* Clustering makes many allocations of its own, which are the same for any measure. */
 enum { CLUSTERING = SG_LENGTH(queries) - 1 };
 
+static void rewrite_measure(trial *self)
+{
+    char text[64];
+    const char *measure = "vote:by=(cn:via=movie)";
+    persist(self, simgraph_measure_set(self->ctx, measure, "k", "3", sizeof text, text));
+    record_text(self, text);
+    persist(self, simgraph_measure_get(self->ctx, measure, "by", sizeof text, text));
+    record_text(self, text);
+}
+
 uint32_t query_scenarios(scenario_visitor visit)
 {
+    scenario strings = {.name = "measure strings", .run = rewrite_measure};
     scenario clustering = {"clustering", run_query, graphs.typed, .measure = "cosine",
                            .data = &queries[CLUSTERING]};
-    return !visit(&clustering) + visit_small_graphs(visit, usual_measure_at, CLUSTERING, queries);
+    return (uint32_t)(!visit(&strings) + !visit(&clustering)) +
+           visit_small_graphs(visit, usual_measure_at, CLUSTERING, queries);
 }
 
 uint32_t parameter_scenarios(scenario_visitor visit)

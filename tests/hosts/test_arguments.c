@@ -181,6 +181,10 @@ static void test_models(void **state)
     simgraph_model *made = NULL;
     const double *coordinates = NULL;
     simgraph_model_free(NULL);
+    char text[16];
+    assert_needs(simgraph_measure_set(N(ctx), N("rp3"), "beta", N("1"), sizeof text, N(text)));
+    assert_needs(simgraph_measure_get(N(ctx), N("rp3"), N("beta"), sizeof text, N(text)));
+    assert_false(simgraph_model_description(NULL) || simgraph_model_report(NULL));
     assert_false(simgraph_measure_at(UINT32_MAX) || simgraph_measure_parameter(NULL, 0) ||
                  simgraph_measure_parameter(simgraph_measure_at(0), UINT32_MAX) ||
                  simgraph_model_graph(NULL) || simgraph_model_measure(NULL));

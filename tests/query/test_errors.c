@@ -27,6 +27,10 @@ static void wrong_measure_strings(void **state)
     const char *const cases[][2] = {
         {"cosin", "did you mean 'cosine'"},
         {"adamic_adar", "did you mean 'aa'"},
+        {"ppr", "did you mean 'pagerank'"},
+        {"Salton", "did you mean 'cosine'"},
+        {"sorensen", "did you mean 'dice'"},
+        {"node2vec", "'node2vec'; --catalog lists"},
         {"ra1:treshold=3", "did you mean 'threshold'"},
         {"ra1:threshold", "expected key=value"},
         {"ra1:threshold=x", "must be a number"},

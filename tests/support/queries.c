@@ -41,7 +41,8 @@ static size_t cell(const check *self, simgraph_node source, simgraph_node target
 
 static bool both_ways(const check *self)
 {
-    return self->unordered && !simgraph_model_measure(self->model)->symmetric;
+    const simgraph_measure *about = simgraph_model_measure(self->model);
+    return self->unordered && !about->symmetric && !about->chances;
 }
 
 static double expected_score(const check *self, simgraph_node source, simgraph_node target)

@@ -3,8 +3,9 @@
  *     n(u, v) = m(v|u) + m(u|v).
  *
  * On an undirected graph that is the component's volume times the resistance. */
-#include "measures/laplacian/family.h"
 #include "measures/laplacian/sketch.h"
+
+extern const sg_measure sg_commute_distance_measure;
 
 static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
 {
@@ -30,6 +31,7 @@ const sg_measure sg_commute_measure = {
               .distance = true},
     .parameters = parameters,
     .prepare = prepare,
+    .also_called = "commute-time|act",
 };
 
 const sg_measure sg_commute_distance_measure = {

@@ -5,7 +5,6 @@
  *
  * An eigenvalue is only found to a share of the largest, so after a weak edge has made a huge one,
  * the rest are sought again with it projected out. */
-#include "measures/laplacian/family.h"
 #include "measures/laplacian/pieces.h"
 #include "measures/points.h"
 #include "spectral/lanczos.h"

@@ -8,7 +8,6 @@
  *
  * τ_v = Σ_w π_w b_w / π_v over v's closed class, where πᵀL = 0. It is the volume on an undirected
  * graph, and 0 for a node in no closed class. */
-#include "measures/laplacian/family.h"
 #include "measures/laplacian/green.h"
 
 #include <math.h>
@@ -180,4 +179,5 @@ const sg_measure sg_first_passage_measure = {
         (const simgraph_parameter *const[]){&sg_direction_parameter, &sg_tolerance_parameter,
                                             &sg_solver_parameter, NULL},
     .prepare = prepare,
+    .also_called = "hitting-time|hitting",
 };

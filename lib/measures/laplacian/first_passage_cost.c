@@ -3,7 +3,6 @@
  *     o(v|u) = Σ_w P_uw (c_uw + o(v|w)),   o(v|v) = 0.
  *
  * It is the formula of first_passage.c with the loads b_u = Σ_w A_uw c_uw. */
-#include "measures/laplacian/family.h"
 #include "measures/laplacian/green.h"
 
 /* An arc that is followed backwards keeps its cost. */

@@ -3,7 +3,6 @@
  *     (I + αL)⁻¹ = (D + I/α − A)⁻¹ / α.
  *
  * It is the share of rooted spanning forests in which u's tree has the root v. */
-#include "measures/laplacian/family.h"
 #include "measures/walk/resolvent.h"
 
 static const simgraph_parameter alpha_parameter = {
@@ -37,4 +36,6 @@ const sg_measure sg_forest_measure = {
     .parameters = (const simgraph_parameter *const[]){&alpha_parameter, &sg_tolerance_parameter,
                                                       &sg_solver_parameter, NULL},
     .prepare = prepare,
+    .also_called = "matrix-forest|mfi|regularized-laplacian",
+    .grids = SG_GRIDS({"alpha", NULL, 4, 7, {0.01, 0.03, 0.1, 0.3, 1, 3, 10}}),
 };

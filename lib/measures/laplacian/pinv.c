@@ -3,7 +3,6 @@
  * L⁺ is G with its rows and columns centred: with g_u the mean of row u, and ḡ the mean of those,
  *
  *     l_uv = G_uv − c_u − c_v,   c_u = g_u − ḡ/2. */
-#include "measures/laplacian/family.h"
 #include "measures/laplacian/green.h"
 
 #include <math.h>
@@ -129,6 +128,8 @@ static simgraph_status score_pairs(simgraph_context *ctx, const simgraph_model *
     return status;
 }
 
+extern const sg_measure sg_pinv_cosine_measure;
+
 static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
 {
     static const sg_formula plain = {.derive = derive, .row = run_score_row, .pairs = score_pairs};
@@ -150,6 +151,7 @@ const sg_measure sg_pinv_measure = {
               .undirected_only = true},
     .parameters = parameters,
     .prepare = prepare,
+    .also_called = "pseudoinverse",
 };
 
 const sg_measure sg_pinv_cosine_measure = {

@@ -3,7 +3,6 @@
  *     R(u, v) = l_uu + l_vv − 2 l_uv = G_uu + G_vv − 2 G_uv,   where l = L⁺.
  *
  * Rows use that sum. Pairs use (e_u − e_v)ᵀ G (e_u − e_v), which loses far less to subtraction. */
-#include "measures/laplacian/family.h"
 #include "measures/laplacian/sketch.h"
 
 #include <math.h>
@@ -81,4 +80,5 @@ const sg_measure sg_resistance_measure = {
                                             &sg_sketch_parameter, &sg_sketch_seed_parameter,
                                             &sg_sketch_error_parameter, NULL},
     .prepare = prepare,
+    .also_called = "effective-resistance|resistance-distance",
 };

@@ -169,35 +169,71 @@ static const simgraph_parameter *const with_decays[] = {
     &decays[0], &decays[1], &threshold, &tail, &weights, SG_LOCAL_PARAMETERS};
 static const simgraph_parameter *const with_values[] = {&values, &weights, SG_LOCAL_PARAMETERS};
 
-const sg_measure sg_cn = {
-    {"cn", "the number of common neighbours", .local = true, .symmetric = true}, plain, prepare_cn};
-const sg_measure sg_aa = {
-    {"aa", "Adamic-Adar: common neighbours, each worth 1/ln k", .local = true, .symmetric = true},
-    plain,
-    prepare_aa};
-const sg_measure sg_ra = {{"ra", "resource allocation: common neighbours, each worth 1/k",
-                           .local = true, .symmetric = true},
-                          plain,
-                          prepare_ra};
-const sg_measure sg_cn1 = {
-    {"cn1", "cn without the neighbours of high degree", .local = true, .symmetric = true},
-    with_threshold,
-    prepare_cn1};
-const sg_measure sg_aa1 = {
-    {"aa1", "aa without the neighbours of high degree", .local = true, .symmetric = true},
-    with_threshold,
-    prepare_aa1};
-const sg_measure sg_ra1 = {{"ra1",
-                            "common neighbours, worth 1/sqrt(k) at low degree and 1/k^2 at high",
-                            .local = true, .symmetric = true},
-                           with_threshold,
-                           prepare_ra1};
-const sg_measure sg_split = {{"split",
-                              "common neighbours, with a chosen worth at low and at high degree",
-                              .local = true, .symmetric = true},
-                             with_decays,
-                             prepare_split};
-const sg_measure sg_custom = {{"custom", "common neighbours, each worth what the caller says",
-                               .local = true, .symmetric = true},
-                              with_values,
-                              prepare_custom};
+/* A tail carries over from a training graph to the whole graph, as a threshold does not. */
+#define TAIL_GRID \
+    { \
+        "tail", "threshold", 5, 14, \
+        { \
+            0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.125, 0.15, 0.175, 0.2, 0.25, 0.3, 0.4, 0.5 \
+        } \
+    }
+
+const sg_measure sg_cn_measure = {
+    SG_LOCAL_MEASURE("cn", "the number of common neighbours"),
+    .parameters = plain,
+    .prepare = prepare_cn,
+    .also_called = "common-neighbors|common-neighbours|cocitation|coupling|dot",
+    .baseline = {SG_BASELINE_ALWAYS, 1},
+};
+
+const sg_measure sg_aa_measure = {
+    SG_LOCAL_MEASURE("aa", "Adamic-Adar: common neighbours, each worth 1/ln k"),
+    .parameters = plain,
+    .prepare = prepare_aa,
+    .also_called = "adamic-adar|adamic|invlogweighted",
+    .baseline = {SG_BASELINE_ALWAYS, 4},
+};
+
+const sg_measure sg_ra_measure = {
+    SG_LOCAL_MEASURE("ra", "resource allocation: common neighbours, each worth 1/k"),
+    .parameters = plain,
+    .prepare = prepare_ra,
+    .also_called = "resource-allocation|rai",
+    .baseline = {SG_BASELINE_ALWAYS, 5},
+};
+
+const sg_measure sg_cn1_measure = {
+    SG_LOCAL_MEASURE("cn1", "cn without the neighbours of high degree"),
+    .parameters = with_threshold,
+    .prepare = prepare_cn1,
+    .grids = SG_GRIDS(TAIL_GRID),
+};
+
+const sg_measure sg_aa1_measure = {
+    SG_LOCAL_MEASURE("aa1", "aa without the neighbours of high degree"),
+    .parameters = with_threshold,
+    .prepare = prepare_aa1,
+    .grids = SG_GRIDS(TAIL_GRID),
+};
+
+const sg_measure sg_ra1_measure = {
+    SG_LOCAL_MEASURE("ra1", "common neighbours, worth 1/sqrt(k) at low degree and 1/k^2 at high"),
+    .parameters = with_threshold,
+    .prepare = prepare_ra1,
+    .grids = SG_GRIDS(TAIL_GRID),
+    .baseline = {SG_BASELINE_ALWAYS, 6},
+};
+
+const sg_measure sg_split_measure = {
+    SG_LOCAL_MEASURE("split", "common neighbours, with a chosen worth at low and at high degree"),
+    .parameters = with_decays,
+    .prepare = prepare_split,
+    .grids = SG_GRIDS(TAIL_GRID, {"low", NULL, 2, 7, {0, 0.25, 0.5, 0.75, 1, 1.25, 1.5}},
+                      {"high", NULL, 5, 7, {0, 0.5, 0.75, 1, 1.5, 2, 3}}),
+};
+
+const sg_measure sg_custom_measure = {
+    SG_LOCAL_MEASURE("custom", "common neighbours, each worth what the caller says"),
+    .parameters = with_values,
+    .prepare = prepare_custom,
+};

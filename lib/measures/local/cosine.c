@@ -32,8 +32,10 @@ static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
     return sg_local_prepare(ctx, model, &formula);
 }
 
-const sg_measure sg_cosine = {
-    {"cosine", "the cosine of the angle between two rows", .local = true, .symmetric = true},
-    sg_local_parameters,
-    prepare,
+const sg_measure sg_cosine_measure = {
+    SG_LOCAL_MEASURE("cosine", "the cosine of the angle between two rows"),
+    .parameters = sg_local_parameters,
+    .prepare = prepare,
+    .also_called = "salton|ochiai|cos",
+    .baseline = {SG_BASELINE_ALWAYS, 3},
 };

@@ -30,9 +30,8 @@ static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
     return sg_local_prepare(ctx, model, &formula);
 }
 
-const sg_measure sg_covariance = {
-    {"covariance", "common neighbours less the number expected by chance", .local = true,
-     .symmetric = true},
-    sg_local_parameters,
-    prepare,
+const sg_measure sg_covariance_measure = {
+    SG_LOCAL_MEASURE("covariance", "common neighbours less the number expected by chance"),
+    .parameters = sg_local_parameters,
+    .prepare = prepare,
 };

@@ -25,8 +25,9 @@ static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
     return sg_local_prepare(ctx, model, &formula);
 }
 
-const sg_measure sg_dice = {
-    {"dice", "shared neighbours over the mean degree of the two", .local = true, .symmetric = true},
-    sg_local_parameters,
-    prepare,
+const sg_measure sg_dice_measure = {
+    SG_LOCAL_MEASURE("dice", "shared neighbours over the mean degree of the two"),
+    .parameters = sg_local_parameters,
+    .prepare = prepare,
+    .also_called = "sorensen|sørensen|sorensen-dice|czekanowski",
 };

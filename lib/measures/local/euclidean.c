@@ -34,9 +34,10 @@ static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
     return sg_local_prepare(ctx, model, &formula);
 }
 
-const sg_measure sg_euclidean = {
-    {"euclidean", "the squared distance between two rows", .local = true, .symmetric = true,
-     .distance = true},
-    sg_local_parameters,
-    prepare,
+const sg_measure sg_euclidean_measure = {
+    SG_LOCAL_MEASURE("euclidean", "the squared distance between two rows"),
+    .about.distance = true,
+    .parameters = sg_local_parameters,
+    .prepare = prepare,
+    .also_called = "hamming",
 };

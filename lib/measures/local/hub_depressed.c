@@ -25,8 +25,9 @@ static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
     return sg_local_prepare(ctx, model, &formula);
 }
 
-const sg_measure sg_hub_depressed = {
-    {"hub-depressed", "shared neighbours over the larger degree", .local = true, .symmetric = true},
-    sg_local_parameters,
-    prepare,
+const sg_measure sg_hub_depressed_measure = {
+    SG_LOCAL_MEASURE("hub-depressed", "shared neighbours over the larger degree"),
+    .parameters = sg_local_parameters,
+    .prepare = prepare,
+    .also_called = "hdi|braun-blanquet",
 };

@@ -26,9 +26,10 @@ static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
     return sg_local_prepare(ctx, model, &formula);
 }
 
-const sg_measure sg_jaccard = {
-    {"jaccard", "shared neighbours over all neighbours of either", .local = true,
-     .symmetric = true},
-    sg_local_parameters,
-    prepare,
+const sg_measure sg_jaccard_measure = {
+    SG_LOCAL_MEASURE("jaccard", "shared neighbours over all neighbours of either"),
+    .parameters = sg_local_parameters,
+    .prepare = prepare,
+    .also_called = "tanimoto|ruzicka|iou",
+    .baseline = {SG_BASELINE_ALWAYS, 2},
 };

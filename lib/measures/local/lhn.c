@@ -27,8 +27,9 @@ static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
     return sg_local_prepare(ctx, model, &formula);
 }
 
-const sg_measure sg_lhn = {
-    {"lhn", "common neighbours over the product of the degrees", .local = true, .symmetric = true},
-    sg_local_parameters,
-    prepare,
+const sg_measure sg_lhn_measure = {
+    SG_LOCAL_MEASURE("lhn", "common neighbours over the product of the degrees"),
+    .parameters = sg_local_parameters,
+    .prepare = prepare,
+    .also_called = "leicht-holme-newman|lhn1",
 };

@@ -86,6 +86,11 @@ extern const simgraph_parameter sg_shard_parameters[3];
     &sg_direction_parameter, &sg_via_parameter, &sg_shard_parameters[0], &sg_shard_parameters[1], \
         &sg_shard_parameters[2], NULL
 
+/* The start of a local measure's catalogue row. */
+#define SG_LOCAL_MEASURE(its_name, its_summary) \
+    .about.name = (its_name), .about.summary = (its_summary), .about.local = true, \
+    .about.symmetric = true, .row_cost = SG_COST_TWO_STEPS, .cheap_pairs = true
+
 /* The list for a measure with none of its own. */
 extern const simgraph_parameter *const sg_local_parameters[];
 

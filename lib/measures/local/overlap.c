@@ -26,8 +26,9 @@ static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
     return sg_local_prepare(ctx, model, &formula);
 }
 
-const sg_measure sg_overlap = {
-    {"overlap", "shared neighbours over the smaller degree", .local = true, .symmetric = true},
-    sg_local_parameters,
-    prepare,
+const sg_measure sg_overlap_measure = {
+    SG_LOCAL_MEASURE("overlap", "shared neighbours over the smaller degree"),
+    .parameters = sg_local_parameters,
+    .prepare = prepare,
+    .also_called = "hub-promoted|hpi|simpson",
 };

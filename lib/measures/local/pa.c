@@ -25,8 +25,10 @@ static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
     return sg_local_prepare(ctx, model, &formula);
 }
 
-const sg_measure sg_pa = {
-    {"pa", "preferential attachment: the product of the degrees", .local = true, .symmetric = true},
-    sg_local_parameters,
-    prepare,
+const sg_measure sg_pa_measure = {
+    SG_LOCAL_MEASURE("pa", "preferential attachment: the product of the degrees"),
+    .parameters = sg_local_parameters,
+    .prepare = prepare,
+    .also_called = "preferential-attachment|popularity",
+    .baseline = {SG_BASELINE_ALWAYS, 7},
 };

@@ -51,8 +51,9 @@ static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
     return sg_local_prepare(ctx, model, &formula);
 }
 
-const sg_measure sg_pearson = {
-    {"pearson", "the correlation of two rows", .local = true, .symmetric = true},
-    sg_local_parameters,
-    prepare,
+const sg_measure sg_pearson_measure = {
+    SG_LOCAL_MEASURE("pearson", "the correlation of two rows"),
+    .parameters = sg_local_parameters,
+    .prepare = prepare,
+    .also_called = "correlation",
 };

@@ -8,8 +8,6 @@
  * Either way a row is a sum of rows: each *voter* in a row of the first factor casts the *ballot*
  * that is its own row of the second. Where A is symmetric, the scores in the other direction are
  * A Sᵀ and Sᵀ A, which have the same form. */
-#include "measures/voting/vote.h"
-
 #include "base/parallel.h"
 #include "base/text.h"
 #include "measures/voting/peers.h"
@@ -19,7 +17,7 @@
 #include <string.h>
 
 enum { SIDE_SOURCE, SIDE_TARGET };
-enum { DEEPEST_BASE = 8, SOURCES_PER_CHUNK = 16 };
+enum { SOURCES_PER_CHUNK = 16 };
 
 typedef struct vote_state {
     sg_sparse links; /* A */
@@ -234,39 +232,16 @@ static void vote_release(simgraph_model *model)
     simgraph_model_free(((vote_state *)model->state)->peers.base);
 }
 
-static bool takes_direction(const simgraph_measure *measure)
-{
-    for (uint32_t i = 0; simgraph_measure_parameter(measure, i); i++)
-        if (simgraph_measure_parameter(measure, i) == &sg_direction_parameter) return true;
-    return false;
-}
-
 /* The base measure follows the same arcs as the vote, unless it names a direction itself. */
 static simgraph_status new_base(simgraph_context *ctx, simgraph_model *model, simgraph_model **base)
 {
-    const char *text = sg_argument_named(&model->arguments, "by")->text;
-    const simgraph_measure *measure = NULL;
-    simgraph_status status = simgraph_measure_find(ctx, text, &measure);
-    if (status) return status;
-    if (measure->distance)
+    sg_spec *by = sg_argument_named(&model->arguments, "by")->measure;
+    if (by->measure->about.distance)
         return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT,
                        "by must be a similarity, such as cosine, but %s is a distance",
-                       measure->name);
-    size_t depth = 0;
-    for (const char *rest = text; (rest = strstr(rest, "vote")); rest++)
-        if (++depth > DEEPEST_BASE)
-            return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT, "votes nest more than %d deep",
-                           DEEPEST_BASE);
-
-    int direction = sg_argument_named(&model->arguments, "direction")->choice;
-    if (direction == SG_DIRECTION_OUT || !takes_direction(measure) || strstr(text, "direction"))
-        return simgraph_model_new(ctx, model->graph, text, base);
-    size_t size = strlen(text) + sizeof ",direction=both";
-    char *directed = SG_NEW(ctx, &model->arena, char, size);
-    if (!directed) return model->arena.status;
-    sg_format(ctx, directed, size, "%s%cdirection=%s", text, strchr(text, ':') ? ',' : ':',
-              direction == SG_DIRECTION_IN ? "in" : "both");
-    return simgraph_model_new(ctx, model->graph, directed, base);
+                       by->measure->about.name);
+    sg_spec_inherit(by, &model->arguments, "direction");
+    return sg_model_new(ctx, model->graph, by, base);
 }
 
 static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
@@ -324,4 +299,8 @@ const sg_measure sg_vote_measure = {
               .summary = "the links of the k most similar nodes, weighted by their similarity"},
     .parameters = parameters,
     .prepare = prepare,
+    .also_called = "knn|userknn|itemknn",
+    .grids = SG_GRIDS({"k", NULL, 4, 7, {5, 10, 20, 30, 50, 100, 200}}),
+    .row_cost = SG_COST_TWO_STEPS,
+    .baseline = {SG_BASELINE_ORDERED_PAIRS, 8},
 };

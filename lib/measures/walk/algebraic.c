@@ -6,7 +6,6 @@
  * difference between two nodes' values, over all the vectors. */
 #include "base/random.h"
 #include "measures/points.h"
-#include "measures/walk/family.h"
 #include "measures/walk/transition.h"
 #include "solvers/product.h"
 
@@ -112,4 +111,5 @@ const sg_measure sg_algebraic_measure = {
         (const simgraph_parameter *const[]){&vectors_parameter, &sweeps_parameter, &omega_parameter,
                                             &norm_parameter, &seed_parameter, NULL},
     .prepare = prepare,
+    .also_called = "algebraic-distance",
 };

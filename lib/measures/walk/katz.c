@@ -1,7 +1,6 @@
 /* katz: every walk from u to v counts, weighed down by α for each step.
  *
  *     score = Σ αᵗAᵗ = (I − αA)⁻¹,  α < 1/λ */
-#include "measures/walk/family.h"
 #include "measures/walk/resolvent.h"
 
 static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
@@ -26,4 +25,6 @@ const sg_measure sg_katz_measure = {
                                             &sg_direction_parameter, &sg_tolerance_parameter,
                                             &sg_solver_parameter, NULL},
     .prepare = prepare,
+    .grids = SG_GRIDS({"decay", "alpha", 4, 7, {0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9}}),
+    .baseline = {SG_BASELINE_ALWAYS, 12},
 };

@@ -2,7 +2,6 @@
  * the expected number of visits to v by a walker from u who goes on with chance α.
  *
  *     score = Σ αᵗPᵗ = (I − αP)⁻¹,  P = D⁻¹A */
-#include "measures/walk/family.h"
 #include "measures/walk/resolvent.h"
 
 static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
@@ -17,4 +16,5 @@ const sg_measure sg_katz_normalized_measure = {
         (const simgraph_parameter *const[]){&sg_damping_parameter, &sg_direction_parameter,
                                             &sg_tolerance_parameter, &sg_solver_parameter, NULL},
     .prepare = prepare,
+    .grids = SG_GRIDS({"alpha", NULL, 4, 6, {0.1, 0.3, 0.5, 0.7, 0.85, 0.95}}),
 };

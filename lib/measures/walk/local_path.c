@@ -1,7 +1,6 @@
 /* local-path: common neighbours, with walks of three steps to break their ties.
  *
  *     score = A² + εA³ = A (εA + I) A */
-#include "measures/walk/family.h"
 #include "measures/walk/short_walks.h"
 
 static const simgraph_parameter epsilon_parameter = {
@@ -46,4 +45,8 @@ const sg_measure sg_local_path_measure = {
     .parameters =
         (const simgraph_parameter *const[]){&epsilon_parameter, &sg_direction_parameter, NULL},
     .prepare = prepare,
+    .also_called = "lp",
+    .grids = SG_GRIDS({"epsilon", NULL, 3, 7, {0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3}}),
+    .row_cost = SG_COST_THREE_STEPS,
+    .baseline = {SG_BASELINE_ONE_TYPE, 9},
 };

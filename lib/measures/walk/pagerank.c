@@ -2,7 +2,6 @@
  * 1 − α at each step, and from every node without arcs.
  *
  *     score(u, ·) = row u of (I − αP)⁻¹, scaled to sum 1 */
-#include "measures/walk/family.h"
 #include "measures/walk/resolvent.h"
 
 static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
@@ -17,4 +16,7 @@ const sg_measure sg_pagerank_measure = {
         (const simgraph_parameter *const[]){&sg_damping_parameter, &sg_direction_parameter,
                                             &sg_tolerance_parameter, &sg_solver_parameter, NULL},
     .prepare = prepare,
+    .also_called = "ppr|rwr|personalized-pagerank|rooted-pagerank|random-walk-with-restart",
+    .grids = SG_GRIDS({"alpha", NULL, 4, 6, {0.1, 0.3, 0.5, 0.7, 0.85, 0.95}}),
+    .baseline = {SG_BASELINE_ALWAYS, 13},
 };

@@ -5,7 +5,6 @@
  * For a symmetric A this is (I − αA²)⁻¹, which counts the walks of even length. That is Katz with
  * √α on the double cover [0 A; A 0], between nodes of its first half, so A² is never formed. A
  * directed graph has no such form, and meetings.c sums the series. */
-#include "measures/walk/family.h"
 #include "measures/walk/meetings.h"
 #include "measures/walk/resolvent.h"
 
@@ -61,4 +60,6 @@ const sg_measure sg_regular_measure = {
                                             &sg_direction_parameter, &sg_tolerance_parameter,
                                             &sg_solver_parameter, NULL},
     .prepare = prepare,
+    .also_called = "regular-equivalence",
+    .grids = SG_GRIDS({"decay", "alpha", 4, 7, {0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9}}),
 };

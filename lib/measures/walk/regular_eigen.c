@@ -6,7 +6,7 @@
  * in the same order, so the members are kept sorted and a ranking reads only their top. */
 #include "base/parallel.h"
 #include "base/sort.h"
-#include "measures/walk/family.h"
+#include "model/model.h"
 #include "solvers/solver.h"
 #include "spectral/components.h"
 #include "spectral/perron.h"

@@ -1,7 +1,6 @@
 /* rp3: a random walk of three steps, with popular targets marked down.
  *
  *     score(u, v) = (P³)_uv / k_v^β,  k_v = the number of arcs into v */
-#include "measures/walk/family.h"
 #include "measures/walk/short_walks.h"
 
 #include <math.h>
@@ -79,4 +78,8 @@ const sg_measure sg_rp3_measure = {
     .parameters =
         (const simgraph_parameter *const[]){&beta_parameter, &sg_direction_parameter, NULL},
     .prepare = prepare,
+    .also_called = "rp3beta|p3alpha",
+    .grids = SG_GRIDS({"beta", NULL, 4, 9, {0, 0.15, 0.3, 0.4, 0.5, 0.6, 0.7, 0.85, 1}}),
+    .row_cost = SG_COST_THREE_STEPS,
+    .baseline = {SG_BASELINE_ALWAYS, 11},
 };

@@ -6,8 +6,8 @@
  * query needs it. Round t adds the walkers that first meet at step t, so nothing cancels, and it
  * goes on until every score, however small, has stopped growing relative to itself. */
 #include "base/parallel.h"
-#include "measures/walk/family.h"
 #include "measures/walk/transition.h"
+#include "model/model.h"
 #include "solvers/product.h"
 #include "solvers/solver.h"
 #include "spectral/components.h"
@@ -294,4 +294,5 @@ const sg_measure sg_simrank_measure = {
     .parameters = (const simgraph_parameter *const[]){&decay_parameter, &sg_direction_parameter,
                                                       &sg_tolerance_parameter, NULL},
     .prepare = prepare,
+    .grids = SG_GRIDS({"decay", NULL, 4, 5, {0.1, 0.2, 0.4, 0.6, 0.8}}),
 };

@@ -3,7 +3,6 @@
  *     score = Pᵗ,  P = D⁻¹A
  *
  * A walker on a node without arcs vanishes, so a row may sum to less than 1. */
-#include "measures/walk/family.h"
 #include "measures/walk/short_walks.h"
 
 static const simgraph_parameter steps_parameter = {
@@ -56,4 +55,7 @@ const sg_measure sg_walk_measure = {
     .parameters =
         (const simgraph_parameter *const[]){&steps_parameter, &sg_direction_parameter, NULL},
     .prepare = prepare,
+    .also_called = "random-walk|lrw|p3",
+    .row_cost = SG_COST_THREE_STEPS,
+    .baseline = {SG_BASELINE_TWO_TYPES, 10},
 };

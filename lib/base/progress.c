@@ -1,5 +1,5 @@
 /* A step stands in for the context's callback, and passes reports on. */
-#include "evaluate/progress.h"
+#include "base/progress.h"
 
 static double overall_fraction(const sg_step *step)
 {

@@ -1,7 +1,7 @@
 /* Progress of work in steps. While a step lasts, whatever reports from 0 to 1 moves the caller's
  * progress through that step's share of the whole. Steps nest. */
-#ifndef SG_EVALUATE_PROGRESS_H
-#define SG_EVALUATE_PROGRESS_H
+#ifndef SG_BASE_PROGRESS_H
+#define SG_BASE_PROGRESS_H
 
 #include "base/context.h"
 
