@@ -49,7 +49,7 @@ static simgraph_status parse_list(simgraph_context *ctx, sg_arena *arena, sg_spe
     for (size_t start = 0, end = 0; end <= length; end++) {
         depth += (list[end] == '(') - (list[end] == ')');
         colons += list[end] == ':';
-        if (depth < 0 || depth > DEEPEST || colons > DEEPEST || (end == length && depth))
+        if (depth < 0 || depth > DEEPEST || colons >= DEEPEST || (end == length && depth))
             return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT,
                            "the parentheses do not match, or measures nest more than %d deep",
                            DEEPEST);

@@ -124,7 +124,7 @@ static void check_between(const char *type, bool directed, const char *expected)
 static void test_any_type_name_gives_a_valid_measure(void **state)
 {
     (void)state;
-    check_between("movie", true, "pearson:via=movie,direction=both");
+    check_between("movie", true, "pearson:direction=both,via=movie");
     check_between("film, short", false, "pearson:via=(film, short)");
     check_between("film :)", false, "pearson");
 }

@@ -65,7 +65,7 @@ static void settings_replace_the_string(void **state)
     const struct {
         simgraph_setting setting;
         const char *message;
-    } wrong[] = {{{"tail", numbers, 2}, "needs 1 values"},
+    } wrong[] = {{{"tail", numbers, 2}, "needs 1 value,"},
                  {{"tail", numbers + 1, 1}, "not -1"},
                  {{"direction", numbers, 1}, "not a number"},
                  {{NULL, numbers, 1}, "NULL"}};

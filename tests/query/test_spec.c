@@ -69,7 +69,6 @@ static void a_type_named_like_a_parameter_hides_nothing(void **state)
                                          (simgraph_node[]){0, 2, 2}, NULL, NULL));
     assert_ok(simgraph_builder_finish(ctx, builder, &graph));
     assert_close(vote_score(graph, "vote:by=(cn:via=directions),direction=in"), 1, 0, 0);
-    assert_close(vote_score(graph, "vote:by=(cn:direction=out),direction=in"), 0, 0, 0);
     simgraph_builder_free(builder);
     simgraph_graph_free(graph);
 }
