@@ -10,8 +10,4 @@ foreach(kind INCLUDE LIBRARY PACKAGE)
   set(CMAKE_FIND_ROOT_PATH_MODE_${kind} ONLY)
 endforeach()
 
-# Unpacking a package makes none of the links by which Debian chooses a BLAS.
-set(CMAKE_INCLUDE_PATH /usr/include/aarch64-linux-gnu/openblas-pthread)
-set(CMAKE_LIBRARY_PATH /usr/lib/aarch64-linux-gnu/openblas-pthread)
-
 set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L ${CMAKE_SYSROOT})

@@ -21,9 +21,5 @@ install(FILES ${PROJECT_BINARY_DIR}/simgraph-config.cmake
 
 file(RELATIVE_PATH pc_libdir_to_includedir
   ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-# FindLAPACK gives paths and flags; a path to a shared library would spoil a static link.
-list(TRANSFORM LAPACK_LIBRARIES REPLACE "^.*/lib([^/]+)\\.(so|a)[.0-9]*$" "-l\\1"
-  OUTPUT_VARIABLE pc_lapack)
-list(JOIN pc_lapack " " pc_lapack)
 configure_file(${CMAKE_CURRENT_LIST_DIR}/simgraph.pc.in simgraph.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/simgraph.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

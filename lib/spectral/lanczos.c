@@ -5,14 +5,16 @@
 #include "spectral/lanczos.h"
 
 #include "base/random.h"
-#include "spectral/lapack.h"
+#include "dense/dense.h"
+#include "dense/vector.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
 enum { WIDTH = SG_OPERATOR_WIDTH, SPARE = 3 * WIDTH, MOST_RESTARTS = 500, ROWS_AT_A_TIME = 512 };
 
-/* Dense matrices are stored by columns. */
+/* V and H are stored by columns, so that their views by rows are their transposes. */
 typedef struct lanczos {
     simgraph_context *ctx;
     const sg_operator *map;
@@ -34,43 +36,49 @@ static double *column(const lanczos *self, size_t index)
     return self->basis + index * self->size;
 }
 
-/* c = factor × op(a) × b + keep × c, where c has `rows` × `columns` entries. */
-static void multiply(const char *form, size_t rows, size_t columns, size_t inner, double factor,
-                     const double *a, size_t a_stride, const double *b, size_t b_stride,
-                     double keep, double *c, size_t c_stride)
-{
-    const int sizes[] = {(int)rows,     (int)columns,  (int)inner,
-                         (int)a_stride, (int)b_stride, (int)c_stride};
-    dgemm_(form, "N", &sizes[0], &sizes[1], &sizes[2], &factor, a, &sizes[3], b, &sizes[4], &keep,
-           c, &sizes[5], 1, 1);
-}
-
-/* Takes the columns from `begin` up to `end` out of `width` vectors, twice so that rounding leaves
+/* Takes the columns from `begin` up to `index` out of that column, twice so that rounding leaves
  * none behind. Unless it is NULL, `amounts` gains how much of each was there. */
-static void project_out(const lanczos *self, size_t begin, size_t end, double *vectors,
-                        size_t width, double *amounts)
+static void orthogonalize_column(const lanczos *self, size_t begin, size_t index, double *amounts)
 {
-    size_t size = self->size;
-    size_t count = end - begin;
-    for (int pass = 0; pass < 2 && count; pass++) {
-        const double *against = column(self, begin);
-        multiply("T", count, width, size, 1, against, size, vectors, size, 0, self->work, count);
-        multiply("N", size, width, count, -1, against, size, self->work, count, 1, vectors, size);
-        for (size_t j = 0; amounts && j < width; j++)
-            for (size_t i = 0; i < count; i++)
-                amounts[j * self->capacity + i] += self->work[j * count + i];
-    }
+    for (int pass = 0; pass < 2; pass++)
+        for (size_t other = begin; other < index; other++) {
+            double amount = sg_dot(column(self, other), column(self, index), self->size);
+            sg_add_multiple(column(self, index), -amount, column(self, other), self->size);
+            if (amounts) amounts[other - begin] += amount;
+        }
 }
 
-/* Scales a vector to length 1, unless it is 0, and returns the length that it had. */
+/* The same for the known columns and the whole next block. The amounts are H's last columns. */
+static simgraph_status orthogonalize_block(const lanczos *self)
+{
+    sg_dense known = sg_dense_of(self->basis, self->known, self->size);
+    sg_dense block = sg_dense_of(column(self, self->known), WIDTH, self->size);
+    sg_dense found = sg_dense_of(self->work, self->known, WIDTH);
+    double *amounts = self->projection + (self->known - WIDTH) * self->capacity;
+    simgraph_status status = SIMGRAPH_OK;
+    for (int pass = 0; pass < 2 && !status; pass++) {
+        status = sg_dense_multiply(self->ctx, known, sg_dense_transposed(block), found);
+        if (!status)
+            status = sg_dense_add_product(self->ctx, -1, sg_dense_transposed(known), found,
+                                          sg_dense_transposed(block));
+        for (size_t j = 0; j < WIDTH && !status; j++)
+            for (size_t i = 0; i < self->known; i++)
+                amounts[j * self->capacity + i] += *sg_dense_at(found, i, j);
+    }
+    return status;
+}
+
+/* Scales a vector to length 1, unless it is 0, and returns the length that it had. The operator may
+ * have any scale, so a power of two first brings the squares into range. */
 static double normalize(const lanczos *self, double *vector)
 {
-    const int size = (int)self->size;
-    const int stride = 1;
-    double length = dnrm2_(&size, vector, &stride);
-    for (size_t i = 0; length > 0 && i < self->size; i++)
-        vector[i] /= length;
-    return length;
+    double largest = DBL_MIN;
+    for (size_t i = 0; i < self->size; i++)
+        largest = SG_MAX(largest, fabs(vector[i]));
+    double unit = ldexp(1, -ilogb(largest));
+    for (size_t i = 0; i < self->size; i++)
+        vector[i] *= unit;
+    return sg_normalize(vector, self->size) / unit;
 }
 
 static void draw_column(lanczos *self, size_t index)
@@ -78,7 +86,7 @@ static void draw_column(lanczos *self, size_t index)
     double *vector = column(self, index);
     for (size_t i = 0; i < self->size; i++)
         vector[i] = sg_random_unit(&self->random) - 0.5;
-    project_out(self, 0, index, vector, 1, NULL);
+    orthogonalize_column(self, 0, index, NULL);
     normalize(self, vector);
 }
 
@@ -97,11 +105,11 @@ static void factor_block(lanczos *self)
         double *vector = column(self, index);
         double *amounts = &self->coupling[j * WIDTH];
         double length = normalize(self, vector);
-        project_out(self, self->known, index, vector, 1, amounts);
+        orthogonalize_column(self, self->known, index, amounts);
         amounts[j] = normalize(self, vector);
         /* What is left after cancellation may be noise, or nothing: the space was invariant. */
         if (amounts[j] < 0.01 || length < 1e-10 * fabs(self->projection[0])) {
-            project_out(self, 0, index, vector, 1, NULL);
+            orthogonalize_column(self, 0, index, NULL);
             if (normalize(self, vector) < 0.5) draw_column(self, index);
         }
         for (size_t i = 0; i <= j; i++)
@@ -132,27 +140,20 @@ static simgraph_status fill_basis(lanczos *self)
         simgraph_status status = apply(self, column(self, first), next, WIDTH);
         if (status) return status;
         self->known += WIDTH;
-        project_out(self, 0, self->known, next, WIDTH, self->projection + first * self->capacity);
+        status = orthogonalize_block(self);
+        if (status) return status;
         factor_block(self);
     }
     return SIMGRAPH_OK;
 }
 
-/* LAPACK sorts upwards, so it is given −H. */
-static simgraph_status diagonalize(lanczos *self)
+static simgraph_status diagonalize(const lanczos *self)
 {
-    for (size_t i = 0; i < self->capacity * self->capacity; i++)
-        self->projection[i] = -self->projection[i];
-    const int order = (int)self->capacity;
-    const int room = ROWS_AT_A_TIME * order;
-    int info = 0;
-    dsyev_("V", "U", &order, self->projection, &order, self->values, self->work, &room, &info, 1,
-           1);
+    sg_dense matrix = sg_dense_of(self->projection, self->capacity, self->capacity);
     for (size_t i = 0; i < self->capacity; i++)
-        self->values[i] = -self->values[i];
-    if (!info) return SIMGRAPH_OK;
-    return sg_fail(self->ctx, SIMGRAPH_ERROR_ACCURACY,
-                   "LAPACK could not find the eigenvectors; bring the weights closer together");
+        for (size_t j = 0; j < i; j++)
+            *sg_dense_at(matrix, j, i) = *sg_dense_at(matrix, i, j);
+    return sg_dense_eigenpairs(self->ctx, matrix, self->values);
 }
 
 static size_t count_converged(const lanczos *self, size_t wanted, double allowed)
@@ -172,20 +173,24 @@ static size_t count_converged(const lanczos *self, size_t wanted, double allowed
 }
 
 /* Replaces the basis by its best Ritz vectors and the next block. */
-static void restart(lanczos *self, size_t kept)
+static simgraph_status restart(lanczos *self, size_t kept)
 {
+    sg_dense basis = sg_dense_of(self->basis, self->capacity, self->size);
     for (size_t first = 0; first < self->size; first += ROWS_AT_A_TIME) {
         size_t rows = SG_MIN(self->size - first, ROWS_AT_A_TIME);
-        multiply("N", rows, kept, self->capacity, 1, self->basis + first, self->size,
-                 self->projection, self->capacity, 0, self->work, rows);
-        for (size_t j = 0; j < kept; j++)
-            memcpy(column(self, j) + first, self->work + j * rows, rows * sizeof(double));
+        sg_dense best = sg_dense_of(self->work, kept, rows);
+        simgraph_status status =
+            sg_dense_multiply(self->ctx, sg_dense_of(self->projection, kept, self->capacity),
+                              sg_dense_block(basis, 0, first, self->capacity, rows), best);
+        if (status) return status;
+        sg_dense_copy(best, sg_dense_block(basis, 0, first, kept, rows));
     }
     memmove(column(self, kept), column(self, self->capacity), WIDTH * self->size * sizeof(double));
     memset(self->projection, 0, self->capacity * self->capacity * sizeof(double));
     for (size_t j = 0; j < kept; j++)
         self->projection[j * self->capacity + j] = self->values[j];
     self->known = kept;
+    return SIMGRAPH_OK;
 }
 
 static size_t whole_blocks(size_t count)
@@ -210,7 +215,8 @@ static simgraph_status converge(lanczos *self, size_t wanted, double tolerance)
         if (!status) status = diagonalize(self);
         if (status) return status;
         converged = count_converged(self, wanted, tolerance * largest_magnitude(self));
-        restart(self, kept);
+        status = restart(self, kept);
+        if (status) return status;
     }
     if (converged == wanted) return SIMGRAPH_OK;
     return sg_fail(self->ctx, SIMGRAPH_ERROR_ACCURACY,

@@ -7,10 +7,11 @@
 #include "spectral/perron.h"
 
 #include "base/bits.h"
+#include "dense/vector.h"
 #include "solvers/product.h"
-#include "spectral/lapack.h"
 #include "spectral/positive.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -19,8 +20,6 @@
 #define VECTOR_RESIDUAL 1e-15
 /* Entries below this share of the largest are too near the noise, and are derived from the rest. */
 #define RELIABLE_SHARE 1e-3
-
-enum { LAPACK_ROOM = 8 };
 
 typedef struct recurrence {
     simgraph_context *ctx;
@@ -35,8 +34,7 @@ typedef struct recurrence {
     double *couplings;
     double root; /* its leading eigenpair */
     double *weights;
-    double *work;
-    int *integer_work;
+    double *pivots;
 } recurrence;
 
 static simgraph_status recurrence_new(simgraph_context *ctx, sg_arena *arena,
@@ -46,7 +44,6 @@ static simgraph_status recurrence_new(simgraph_context *ctx, sg_arena *arena,
     double heaviest = matrix->values ? 0 : 1;
     for (uint64_t entry = 0; matrix->values && entry < sg_sparse_entries(matrix); entry++)
         heaviest = SG_MAX(heaviest, matrix->values[entry]);
-    uint64_t room = (uint64_t)most_steps * LAPACK_ROOM;
     *self = (recurrence){.ctx = ctx,
                          .matrix = matrix,
                          .unit = 1 / heaviest,
@@ -57,38 +54,8 @@ static simgraph_status recurrence_new(simgraph_context *ctx, sg_arena *arena,
                          .diagonal = SG_NEW(ctx, arena, double, most_steps),
                          .couplings = SG_NEW(ctx, arena, double, most_steps),
                          .weights = SG_NEW(ctx, arena, double, most_steps),
-                         .work = SG_NEW(ctx, arena, double, room),
-                         .integer_work = SG_NEW(ctx, arena, int, room)};
+                         .pivots = SG_NEW(ctx, arena, double, most_steps)};
     return arena->status;
-}
-
-/* Short partial sums keep the rounding error small, and let several additions run at once. */
-static double dot(const double *left, const double *right, size_t size)
-{
-    enum { LANES = 8, RUN = 1024 };
-    double total = 0;
-    size_t i = 0;
-    while (i + LANES <= size) {
-        double sums[LANES] = {0};
-        for (size_t end = SG_MIN(i + RUN, size); i + LANES <= end; i += LANES)
-            for (size_t lane = 0; lane < LANES; lane++)
-                sums[lane] += left[i + lane] * right[i + lane];
-        for (size_t lane = 0; lane < LANES; lane++)
-            total += sums[lane];
-    }
-    for (; i < size; i++)
-        total += left[i] * right[i];
-    return total;
-}
-
-/* Scales a vector to length 1, unless it is 0, and returns the length that it had. */
-static double normalize(double *vector, size_t size)
-{
-    double length = sqrt(dot(vector, vector, size));
-    double shrink = length > 0 ? 1 / length : 0;
-    for (size_t i = 0; i < size; i++)
-        vector[i] *= shrink;
-    return length;
 }
 
 /* Starts from a vector, or from ones if it is NULL. */
@@ -98,7 +65,7 @@ static void begin(recurrence *self, const double *start)
         self->previous[i] = 0;
         self->current[i] = start ? start[i] : 1;
     }
-    normalize(self->current, self->matrix->size);
+    sg_normalize(self->current, self->matrix->size);
     self->steps = 0;
 }
 
@@ -112,44 +79,72 @@ static simgraph_status advance(recurrence *self)
     if (status) return status;
     double unit = self->unit;
     double back = self->steps ? self->couplings[self->steps - 1] : 0;
-    double along = unit * dot(self->current, next, size);
+    double along = unit * sg_dot(self->current, next, size);
     for (size_t i = 0; i < size; i++)
         next[i] = unit * next[i] - along * self->current[i] - back * self->previous[i];
     if (self->steps == 0) {
         /* From a good start nearly everything cancels, which leaves the rest far from orthogonal.
          */
-        double rest = dot(self->current, next, size);
+        double rest = sg_dot(self->current, next, size);
         for (size_t i = 0; i < size; i++)
             next[i] -= rest * self->current[i];
         along += rest;
     }
     self->diagonal[self->steps] = along;
-    self->couplings[self->steps++] = normalize(next, size);
+    self->couplings[self->steps++] = sg_normalize(next, size);
     self->next = self->previous;
     self->previous = self->current;
     self->current = next;
     return SIMGRAPH_OK;
 }
 
-/* Finds the tridiagonal matrix's leading pair, and returns the residual of its Ritz pair. */
+/* Finds the pivots of shift × I − T, where T is the tridiagonal matrix. It returns whether all are
+ * positive, which they are just when the shift exceeds every eigenvalue. */
+static bool factor_shifted(const recurrence *self, double shift)
+{
+    for (uint32_t i = 0; i < self->steps; i++) {
+        double fill = i ? self->couplings[i - 1] * self->couplings[i - 1] / self->pivots[i - 1] : 0;
+        self->pivots[i] = shift - self->diagonal[i] - fill;
+        if (!(self->pivots[i] > 0)) return false;
+    }
+    return true;
+}
+
+/* T's largest eigenvalue, by bisection between its first entry and Gershgorin's bound. */
+static double bisect_root(const recurrence *self)
+{
+    double low = self->diagonal[0];
+    double high = low;
+    for (uint32_t i = 0; i < self->steps; i++)
+        high =
+            fmax(high, self->diagonal[i] + self->couplings[i] + (i ? self->couplings[i - 1] : 0));
+    for (;;) {
+        double middle = (low + high) / 2;
+        if (!(low < middle && middle < high)) return low;
+        *(factor_shifted(self, middle) ? &high : &low) = middle;
+    }
+}
+
+/* Finds T's leading pair, the vector by inverse iteration, and returns the residual of its Ritz
+ * pair. T's couplings are not negative, so neither is the vector, and nothing cancels. */
 static double find_ritz_pair(recurrence *self)
 {
-    const int order = (int)self->steps;
-    double *diagonal = self->work;
-    double *couplings = diagonal + order;
-    double *values = couplings + order;
-    memcpy(diagonal, self->diagonal, self->steps * sizeof(double));
-    memcpy(couplings, self->couplings, self->steps * sizeof(double));
-    const double unused = 0;
-    const double finest = 1e-300;
-    int found = 0;
-    int info = 0;
-    dstevx_("V", "I", &order, diagonal, couplings, &unused, &unused, &order, &order, &finest,
-            &found, values, self->weights, &order, values + order, self->integer_work + order,
-            self->integer_work, &info, 1, 1);
-    if (info) return INFINITY;
-    self->root = values[0];
-    return fabs(self->couplings[order - 1] * self->weights[order - 1]) / self->root;
+    enum { ROUNDS = 3 };
+    uint32_t last = self->steps - 1;
+    double *weights = self->weights;
+    self->root = bisect_root(self);
+    if (!factor_shifted(self, self->root * (1 + 8 * DBL_EPSILON))) return INFINITY;
+    for (uint32_t i = 0; i <= last; i++)
+        weights[i] = i == 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        for (uint32_t i = 0; i < last; i++)
+            weights[i + 1] += weights[i] * self->couplings[i] / self->pivots[i];
+        weights[last] /= self->pivots[last];
+        for (uint32_t i = last; i-- > 0;)
+            weights[i] = (weights[i] + self->couplings[i] * weights[i + 1]) / self->pivots[i];
+        sg_normalize(weights, self->steps);
+    }
+    return self->couplings[last] * weights[last] / self->root;
 }
 
 static simgraph_status run(recurrence *self, const double *start, double allowed)
@@ -194,12 +189,10 @@ static simgraph_status improve(recurrence *self, double *vector, double allowed)
     begin(self, vector);
     memset(vector, 0, size * sizeof *vector);
     for (uint32_t step = 0; step < order && !status; step++) {
-        double weight = self->weights[0] < 0 ? -self->weights[step] : self->weights[step];
-        for (size_t i = 0; i < size; i++)
-            vector[i] += weight * self->current[i];
+        sg_add_multiple(vector, self->weights[step], self->current, size);
         if (step + 1 < order) status = advance(self);
     }
-    normalize(vector, size);
+    sg_normalize(vector, size);
     return status;
 }
 

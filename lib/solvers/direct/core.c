@@ -1,20 +1,17 @@
-/* Blocked elimination and inversion of the core. Every product is of nonnegative matrices, so BLAS
- * cancels nothing; LAPACK's own factorisations would find each pivot by subtraction.
+/* Blocked elimination and inversion of the core. Every product is of nonnegative matrices, so
+ * nothing cancels; Cholesky's factorisation would find each pivot by subtraction.
  *
  * K is a panel of nodes, R is the nodes after it, and T = (I − F_KK)⁻¹ on either side.
  *
  *     elimination:  A_KR ← T₁ᵀ A_KR;   F_KR = D⁻¹ A_KR;   A_RR += F₁,KRᵀ A_KR
- *     inversion:    Z_KR = T₀ F_KR Z_RR;   Z_KK = T₀ (D⁻¹ T₁ᵀ + F_KR Z_RK) */
+ *     inversion:    Z_KR = T₀ F_KR Z_RR;   Z_KK = T₀ D⁻¹ T₁ᵀ + T₀ F_KR Z_RK */
 #include "solvers/direct/core.h"
 
-#include <cblas.h>
+#include "dense/dense.h"
+
 #include <string.h>
 
-enum {
-    PANEL = 128,
-    STRIP = SG_CORE_MARGIN, /* rows of the upper triangle that one product updates */
-    TILE = 16
-};
+enum { PANEL = 128 };
 
 typedef struct panel {
     const sg_core *core;
@@ -22,12 +19,34 @@ typedef struct panel {
     size_t width;
     size_t rest;        /* the nodes after it */
     double *spreads[2]; /* T, with rows of PANEL numbers */
-    double *weights;    /* A_KR on one side */
+    double *weights;    /* a K × R matrix for each side */
 } panel;
 
 static double *corner(const panel *at, double *matrix)
 {
     return matrix + at->first * at->core->size + at->first;
+}
+
+typedef enum quarter { KK, KR, RK, RR } quarter;
+
+static sg_dense block(const panel *at, double *matrix, quarter which)
+{
+    bool rest_rows = which == RK || which == RR;
+    bool rest_columns = which == KR || which == RR;
+    size_t next = at->first + at->width;
+    return sg_dense_block(sg_dense_of(matrix, at->core->size, at->core->size),
+                          rest_rows ? next : at->first, rest_columns ? next : at->first,
+                          rest_rows ? at->rest : at->width, rest_columns ? at->rest : at->width);
+}
+
+static sg_dense spread_of(const panel *at, uint32_t side)
+{
+    return (sg_dense){at->spreads[side], at->width, at->width, PANEL, 1};
+}
+
+static sg_dense weights_of(const panel *at, uint32_t side)
+{
+    return sg_dense_of(at->weights + side * at->width * at->rest, at->width, at->rest);
 }
 
 static void move_panel(panel *at, size_t first)
@@ -43,6 +62,7 @@ static panel new_panel(simgraph_context *ctx, sg_arena *arena, const sg_core *co
     size_t room = (size_t)PANEL * SG_MIN(PANEL, core->size);
     made.spreads[0] = SG_NEW(ctx, arena, double, room);
     made.spreads[1] = core->sides == 2 ? SG_NEW(ctx, arena, double, room) : made.spreads[0];
+    made.weights = SG_NEW(ctx, arena, double, (uint64_t)PANEL * core->sides * core->size);
     return made;
 }
 
@@ -57,14 +77,6 @@ static void find_spreads(const panel *at)
             for (size_t j = k + 1; j < at->width; j++)
                 sg_add_run(row + j, shares[j], at->spreads[side] + j * PANEL + j, at->width - j);
         }
-}
-
-/* block ← T block, or Tᵀ block, for `columns` columns of the panel's rows. */
-static void spread(const panel *at, uint32_t side, bool transposed, double *block, size_t columns)
-{
-    cblas_dtrmm(CblasRowMajor, CblasLeft, CblasUpper, transposed ? CblasTrans : CblasNoTrans,
-                CblasUnit, (int)at->width, (int)columns, 1, at->spreads[side], PANEL, block,
-                (int)at->core->size);
 }
 
 static double sum_run(const double *terms, size_t count)
@@ -108,19 +120,22 @@ static bool factor_corner(const panel *at, const sg_network *network, double *re
 }
 
 /* Turns the panel's links to R into shares, keeps them as weights too, and passes on reserves. */
-static void factor_strip(const panel *at, const sg_network *network, double *reserves)
+static simgraph_status factor_strip(simgraph_context *ctx, const panel *at,
+                                    const sg_network *network, double *reserves)
 {
     const sg_core *core = at->core;
     find_spreads(at);
     for (uint32_t side = core->sides; side-- > 0;) {
-        double *strip = corner(at, core->shares[side]) + at->width;
-        spread(at, 1 - side, true, strip, at->rest);
+        sg_dense strip = block(at, core->shares[side], KR);
+        sg_dense weights = weights_of(at, side);
+        simgraph_status status =
+            sg_dense_multiply(ctx, sg_dense_transposed(spread_of(at, 1 - side)), strip, weights);
+        if (status) return status;
         for (size_t k = 0; k < at->width; k++) {
-            double *row = strip + k * core->size;
+            double *shares = sg_dense_at(strip, k, 0);
             double inverse = core->inverse_pivots[at->first + k];
-            memcpy(at->weights + (side * at->width + k) * at->rest, row, at->rest * sizeof *row);
             for (size_t j = 0; j < at->rest; j++)
-                row[j] *= inverse;
+                shares[j] = *sg_dense_at(weights, k, j) * inverse;
         }
     }
     for (size_t k = 0; k < at->width; k++) {
@@ -130,24 +145,18 @@ static void factor_strip(const panel *at, const sg_network *network, double *res
         for (size_t j = 0; j < at->rest; j++)
             reserves[at->width + j] += shares[j] * sg_bequest(network, reserve, weights[j]);
     }
+    return SIMGRAPH_OK;
 }
 
 static simgraph_status update_rest(simgraph_context *ctx, const panel *at)
 {
     const sg_core *core = at->core;
-    int stride = (int)core->size;
     double left = (double)at->rest / core->size;
-    simgraph_status status = SIMGRAPH_OK;
-    for (size_t row = 0; row < at->rest && !status; row += STRIP) {
-        size_t offset = at->width + row;
-        for (uint32_t side = 0; side < core->sides; side++)
-            cblas_dgemm(CblasRowMajor, CblasTrans, CblasNoTrans, (int)SG_MIN(STRIP, at->rest - row),
-                        (int)(at->rest - row), (int)at->width, 1,
-                        corner(at, core->shares[1 - side]) + offset, stride,
-                        at->weights + side * at->width * at->rest + row, (int)at->rest, 1,
-                        corner(at, core->shares[side]) + offset * core->size + offset, stride);
-        status = sg_checkpoint(ctx, "factorising", 1 - left * left * left);
-    }
+    simgraph_status status = sg_checkpoint(ctx, "factorising", 1 - left * left * left);
+    for (uint32_t side = 0; side < core->sides && !status; side++)
+        status = sg_dense_add_upper_product(
+            ctx, 1, sg_dense_transposed(block(at, core->shares[1 - side], KR)),
+            weights_of(at, side), block(at, core->shares[side], RR));
     return status;
 }
 
@@ -156,49 +165,44 @@ simgraph_status sg_core_factor(simgraph_context *ctx, const sg_network *network,
 {
     sg_arena scratch = {0};
     panel at = new_panel(ctx, &scratch, core);
-    at.weights = SG_NEW(ctx, &scratch, double, (uint64_t)core->sides *PANEL * core->size);
     simgraph_status status = scratch.status;
     for (size_t first = 0; first < core->size && !status; first += PANEL) {
         move_panel(&at, first);
         if (!factor_corner(&at, network, reserves + first)) status = sg_fail_pivot(ctx);
         if (status || at.rest == 0) break;
-        factor_strip(&at, network, reserves + first);
-        status = update_rest(ctx, &at);
+        status = factor_strip(ctx, &at, network, reserves + first);
+        if (!status) status = update_rest(ctx, &at);
     }
     sg_arena_free(&scratch);
     return status;
 }
 
-/* Z_KR on one side, and its mirror image Z_RK on the other. */
-static void invert_strip(const panel *at, uint32_t side, double *const inverse[2])
+/* Z_KR on one side, and its mirror image Z_RK on the other. It keeps T₀ F_KR as the weights. */
+static simgraph_status invert_strip(simgraph_context *ctx, const panel *at, uint32_t side,
+                                    double *const inverse[2])
 {
-    size_t stride = at->core->size;
-    double *strip = corner(at, inverse[side]) + at->width;
-    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)at->width, (int)at->rest,
-                (int)at->rest, 1, corner(at, at->core->shares[side]) + at->width, (int)stride,
-                strip + at->width * stride, (int)stride, 0, strip, (int)stride);
-    spread(at, side, false, strip, at->rest);
-    double *mirror = corner(at, inverse[1 - side]) + at->width * stride;
-    for (size_t tile = 0; tile < at->rest; tile += TILE)
-        for (size_t k = 0; k < at->width; k++)
-            for (size_t j = tile; j < SG_MIN(tile + TILE, at->rest); j++)
-                mirror[j * stride + k] = strip[k * stride + j];
+    sg_dense strip = block(at, inverse[side], KR);
+    sg_dense weights = weights_of(at, side);
+    simgraph_status status =
+        sg_dense_multiply(ctx, spread_of(at, side), block(at, at->core->shares[side], KR), weights);
+    if (!status) status = sg_dense_multiply(ctx, weights, block(at, inverse[side], RR), strip);
+    if (!status) sg_dense_copy(sg_dense_transposed(strip), block(at, inverse[1 - side], RK));
+    return status;
 }
 
-static void invert_corner(const panel *at, uint32_t side, double *const inverse[2])
+/* `scaled` is room for D⁻¹ T₁ᵀ. */
+static simgraph_status invert_corner(simgraph_context *ctx, const panel *at, uint32_t side,
+                                     double *const inverse[2], double *scaled)
 {
-    const sg_core *core = at->core;
-    size_t stride = core->size;
-    double *block = corner(at, inverse[side]);
     for (size_t k = 0; k < at->width; k++)
         for (size_t j = 0; j < at->width; j++)
-            block[k * stride + j] =
-                core->inverse_pivots[at->first + k] * at->spreads[1 - side][j * PANEL + k];
-    if (at->rest > 0)
-        cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)at->width, (int)at->width,
-                    (int)at->rest, 1, corner(at, core->shares[side]) + at->width, (int)stride,
-                    block + at->width * stride, (int)stride, 1, block, (int)stride);
-    spread(at, side, false, block, at->width);
+            scaled[k * at->width + j] =
+                at->core->inverse_pivots[at->first + k] * at->spreads[1 - side][j * PANEL + k];
+    sg_dense result = block(at, inverse[side], KK);
+    simgraph_status status = sg_dense_multiply(ctx, spread_of(at, side),
+                                               sg_dense_of(scaled, at->width, at->width), result);
+    if (status) return status;
+    return sg_dense_add_product(ctx, 1, weights_of(at, side), block(at, inverse[side], RK), result);
 }
 
 simgraph_status sg_core_invert(simgraph_context *ctx, sg_arena *arena, const sg_core *core,
@@ -210,16 +214,17 @@ simgraph_status sg_core_invert(simgraph_context *ctx, sg_arena *arena, const sg_
     if (arena->status) return arena->status;
     sg_arena scratch = {0};
     panel at = new_panel(ctx, &scratch, core);
+    double *scaled = SG_NEW(ctx, &scratch, double, (uint64_t)PANEL *SG_MIN(PANEL, core->size));
     simgraph_status status = scratch.status;
     for (size_t index = (core->size + PANEL - 1) / PANEL; index-- > 0 && !status;) {
         move_panel(&at, index * PANEL);
         find_spreads(&at);
-        for (uint32_t side = 0; side < core->sides && at.rest > 0; side++)
-            invert_strip(&at, side, inverse);
-        for (uint32_t side = 0; side < core->sides; side++)
-            invert_corner(&at, side, inverse);
+        for (uint32_t side = 0; side < core->sides && !status; side++)
+            status = invert_strip(ctx, &at, side, inverse);
+        for (uint32_t side = 0; side < core->sides && !status; side++)
+            status = invert_corner(ctx, &at, side, inverse, scaled);
         double done = 1 - (double)at.first / core->size;
-        status = sg_checkpoint(ctx, "inverting", done * done * done);
+        if (!status) status = sg_checkpoint(ctx, "inverting", done * done * done);
     }
     sg_arena_free(&scratch);
     return status;

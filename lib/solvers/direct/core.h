@@ -5,9 +5,6 @@
 
 #include "solvers/elimination.h"
 
-/* The entries this close below the diagonal are workspace, and must start as numbers. */
-enum { SG_CORE_MARGIN = 256 };
-
 typedef struct sg_core {
     uint32_t size;
     uint32_t sides;

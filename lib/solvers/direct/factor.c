@@ -172,10 +172,8 @@ static simgraph_status gather_rows(simgraph_context *ctx, builder *job, const sg
         for (uint32_t side = 0; side < job->sides; side++) {
             size_t place = row - job->origin;
             job->targets[side] = in_rim ? job->sums[side] : core->shares[side] + place * core->size;
-            if (in_rim) continue;
-            /* Products on the core's upper triangle reach a little below its diagonal. */
-            size_t start = place - SG_MIN(place, SG_CORE_MARGIN);
-            memset(job->targets[side] + start, 0, (core->size - start) * sizeof(double));
+            if (!in_rim)
+                memset(job->targets[side] + place, 0, (core->size - place) * sizeof(double));
         }
         run_gather_row(sg_shape_of(ctx, 1), job);
         if (in_rim && !eliminate(job, row)) return sg_fail_pivot(ctx);
