@@ -4,6 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const char *separator_named(const char *name)
+{
+    if (strcmp(name, "tab") == 0 || strcmp(name, "\\t") == 0) return "\t";
+    return strcmp(name, "space") == 0 ? " " : name;
+}
+
 static void apply_reading_option(simgraph_read_options *options, const argument *use)
 {
     switch (use->option) {
@@ -38,7 +44,7 @@ static void apply_reading_option(simgraph_read_options *options, const argument 
         options->skip_lines = (uint32_t)use->count;
         break;
     case OPTION_SEPARATOR:
-        options->separator = (char)use->count;
+        options->separator_text = separator_named(use->text);
         break;
     case OPTION_DECIMAL:
         options->decimal_mark = *use->text;

@@ -61,6 +61,18 @@ typedef struct simgraph_read_options {
     bool skip_unknown;            /* lists only: count and leave out rows with unknown labels */
     simgraph_direction direction; /* --directed, --undirected */
     simgraph_mirrored mirrored;   /* --mirrored */
+
+    /* Since 1.1. */
+    const char *separator_text; /* --separator, in place of `separator`: any length, as "::" */
+    /* --min-weight: leave out the edges that are listed with less; NULL for none. Their nodes stay.
+     * With `unweighted`, the weights only choose the edges, as does a table's one column of numbers
+     * if there are no weights. With `count_repeats` and no weights, it is the least count. */
+    const double *min_weight;
+    bool count_repeats; /* --count-repeats: an edge without a weight weighs 1 for each listing */
+    bool with_weights;  /* lists only: read the weights, for simgraph_list_weights */
+    /* --map: map a snapshot instead of copying it. It opens sooner and processes share its memory,
+     * but the file must not be changed in place while the graph lives. */
+    bool map;
 } simgraph_read_options;
 
 SIMGRAPH_API simgraph_status simgraph_graph_read(simgraph_context *ctx, const char *path,

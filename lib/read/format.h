@@ -6,6 +6,7 @@
 #ifndef SG_READ_FORMAT_H
 #define SG_READ_FORMAT_H
 
+#include "graph/assemble.h"
 #include "graph/labels.h"
 #include "read/input.h"
 
@@ -29,6 +30,7 @@ typedef struct sg_reader {
 
     simgraph_builder *builder;
     uint32_t relations[SG_EDGE_KINDS]; /* 1 + the builder's relation for each kind, or 0 */
+    bool weights_only_choose;          /* they are dropped once `min_weight` has been applied */
     char notes[512];
 } sg_reader;
 
@@ -75,6 +77,16 @@ simgraph_status sg_reader_name(simgraph_context *ctx, sg_reader *reader, simgrap
 /* Says that the file holds this kind of edge, so that a directed file without edges is directed.
  * Adding an edge says so too. */
 simgraph_status sg_reader_declare(simgraph_context *ctx, sg_reader *reader, sg_edge_kind kind);
+
+/* The ends of messages about a weight that cannot be used. */
+#define SG_WEIGHT_ADVICE "; " SG_SETTING("unweighted") " ignores the weights"
+#define SG_NEGATIVE_ADVICE "; " SG_SETTING("min-weight 0") " leaves out such edges"
+
+/* Whether an edge may be listed with this weight: it is valid, or `min_weight` leaves it out. */
+static inline bool sg_weight_is_readable(double weight, const double *min_weight)
+{
+    return sg_amount_is_valid(weight) || (min_weight && weight < *min_weight);
+}
 
 /* Adds an edge. `weight` and `cost` are NULL if it has none. They are checked here, and
  * --unweighted ignores the weight. */

@@ -6,7 +6,7 @@
 #include "graph/builder.h"
 #include "read/table/table.h"
 
-#include <inttypes.h>
+#include <math.h>
 
 enum { RECOGNIZED_BYTES = 1 << 16, EXTENSION_SIZE = 16 };
 
@@ -24,7 +24,7 @@ static simgraph_status check_options(simgraph_context *ctx, const simgraph_read_
         fault = "the direction is not a value of simgraph_direction";
     if ((unsigned)options->header > SIMGRAPH_HEADER_ABSENT)
         fault = "the header option is not a value of simgraph_header";
-    if (options->weight && options->unweighted)
+    if (options->weight && options->unweighted && !options->min_weight)
         fault = SG_SETTING("weight") " and " SG_SETTING("unweighted") " contradict each other";
     if (options->source_type && options->type_attribute)
         fault = SG_SETTING("types") " and " SG_SETTING("type-attribute") " contradict each other";
@@ -36,6 +36,11 @@ static simgraph_status check_options(simgraph_context *ctx, const simgraph_read_
         ((unsigned char)options->separator > '~' || strchr("\"\r\n", options->separator)))
         fault =
             SG_SETTING("separator") " must be an ASCII character other than a quote or a line end";
+    const char *text = options->separator_text;
+    if (text && ((unsigned char)*text > '~' || *text == ' ' || strpbrk(text, "\"\r\n")))
+        fault = SG_SETTING("separator") " must start with an ASCII sign, and hold no quote";
+    if (options->min_weight && !isfinite(*options->min_weight))
+        fault = SG_SETTING("min-weight") " must be a finite number";
     if (fault) return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT, "%s", fault);
     return sg_check_mirrored(ctx, options->mirrored);
 }
@@ -49,9 +54,13 @@ simgraph_status sg_read_options(simgraph_context *ctx, const simgraph_read_optio
         &options->format,        &options->encoding,       &options->weight,
         &options->cost,          &options->source_type,    &options->target_type,
         &options->names,         &options->type_attribute, &options->split,
-        &options->source_column, &options->target_column};
+        &options->source_column, &options->target_column,  &options->separator_text};
     for (size_t i = 0; i < SG_LENGTH(texts); i++)
         if (*texts[i] && !**texts[i]) *texts[i] = NULL;
+    if (options->separator_text) {
+        options->separator = *options->separator_text;
+        if (!options->separator_text[1]) options->separator_text = NULL;
+    }
     if (!options->source_type) options->source_type = options->target_type;
     if (!options->target_type) options->target_type = options->source_type;
     return check_options(ctx, options);
@@ -162,7 +171,8 @@ static void describe(const simgraph_context *ctx, const sg_file_format *format,
 
 static bool changes_graph(const simgraph_read_options *options)
 {
-    return options->direction || options->unweighted || options->source_type;
+    return options->direction || options->unweighted || options->source_type ||
+           options->min_weight || options->count_repeats;
 }
 
 /* Reads into the builder, or, if `whole` is not NULL and the format allows, into `*whole`. */
@@ -174,6 +184,9 @@ static simgraph_status read_source(simgraph_context *ctx, source from,
     sg_reader reader = {.input = &input, .types = {SG_ANY_TYPE, SG_ANY_TYPE}, .builder = builder};
     simgraph_status status = sg_read_options(ctx, options, &reader.options);
     if (status) return status;
+    /* The parser reads the weights that choose the edges. */
+    reader.weights_only_choose = reader.options.min_weight && reader.options.unweighted;
+    if (reader.weights_only_choose) reader.options.unweighted = false;
     sg_builder_mark mark = sg_builder_set_mark(builder);
     const sg_file_format *format = NULL;
     status =
@@ -183,6 +196,7 @@ static simgraph_status read_source(simgraph_context *ctx, source from,
         status = format->load(ctx, &input, whole);
     else if (!status)
         status = parse(ctx, format, &reader);
+    if (!status) status = sg_reader_finish(ctx, &reader);
     sg_arena_free(&reader.scratch);
     if (status) {
         sg_builder_rewind(builder, mark);

@@ -8,6 +8,9 @@
 simgraph_status sg_read_options(simgraph_context *ctx, const simgraph_read_options *given,
                                 simgraph_read_options *options);
 
+/* Applies `count_repeats` and `min_weight` to the edges that a parser has added. */
+simgraph_status sg_reader_finish(simgraph_context *ctx, sg_reader *reader);
+
 /* Closes an input, and puts its name and line in front of the message of a failure. */
 simgraph_status sg_read_close(simgraph_context *ctx, sg_input *input, simgraph_status status);
 

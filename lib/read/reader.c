@@ -76,7 +76,7 @@ static sg_relation relation_for(sg_edge_kind kind, const simgraph_read_options *
     relation.directed = arcs ? options->direction != SIMGRAPH_DIRECTION_UNDIRECTED
                              : on_request && kind == SG_EDGE_PLAIN;
     relation.may_be_symmetric = kind == SG_EDGE_ENTRY && !on_request;
-    if (arcs && relation.mirrored == SIMGRAPH_MIRRORED_EQUAL)
+    if ((arcs || options->count_repeats) && relation.mirrored == SIMGRAPH_MIRRORED_EQUAL)
         relation.mirrored = SIMGRAPH_MIRRORED_SUM;
     return relation;
 }
@@ -114,9 +114,9 @@ simgraph_status sg_reader_edge(simgraph_context *ctx, sg_reader *reader, sg_edge
                                const double *cost)
 {
     if (reader->options.unweighted) weight = NULL;
-    if (weight && !sg_amount_is_valid(*weight)) {
+    if (weight && !sg_weight_is_readable(*weight, reader->options.min_weight)) {
         simgraph_status status = sg_fail_amount(ctx, "weight", *weight);
-        sg_append_message(ctx, "; " SG_SETTING("unweighted") " ignores the weights");
+        sg_append_message(ctx, "%s", *weight < 0 ? SG_NEGATIVE_ADVICE : SG_WEIGHT_ADVICE);
         return status;
     }
     if (cost && !sg_amount_is_valid(*cost)) return sg_fail_amount(ctx, "cost", *cost);

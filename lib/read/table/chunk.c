@@ -20,7 +20,9 @@ simgraph_status sg_chunk_prepare(simgraph_context *ctx, sg_chunk *chunk, const s
         uint32_t cells = layout->widest < UINT32_MAX ? layout->widest : 0;
         for (sg_role role = 0; role < SG_ROLES; role++)
             if (sg_has_column(layout, role)) cells = SG_MAX(cells, layout->columns[role] + 1);
-        chunk->cutter = (sg_cutter){.separator = layout->dialect.separator, .capacity = cells};
+        chunk->cutter = (sg_cutter){.separator = layout->dialect.separator,
+                                    .capacity = cells,
+                                    .long_separator = layout->dialect.long_separator};
         chunk->cutter.cells = SG_NEW(ctx, arena, sg_span, cells);
         chunk->cutter.spare = SG_NEW(ctx, arena, char, chunk->room + SG_INPUT_PADDING);
         chunk->ids = SG_NEW(ctx, arena, simgraph_node, 2 * (uint64_t)capacity);
@@ -143,7 +145,9 @@ static sg_stop read_amount(parser *state, uint32_t count, sg_role role, double *
     state->chunk->has_amounts[role - SG_WEIGHT] = true;
     if (!sg_cell_number(state->ctx, cell, (char)(key ? '.' : layout->decimal_mark), amount))
         return stop_at(state, SG_STOP_NUMBER, role, cell);
-    return sg_amount_is_valid(*amount) ? SG_STOP_NONE : stop_at(state, SG_STOP_AMOUNT, role, cell);
+    return sg_weight_is_readable(*amount, role == SG_WEIGHT ? layout->min_weight : NULL)
+               ? SG_STOP_NONE
+               : stop_at(state, SG_STOP_AMOUNT, role, cell);
 }
 
 static sg_stop read_details(parser *state, uint32_t count, details *row)
@@ -242,7 +246,8 @@ void sg_chunk_parse(const simgraph_context *ctx, sg_chunk *chunk, const sg_layou
     sg_stop stop = SG_STOP_NONE;
     const bool has_pairs = known->integer_bound && !has_details &&
                            layout->columns[SG_SOURCE] == 0 && layout->columns[SG_TARGET] == 1 &&
-                           !dialect.comments && !sg_is_digit(*(header.length ? header.text : ""));
+                           !dialect.comments && !dialect.long_separator &&
+                           !sg_is_digit(*(header.length ? header.text : ""));
     while (text < cutter.end) {
         if (has_pairs) {
             simgraph_node *sources = chunk->ids + chunk->count;
@@ -256,7 +261,9 @@ void sg_chunk_parse(const simgraph_context *ctx, sg_chunk *chunk, const sg_layou
         }
         text = sg_skip_byte_order_mark(text);
         sg_remark remark = sg_remark_at(&dialect, text);
-        sg_row row = remark ? cut_remark(&state, text, remark) : sg_cut_row(&cutter, text);
+        sg_row row = remark                  ? cut_remark(&state, text, remark)
+                     : cutter.long_separator ? sg_cut_any_row(&cutter, text)
+                                             : sg_cut_row(&cutter, text);
         if (row.fault)
             stop = row.fault == SG_ROW_UNCLOSED ? SG_STOP_UNCLOSED : SG_STOP_STRAY_QUOTE;
         else if (header.length && *text == *header.text && repeats_header(header, text, row.next))

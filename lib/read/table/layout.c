@@ -284,6 +284,7 @@ static simgraph_status lay_out(simgraph_context *ctx, sg_arena *arena, sg_input 
     const simgraph_read_options *options = request->options;
     *layout = (sg_layout){.dialect = sample->dialect,
                           .decimal_mark = options->decimal_mark,
+                          .min_weight = options->min_weight,
                           .first_labels = {"", ""}};
     if (options->split) layout->split = sg_span_of(options->split);
     konect header = read_konect(sample->first_comment);

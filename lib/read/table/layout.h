@@ -35,6 +35,7 @@ typedef struct sg_layout {
     uint32_t widest;           /* up to this many */
     bool amounts_are_optional; /* a row without a weight has weight 1 */
     char decimal_mark;         /* 0 until a number shows it */
+    const double *min_weight;
     sg_span split;
     int named_end;
 

@@ -56,8 +56,10 @@ static const char *skip_padding(const char *text, char separator)
 
 static bool ends_cell(const sg_cutter *cutter, const char *text)
 {
-    return text >= cutter->end || *text == cutter->separator || sg_is_line_end(*text) ||
-           (*text == '\t' && cutter->separator == SG_BLANKS);
+    if (text >= cutter->end || sg_is_line_end(*text)) return true;
+    const char *whole = cutter->long_separator;
+    if (whole) return strncmp(text, whole, strlen(whole)) == 0;
+    return *text == cutter->separator || (*text == '\t' && cutter->separator == SG_BLANKS);
 }
 
 static const char *cut_plain(const sg_cutter *cutter, const char *text, sg_span *cell)
@@ -119,7 +121,7 @@ sg_row sg_cut_any_row(const sg_cutter *cutter, const char *text)
     const bool blanks = cutter->separator == SG_BLANKS;
     const char *start = text;
     sg_row row = {.lines = 1};
-    for (;; text++) {
+    for (size_t step = cutter->long_separator ? strlen(cutter->long_separator) : 1;; text += step) {
         text = skip_padding(text, cutter->separator);
         if (blanks && ends_cell(cutter, text)) break;
         sg_span cell;
@@ -146,7 +148,8 @@ simgraph_status sg_fill_row(simgraph_context *ctx, sg_input *input, const sg_dia
     for (;;) {
         const char *text = input->data;
         sg_cutter cutter = {text, text + sg_whole_lines(input, 0, SG_MAX_LINE + 2),
-                            .separator = dialect->separator};
+                            .separator = dialect->separator,
+                            .long_separator = dialect->long_separator};
         sg_row row = {.next = sg_next_line(text, cutter.end)};
         if (cutter.end > text && sg_remark_at(dialect, text) != SG_COMMENT)
             row = sg_cut_any_row(&cutter, text);

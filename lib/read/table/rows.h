@@ -14,7 +14,8 @@ enum {
 
 typedef struct sg_dialect {
     char separator;
-    const char *comments; /* the characters that start a comment; NULL to judge # and % */
+    const char *comments;       /* the characters that start a comment; NULL to judge # and % */
+    const char *long_separator; /* the whole of one that has several characters, or NULL */
 } sg_dialect;
 
 /* With "--comments none", no row is taken for a remark of any kind. */
@@ -45,6 +46,7 @@ typedef struct sg_cutter {
     char *spare;
     sg_span *cells;
     uint32_t capacity; /* later cells are counted only */
+    const char *long_separator;
 } sg_cutter;
 
 typedef struct sg_row {

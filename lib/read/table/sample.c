@@ -136,7 +136,8 @@ static simgraph_status cut_rows(simgraph_context *ctx, sg_arena *arena, sg_span 
                                 uint64_t line, sg_sample *sample)
 {
     sg_cutter cutter = {lines.text, lines.text + lines.length,
-                        .separator = sample->dialect.separator};
+                        .separator = sample->dialect.separator,
+                        .long_separator = sample->dialect.long_separator};
     cutter.spare = SG_NEW(ctx, arena, char, lines.length + SG_INPUT_PADDING);
     sample->rows = SG_NEW(ctx, arena, sg_sample_row, SG_SAMPLE_ROWS);
     bool after_gap = false;
@@ -182,7 +183,8 @@ simgraph_status sg_sample_table(simgraph_context *ctx, sg_arena *arena, sg_input
                                 const sg_table_request *request, sg_sample *sample)
 {
     const simgraph_read_options *options = request->options;
-    *sample = (sg_sample){.ctx = ctx, .dialect = {options->separator, options->comments}};
+    *sample = (sg_sample){
+        .ctx = ctx, .dialect = {options->separator, options->comments, options->separator_text}};
     if (options->comments && strcmp(options->comments, "none") == 0) sample->dialect.comments = "";
     simgraph_status status = sg_input_fill(ctx, input, 4096);
     if (!status) status = sg_check_is_text(ctx, input);
@@ -192,7 +194,7 @@ simgraph_status sg_sample_table(simgraph_context *ctx, sg_arena *arena, sg_input
     if (!status) status = take_preamble(ctx, arena, input, sample);
     if (!status) status = sg_input_fill(ctx, input, SG_SAMPLE_BYTES);
     size_t first_row = 0;
-    sg_dialect by_line = {SG_NO_SEPARATOR, sample->dialect.comments};
+    sg_dialect by_line = {.separator = SG_NO_SEPARATOR, .comments = sample->dialect.comments};
     if (!status && !sg_whole_lines(input, 0, SG_SAMPLE_BYTES))
         status = sg_fill_row(ctx, input, &by_line, &first_row);
     if (status) return status;

@@ -36,8 +36,8 @@ static trial try_separator(simgraph_context *ctx, const sg_table_request *reques
 {
     sg_span cells[SEEN_CELLS];
     uint32_t counts[SG_SAMPLE_ROWS];
-    sg_cutter cutter = {lines.text, lines.text + lines.length, dialect.separator, NULL, cells,
-                        SEEN_CELLS};
+    sg_cutter cutter = {lines.text, lines.text + lines.length, dialect.separator, .cells = cells,
+                        .capacity = SEEN_CELLS};
     trial result = {.separator = dialect.separator};
     for (const char *text = lines.text; text < cutter.end && result.rows < SG_SAMPLE_ROWS;) {
         sg_row row = {.next = sg_next_line(text, cutter.end)};
