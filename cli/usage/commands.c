@@ -46,10 +46,12 @@ const command_spec command_specs[COMMAND_COUNT] = {
     [COMMAND_SCORE] =
         {
             .name = "score",
-            .synopsis = "GRAPH [-m MEASURE] (A B | --pairs FILE)",
+            .synopsis = "GRAPH [-m MEASURE]... (A B | --pairs FILE)",
             .summary = "score one pair of nodes, or a list of pairs",
-            .description = "Scores the pairs in the order given. The columns are source, target "
-                           "and score, then types and display names if the graph has them.",
+            .description =
+                "Scores the pairs in the order given. The columns are source, target "
+                "and score, then types and display names if the graph has them. With several "
+                "measures, each has a column of its own name in the place of score.",
             .examples = {"lesmis.csv -m jaccard Valjean Javert",
                          "roads.mtx -m commute --pairs trips.csv"},
             .most_operands = 2,
@@ -100,17 +102,19 @@ const command_spec command_specs[COMMAND_COUNT] = {
     [COMMAND_EVALUATE] =
         {
             .name = "evaluate",
-            .synopsis = "GRAPH [-m MEASURE]... [--metric NAME]... [--folds 5] [--seed S] "
-                        "[--test FILE] [--plot FILE.svg]",
+            .synopsis = "GRAPH [-m MEASURE]... [--metric NAME]... "
+                        "[--folds 5 | --latest SHARE | --leave-out N | --test FILE] "
+                        "[--scores FILE] [--plot FILE.svg]",
             .summary = "find which measure predicts links best",
             .description = "Hides some edges and scores how well each measure finds them again. "
                            "Without -m, it compares a set that suits the graph, best first. A "
                            "parameter written auto is tuned inside each fold. The columns are "
-                           "measure, metric, mean and sd. --plot draws precision-recall and ROC "
-                           "curves.",
+                           "measure, metric, mean and sd, then a 95% interval, the difference from "
+                           "the best measure with its interval, and the ranking that the metric is "
+                           "of. --plot draws the figures and their curves.",
             .examples = {"lesmis.csv",
                          "coauthors.csv -m ra -m ra1:threshold=auto --metric precision@10%",
-                         "2019.csv -m aa --test 2020.csv --plot curves.svg"},
+                         "ratings.csv --types user,movie --leave-out 1 --scores als.tsv"},
         },
     [COMMAND_TUNE] =
         {

@@ -29,7 +29,7 @@ const option_group option_groups[GROUP_COUNT] = {
 
 const option_spec option_specs[OPTION_COUNT] = {
     [OPTION_MEASURE] = {"--measure", "MEASURE", "the measure, such as ra or katz:decay=0.1",
-                        .letter = "-m", .commands = MEASURING, .repeats_in = EVALUATE},
+                        .letter = "-m", .commands = MEASURING, .repeats_in = EVALUATE | SCORE},
     [OPTION_TOP] = {"--top", "K", "the best K matches of each node (default 10)", .letter = "-k",
                     COUNT(1, UINT32_MAX), .commands = RANKING | CLUSTER},
     [OPTION_BEST] = {"--best", "N", "the best N pairs overall", COUNT(1, UINT64_MAX),
@@ -55,17 +55,28 @@ const option_spec option_specs[OPTION_COUNT] = {
                           .kind = VALUE_POSITIVE, .commands = INFO},
     [OPTION_CLUSTERS] = {"--clusters", "K", "exactly K clusters; by default the number is found",
                          COUNT(1, UINT32_MAX), .commands = CLUSTER},
-    [OPTION_METRIC] = {"--metric", "NAME",
-                       "auc, precision@N, precision@P%, average-precision, recall@K, ndcg@K, mrr, "
-                       "agreement, percentile or hits@K",
-                       .choices = "auc precision@10% precision@100 average-precision recall@20 "
-                                  "ndcg@20 mrr agreement percentile hits@50",
-                       .commands = SPLITTING, .repeats_in = EVALUATE},
+    [OPTION_METRIC] =
+        {"--metric", "NAME",
+         "over all pairs: auc, precision@N, precision@P% or average-precision; for each source: "
+         "recall@K, source-precision@K, ndcg@K, map@K, hit-rate@K, mrr, agreement, percentile or "
+         "coverage@K; against --negatives: hits@K or mrr",
+         .choices =
+             "auc precision@10% precision@100 average-precision recall@20 source-precision@20 "
+             "ndcg@20 map@20 hit-rate@20 mrr agreement percentile coverage@20 hits@50",
+         .commands = SPLITTING, .repeats_in = EVALUATE},
     [OPTION_FOLDS] = {"--folds", "N",
                       "deal the edges into N folds (default 5); with --holdout, draw N times",
                       COUNT(1, UINT32_MAX), .commands = SPLITTING},
     [OPTION_HOLDOUT] = {"--holdout", "SHARE", "hide this share of the edges, such as 0.1 or 10%",
                         .kind = VALUE_SHARE, .commands = SPLITTING},
+    [OPTION_LATEST] = {"--latest", "SHARE", "hide this share of the events, from the end of time",
+                       .kind = VALUE_SHARE, .commands = SPLITTING},
+    [OPTION_LEAVE_OUT] = {"--leave-out", "N",
+                          "hide N edges of each source: its latest, or random ones without times",
+                          COUNT(1, UINT32_MAX), .commands = SPLITTING},
+    [OPTION_HIDE_REVERSE] = {"--hide-reverse", NULL,
+                             "with each hidden arc, take its reverse out of training too",
+                             .commands = SPLITTING},
     [OPTION_KEEP_CONNECTED] = {"--keep-connected", NULL,
                                "keep each component connected in training", .commands = SPLITTING},
     [OPTION_TEST] = {"--test", "FILE", "train on the graph, and test on the edges of this file",
@@ -74,8 +85,15 @@ const option_spec option_specs[OPTION_COUNT] = {
                                   "hide the test edges that the graph has, instead of leaving "
                                   "them out of the test",
                                   .commands = SPLITTING},
-    [OPTION_NEGATIVES] = {"--negatives", "FILE", "pairs known to be no links, for hits@K",
+    [OPTION_NEGATIVES] = {"--negatives", "FILE", "pairs known to be no links, for hits@K and mrr",
                           .kind = VALUE_LIST_FILE, .commands = SPLITTING},
+    [OPTION_SCORES] =
+        {"--scores", "FILE",
+         "also judge another tool's scored pairs or ranked lists; give it again for more",
+         .kind = VALUE_LIST_FILE, .commands = EVALUATE, .repeats_in = EVALUATE},
+    [OPTION_WRITE_SPLIT] = {"--write-split", "PREFIX",
+                            "write PREFIXtrain.tsv and PREFIXtest.tsv for other tools, and stop",
+                            .commands = EVALUATE},
     [OPTION_SAMPLE_SOURCES] = {"--sample-sources", "N",
                                "estimate from N random sources in each fold", COUNT(1, UINT32_MAX),
                                .commands = SPLITTING},
@@ -170,6 +188,8 @@ static const option_id conflicts[][2] = {
     {OPTION_TEST, OPTION_HOLDOUT},
     {OPTION_TEST, OPTION_KEEP_CONNECTED},
     {OPTION_SAMPLE_SOURCES, OPTION_SAMPLE_NEGATIVES},
+    {OPTION_WRITE_SPLIT, OPTION_PLOT},
+    {OPTION_WRITE_SPLIT, OPTION_SCORES},
     {OPTION_DIRECTED, OPTION_UNDIRECTED},
     {OPTION_HEADER, OPTION_NO_HEADER},
 };

@@ -104,7 +104,7 @@ SIMGRAPH_API uint64_t simgraph_context_error_line(const simgraph_context *ctx);
 
 /* Sets the most threads that a call may use, up to 1024. The default, and 0, is the number of
  * cores that the process may use. Threads start only for large jobs and end before the call
- * returns. BLAS keeps its own threads, which the host configures. */
+ * returns. */
 SIMGRAPH_API simgraph_status simgraph_context_set_threads(simgraph_context *ctx, uint32_t threads);
 SIMGRAPH_API uint32_t simgraph_context_threads(const simgraph_context *ctx);
 

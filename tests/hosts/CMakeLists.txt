@@ -20,6 +20,3 @@ target_compile_definitions(hosts_locale PRIVATE LOCALES="${locales}")
 
 add_test(NAME hosts_every_call WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/every_call.sh)
-
-# ThreadSanitizer cannot see how OpenBLAS's own threads synchronise.
-set_tests_properties(hosts_threads PROPERTIES ENVIRONMENT OPENBLAS_NUM_THREADS=1)
