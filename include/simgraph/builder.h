@@ -17,7 +17,7 @@
 #ifndef SIMGRAPH_BUILDER_H
 #define SIMGRAPH_BUILDER_H
 
-#include <simgraph/graph.h>
+#include <simgraph/times.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -88,6 +88,17 @@ SIMGRAPH_API simgraph_status
 simgraph_builder_add_labeled_edges(simgraph_context *ctx, simgraph_builder *builder, uint64_t count,
                                    const simgraph_labels *sources, const simgraph_labels *targets,
                                    const double *weights, const double *costs);
+
+/* The two calls above, with a time for each edge, as in times.h. `times` may be NULL. `dates` says
+ * that they are seconds since 1970, to be shown as dates. */
+SIMGRAPH_API simgraph_status simgraph_builder_add_timed_edges(
+    simgraph_context *ctx, simgraph_builder *builder, uint64_t count, const simgraph_node *sources,
+    const simgraph_node *targets, const double *weights, const double *costs, const double *times,
+    bool dates);
+SIMGRAPH_API simgraph_status simgraph_builder_add_labeled_timed_edges(
+    simgraph_context *ctx, simgraph_builder *builder, uint64_t count,
+    const simgraph_labels *sources, const simgraph_labels *targets, const double *weights,
+    const double *costs, const double *times, bool dates);
 
 /* Makes the graph. Success leaves the builder empty, and failure leaves it as it was. */
 SIMGRAPH_API simgraph_status simgraph_builder_finish(simgraph_context *ctx,

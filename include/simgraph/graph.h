@@ -51,6 +51,8 @@ typedef struct simgraph_edges {
     uint32_t node_count; /* 0 for one more than the largest id */
     bool directed;
     simgraph_mirrored mirrored;
+    const double *times; /* when each edge happened, as in times.h; NULL for none */
+    bool dates;          /* the times are seconds since 1970, to be shown as dates */
 } simgraph_edges;
 
 /* An adjacency matrix in compressed sparse rows: node u's neighbours are `neighbors[offsets[u]]`
@@ -89,6 +91,10 @@ SIMGRAPH_API uint64_t simgraph_graph_edge_count(const simgraph_graph *graph);
 
 SIMGRAPH_API bool simgraph_graph_is_directed(const simgraph_graph *graph);
 SIMGRAPH_API bool simgraph_graph_is_weighted(const simgraph_graph *graph);
+
+/* The share of arcs whose reverse is an arc too: 1 in an undirected graph, and 0 without edges. It
+ * looks at every arc. */
+SIMGRAPH_API double simgraph_graph_reciprocity(const simgraph_graph *graph);
 
 /* How many listed edges were dropped for this reason. With the edge count, the three reasons add
  * up to the number of edges listed. */

@@ -24,6 +24,15 @@ simgraph_status sg_check_amounts(simgraph_context *ctx, uint64_t count, const do
     return SIMGRAPH_OK;
 }
 
+simgraph_status sg_check_values(simgraph_context *ctx, const simgraph_edges *edges)
+{
+    for (uint64_t i = 0; edges->times && i < edges->count; i++)
+        if (!sg_time_is_valid(edges->times[i]))
+            return sg_fail(ctx, SIMGRAPH_ERROR_INPUT, "edge %" PRIu64 ": the time %s is not finite",
+                           i, sg_number_text(ctx, edges->times[i]).text);
+    return sg_check_amounts(ctx, edges->count, edges->weights, edges->costs);
+}
+
 simgraph_status sg_check_ids(simgraph_context *ctx, uint64_t count, const simgraph_node *ids,
                              uint32_t node_count)
 {
@@ -74,7 +83,7 @@ static simgraph_status check_edges(simgraph_context *ctx, simgraph_edges *edges)
     if (!status) status = sg_check_mirrored(ctx, edges->mirrored);
     if (!status) status = sg_check_ids(ctx, edges->count, edges->sources, bound);
     if (!status) status = sg_check_ids(ctx, edges->count, edges->targets, bound);
-    if (!status) status = sg_check_amounts(ctx, edges->count, edges->weights, edges->costs);
+    if (!status) status = sg_check_values(ctx, edges);
     if (status || edges->node_count) return status;
     uint32_t node_count = 0;
     for (uint64_t i = 0; i < edges->count; i++) {

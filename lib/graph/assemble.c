@@ -4,6 +4,8 @@
  * directed graph), the weight is their sum if either is 0, and else follows `mirrored`. The cost is
  * the mean, by weight, of the costs listed forward, or if there are none, of those listed backward.
  *
+ * With times, each run is also replayed in order of time, to record what every event adds.
+ *
  * Merged entries overwrite their bucket, so the matrix takes no memory beyond the sort's. */
 #include "graph/assemble.h"
 
@@ -31,6 +33,7 @@ typedef struct merge {
     uint64_t *kept;      /* the entries left in each bucket */
     uint64_t *offsets;   /* at first, the end of row r within its bucket at [r + 1]; 0 if empty */
     double *costs;
+    sg_event_arrays events; /* in the places of the sorted entries */
 } merge;
 
 /* What is listed in one direction. */
@@ -79,6 +82,52 @@ static void merge_amounts(const merge *job, uint32_t bucket, sg_entries sorted, 
     }
 }
 
+/* A stable merge sort of origins, which costs one pass if they are in order already. */
+static void sort_by_time(const double *times, uint64_t *origins, uint64_t count, uint64_t *spare)
+{
+    for (uint64_t width = 1; width < count; width *= 2)
+        for (uint64_t middle = width; middle < count; middle += 2 * width) {
+            if (times[origins[middle - 1] / 2] <= times[origins[middle] / 2]) continue;
+            uint64_t end = SG_MIN(middle + width, count);
+            memcpy(spare, origins + middle - width, width * sizeof *spare);
+            for (uint64_t left = 0, right = middle, place = middle - width; left < width; place++)
+                origins[place] = right < end && times[origins[right] / 2] < times[spare[left] / 2]
+                                     ? origins[right++]
+                                     : spare[left++];
+        }
+}
+
+/* Records one pair's events from `place` on. Unless the two directions add up, the pair weighs as
+ * much as the heavier, so an event adds only what takes its direction past the other. */
+static void replay_pair(const merge *job, const uint64_t *origins, uint64_t count, uint64_t place)
+{
+    const simgraph_edges *edges = job->edges;
+    flow flows[2] = {{0}};
+    for (uint64_t i = 0; i < count; i++, place++) {
+        uint64_t edge = origins[i] / 2;
+        uint64_t way = origins[i] % 2;
+        double lag = SG_MAX(flows[!way].weight - flows[way].weight, 0);
+        if (edges->mirrored == SIMGRAPH_MIRRORED_SUM) lag = 0;
+        add_to_flow(edges, edge, &flows[way]);
+        job->events.times[place] = edges->times[edge];
+        if (edges->weights) job->events.weights[place] = SG_MAX(edges->weights[edge] - lag, 0);
+        if (edges->costs) job->events.costs[place] = flows[flows[0].weight == 0].cost;
+    }
+}
+
+static void record_events(const merge *job, uint32_t bucket, sg_entries sorted, uint64_t count)
+{
+    const uint64_t start = job->buckets.starts[bucket];
+    uint64_t *spare = sg_entries_from(job->buckets.entries, start).keys;
+    for (uint64_t first = 0, end = 0, place = start; first < count; first = end) {
+        while (end < count && sg_entry_key(sorted, end) == sg_entry_key(sorted, first))
+            end++;
+        sort_by_time(job->edges->times, sorted.origins + first, end - first, spare);
+        replay_pair(job, sorted.origins + first, end - first, start + first);
+        job->events.offsets[++place] = start + end;
+    }
+}
+
 static void merge_buckets(void *data, uint32_t worker, uint64_t begin, uint64_t end)
 {
     const merge *job = data;
@@ -88,7 +137,8 @@ static void merge_buckets(void *data, uint32_t worker, uint64_t begin, uint64_t 
     for (uint32_t bucket = (uint32_t)begin; bucket < end; bucket++) {
         uint64_t count = buckets.starts[bucket + 1] - buckets.starts[bucket];
         sg_buckets_sort(&buckets, bucket, sorted);
-        if (sorted.origins) merge_amounts(job, bucket, sorted, count);
+        if (job->edges->weights || job->edges->costs) merge_amounts(job, bucket, sorted, count);
+        if (job->edges->times) record_events(job, bucket, sorted, count);
 
         uint32_t *columns = sg_entries_from(buckets.entries, buckets.starts[bucket]).keys;
         const uint64_t high_bits = (uint64_t)bucket << (buckets.row_bits + buckets.column_bits);
@@ -112,6 +162,7 @@ static void close_gaps(const merge *job)
     const sg_buckets *buckets = &job->buckets;
     uint32_t *columns = buckets->entries.keys;
     uint64_t *weights = job->edges->weights ? buckets->entries.origins : NULL;
+    uint64_t *event_ends = job->edges->times ? job->events.offsets + 1 : NULL;
     uint64_t place = 0;
     uint64_t row = 0;
     for (uint32_t bucket = 0; bucket < buckets->count; bucket++) {
@@ -121,6 +172,7 @@ static void close_gaps(const merge *job)
                 kept * sizeof *columns);
         if (weights) memmove(weights + place, weights + start, kept * sizeof *weights);
         if (job->costs) memmove(job->costs + place, job->costs + start, kept * sizeof(double));
+        if (event_ends) memmove(event_ends + place, event_ends + start, kept * sizeof *event_ends);
         for (; row < job->edges->node_count && row >> buckets->row_bits == bucket; row++)
             job->offsets[row + 1] = SG_MAX(job->offsets[row], place + job->offsets[row + 1]);
         place += kept;
@@ -169,6 +221,9 @@ static simgraph_status sort_and_merge(simgraph_context *ctx, sg_arena *scratch, 
     job->kept = SG_NEW(ctx, scratch, uint64_t, buckets->count);
     job->offsets = SG_NEW_ZEROED(ctx, scratch, uint64_t, (uint64_t)job->edges->node_count + 1);
     if (job->edges->costs) job->costs = SG_NEW(ctx, scratch, double, entries);
+    if (job->edges->times)
+        job->events = sg_event_arrays_new(ctx, scratch, entries, entries, job->edges->weights,
+                                          job->edges->costs);
     if (scratch->status) return scratch->status;
     return sg_parallel_for(ctx, (sg_loop){.count = buckets->count,
                                           .workers = workers,
@@ -199,6 +254,13 @@ static simgraph_status keep_matrix(simgraph_context *ctx, sg_arena *scratch, con
         matrix->values = sg_resize(ctx, scratch, buckets->entries.origins, entries, sizeof(double));
     if (edges->costs)
         assembly->costs = sg_resize(ctx, scratch, job->costs, entries, sizeof(double));
+    if (edges->times && !scratch->status) {
+        sg_event_arrays events = job->events;
+        events.offsets = sg_resize(ctx, scratch, events.offsets, entries + 1, sizeof(uint64_t));
+        if (events.offsets)
+            assembly->events =
+                sg_event_arrays_keep(scratch, events, matrix, assembly->costs, edges->dates);
+    }
     assembly->dropped[SIMGRAPH_DROPPED_LOOPS] = buckets->loops;
     assembly->dropped[SIMGRAPH_DROPPED_ZERO_WEIGHTS] = buckets->zero_weights;
     assembly->dropped[SIMGRAPH_DROPPED_REPEATS] =
@@ -210,6 +272,7 @@ simgraph_status sg_assemble(simgraph_context *ctx, sg_arena *arena, const simgra
                             const sg_strings *labels, sg_assembly *assembly)
 {
     double words = 1.0 + (edges->weights || edges->costs) + (edges->costs != NULL);
+    if (edges->times) words = 4.0 + (edges->weights != NULL) + 2 * (edges->costs != NULL);
     double bytes =
         8 * (words * (double)edges->count * (edges->directed ? 1 : 2) + edges->node_count);
     simgraph_status status = sg_memory_require(ctx, bytes, "building the graph", SG_RAISE_MEMORY);
@@ -267,6 +330,7 @@ simgraph_status sg_graph_set_edges(simgraph_context *ctx, simgraph_graph *graph,
 {
     graph->adjacency = assembly->adjacency;
     graph->costs = assembly->costs;
+    graph->events = assembly->events;
     graph->directed = assembly->directed;
     memcpy(graph->dropped, assembly->dropped, sizeof graph->dropped);
     return sg_graph_finish(ctx, graph);

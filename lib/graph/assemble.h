@@ -9,6 +9,7 @@
 typedef struct sg_assembly {
     sg_sparse adjacency;
     const double *costs;
+    sg_events events;
     bool directed;
     uint64_t dropped[SG_DROP_REASONS];
 } sg_assembly;
@@ -26,6 +27,9 @@ simgraph_status sg_fail_amount(simgraph_context *ctx, const char *role, double a
 simgraph_status sg_check_amounts(simgraph_context *ctx, uint64_t count, const double *weights,
                                  const double *costs);
 
+/* Checks the weights, costs and times of a list. */
+simgraph_status sg_check_values(simgraph_context *ctx, const simgraph_edges *edges);
+
 /* Fails unless all the ids are below `node_count`. */
 simgraph_status sg_check_ids(simgraph_context *ctx, uint64_t count, const simgraph_node *ids,
                              uint32_t node_count);
@@ -39,6 +43,12 @@ simgraph_status sg_assemble(simgraph_context *ctx, sg_arena *arena, const simgra
 
 /* Makes a directed assembly undirected if its matrix is symmetric. */
 simgraph_status sg_assembly_undirect(simgraph_context *ctx, sg_assembly *assembly);
+
+/* Gives the sum of several assemblies their events. An entry of a part without times is one event
+ * at SIMGRAPH_NO_TIME. */
+simgraph_status sg_assembly_merge_events(simgraph_context *ctx, sg_arena *arena,
+                                         const sg_assembly *parts, uint32_t part_count,
+                                         sg_assembly *sum);
 
 /* Writes the row of each of a matrix's entries, which makes it a list of edges. */
 void sg_list_rows(const sg_sparse *matrix, simgraph_node *rows);

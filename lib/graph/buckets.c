@@ -110,7 +110,7 @@ simgraph_status sg_buckets_fill(simgraph_context *ctx, sg_arena *arena, const si
     uint64_t chunk_count = (edges->count + job.chunk_edges - 1) / job.chunk_edges;
     job.places = SG_NEW_ZEROED(ctx, arena, uint64_t, (chunk_count * buckets->count));
     buckets->starts = SG_NEW(ctx, arena, uint64_t, (uint64_t)buckets->count + 1);
-    bool has_amounts = edges->weights || edges->costs;
+    bool has_amounts = edges->weights || edges->costs || edges->times;
     sg_entries *entries = &buckets->entries;
     entries->narrow = !has_amounts && buckets->row_bits + buckets->column_bits <= 32;
     entries->keys = sg_allocate(ctx, arena, most_entries, sg_key_size(*entries), false);

@@ -13,7 +13,8 @@
 typedef struct sg_entries {
     void *keys;  /* row << column_bits | column */
     bool narrow; /* keys are cut to 32 bits, since those above are the same throughout a bucket */
-    /* 2 × the edge's place in the list, + 1 for its mirror. NULL without weights and costs. */
+    /* 2 × the edge's place in the list, + 1 for its mirror. NULL without weights, costs and times.
+     */
     uint64_t *origins;
 } sg_entries;
 

@@ -51,6 +51,7 @@ void sg_builder_rewind(simgraph_builder *builder, sg_builder_mark mark)
         sg_free(&builder->arena, relation->targets);
         sg_free(&builder->arena, relation->weights);
         sg_free(&builder->arena, relation->costs);
+        sg_free(&builder->arena, relation->times);
     }
 }
 
@@ -125,43 +126,56 @@ simgraph_status sg_relation_reserve(simgraph_context *ctx, sg_arena *arena, sg_r
         relation->weights = sg_grow(ctx, arena, relation->weights, capacity, sizeof(double));
     if (relation->costs)
         relation->costs = sg_grow(ctx, arena, relation->costs, capacity, sizeof(double));
+    if (relation->times)
+        relation->times = sg_grow(ctx, arena, relation->times, capacity, sizeof(double));
     if (!arena->status) relation->capacity = capacity;
     return sg_arena_recover(arena);
 }
 
-/* Copies weights or costs, where NULL stands for ones. */
-static void copy_amounts(double *to, const double *from, uint64_t count)
+/* Copies weights, costs or times, where NULL stands for `absent` throughout. */
+static void copy_values(double *to, const double *from, uint64_t count, double absent)
 {
     for (uint64_t i = 0; i < count; i++)
-        to[i] = from ? from[i] : 1;
+        to[i] = from ? from[i] : absent;
 }
 
 simgraph_status sg_relation_append(simgraph_context *ctx, sg_arena *arena, sg_relation *relation,
                                    const simgraph_edges *edges)
 {
+    enum { COLUMNS = 3 };
+    double **const kept[COLUMNS] = {&relation->weights, &relation->costs, &relation->times};
+    const double *const given[COLUMNS] = {edges->weights, edges->costs, edges->times};
+    const double absent[COLUMNS] = {1, 1, SIMGRAPH_NO_TIME};
     uint64_t start = relation->count;
     simgraph_status status = sg_relation_reserve(ctx, arena, relation, start + edges->count);
     if (status) return status;
-    double *weights = NULL;
-    double *costs = NULL;
-    if (edges->weights && !relation->weights)
-        weights = SG_NEW(ctx, arena, double, relation->capacity);
-    if (edges->costs && !relation->costs) costs = SG_NEW(ctx, arena, double, relation->capacity);
+    double *added[COLUMNS] = {0};
+    for (int c = 0; c < COLUMNS; c++)
+        if (given[c] && !*kept[c]) added[c] = SG_NEW(ctx, arena, double, relation->capacity);
     if (arena->status) {
-        sg_free(arena, weights);
+        for (int c = 0; c < COLUMNS; c++)
+            sg_free(arena, added[c]);
         return sg_arena_recover(arena);
     }
-    if (weights) copy_amounts(relation->weights = weights, NULL, start);
-    if (costs) copy_amounts(relation->costs = costs, NULL, start);
 
     for (uint64_t i = 0; i < edges->count; i++) {
         relation->sources[start + i] = edges->sources[i];
         relation->targets[start + i] = edges->targets[i];
     }
-    if (relation->weights) copy_amounts(relation->weights + start, edges->weights, edges->count);
-    if (relation->costs) copy_amounts(relation->costs + start, edges->costs, edges->count);
+    for (int c = 0; c < COLUMNS; c++) {
+        if (added[c]) copy_values(*kept[c] = added[c], NULL, start, absent[c]);
+        if (*kept[c]) copy_values(*kept[c] + start, given[c], edges->count, absent[c]);
+    }
     relation->count += edges->count;
+    relation->dates |= edges->dates;
     return SIMGRAPH_OK;
+}
+
+void sg_relation_drop_times(sg_arena *arena, sg_relation *relation)
+{
+    sg_free(arena, relation->times);
+    relation->times = NULL;
+    relation->dates = false;
 }
 
 sg_span sg_integer_label(int64_t number, char *end)

@@ -13,9 +13,11 @@ typedef struct sg_relation {
     simgraph_node *targets;
     double *weights; /* NULL until an edge has one */
     double *costs;
+    double *times;
     uint64_t count;
     uint64_t capacity;
     bool directed;
+    bool dates;
     bool may_be_symmetric; /* as arcs, if they are symmetric, it is undirected whatever else */
     simgraph_mirrored mirrored;
     const char *file; /* for messages, or NULL */
@@ -40,6 +42,10 @@ struct simgraph_builder {
     uint64_t renaming_count;
     uint64_t renaming_capacity;
     uint32_t marked_nodes;
+
+    uint8_t *sides; /* as in a graph, in `arena`, for the first `sided_count` nodes; or NULL */
+    uint32_t sided_count;
+    bool has_strays;
 
     sg_relation *relations;
     uint32_t relation_count;
@@ -86,6 +92,9 @@ simgraph_status sg_relation_reserve(simgraph_context *ctx, sg_arena *arena, sg_r
 /* Adds checked edges to a relation whose arrays are in `arena`: all of them, or none. */
 simgraph_status sg_relation_append(simgraph_context *ctx, sg_arena *arena, sg_relation *relation,
                                    const simgraph_edges *edges);
+
+/* Takes back the times of a relation whose arrays are in `arena`. */
+void sg_relation_drop_times(sg_arena *arena, sg_relation *relation);
 
 /* Gives a graph its line on how it was read: `sources`, then its counts. */
 simgraph_status sg_graph_set_origin(simgraph_context *ctx, simgraph_graph *graph,

@@ -140,7 +140,7 @@ simgraph_status simgraph_builder_start_relation(simgraph_context *ctx, simgraph_
 static simgraph_status append_edges(simgraph_context *ctx, simgraph_builder *builder,
                                     const simgraph_edges *edges)
 {
-    simgraph_status status = sg_check_amounts(ctx, edges->count, edges->weights, edges->costs);
+    simgraph_status status = sg_check_values(ctx, edges);
     if (!status && !builder->relation_open)
         status = sg_builder_add_relation(ctx, builder, (sg_relation){0});
     if (status) return status;
@@ -150,14 +150,20 @@ static simgraph_status append_edges(simgraph_context *ctx, simgraph_builder *bui
     return status;
 }
 
-simgraph_status simgraph_builder_add_edges(simgraph_context *ctx, simgraph_builder *builder,
-                                           uint64_t count, const simgraph_node *sources,
-                                           const simgraph_node *targets, const double *weights,
-                                           const double *costs)
+simgraph_status simgraph_builder_add_timed_edges(simgraph_context *ctx, simgraph_builder *builder,
+                                                 uint64_t count, const simgraph_node *sources,
+                                                 const simgraph_node *targets,
+                                                 const double *weights, const double *costs,
+                                                 const double *times, bool dates)
 {
     if (!ctx || !builder || (count && (!sources || !targets))) return sg_fail_null(ctx);
-    simgraph_edges edges = {
-        .count = count, .sources = sources, .targets = targets, .weights = weights, .costs = costs};
+    simgraph_edges edges = {.count = count,
+                            .sources = sources,
+                            .targets = targets,
+                            .weights = weights,
+                            .costs = costs,
+                            .times = times,
+                            .dates = dates};
     sg_builder_mark mark = sg_builder_set_mark(builder);
     simgraph_status status = sg_check_ids(ctx, count, sources, builder->nodes.count);
     if (!status) status = sg_check_ids(ctx, count, targets, builder->nodes.count);
@@ -166,23 +172,40 @@ simgraph_status simgraph_builder_add_edges(simgraph_context *ctx, simgraph_build
     return status;
 }
 
+simgraph_status simgraph_builder_add_edges(simgraph_context *ctx, simgraph_builder *builder,
+                                           uint64_t count, const simgraph_node *sources,
+                                           const simgraph_node *targets, const double *weights,
+                                           const double *costs)
+{
+    if (!ctx || !builder || (count && (!sources || !targets))) return sg_fail_null(ctx);
+    return simgraph_builder_add_timed_edges(ctx, builder, count, sources, targets, weights, costs,
+                                            NULL, false);
+}
+
 simgraph_status simgraph_builder_add_edge(simgraph_context *ctx, simgraph_builder *builder,
                                           simgraph_node source, simgraph_node target)
 {
     return simgraph_builder_add_edges(ctx, builder, 1, &source, &target, NULL, NULL);
 }
 
-simgraph_status simgraph_builder_add_labeled_edges(simgraph_context *ctx, simgraph_builder *builder,
-                                                   uint64_t count, const simgraph_labels *sources,
-                                                   const simgraph_labels *targets,
-                                                   const double *weights, const double *costs)
+simgraph_status simgraph_builder_add_labeled_timed_edges(simgraph_context *ctx,
+                                                         simgraph_builder *builder, uint64_t count,
+                                                         const simgraph_labels *sources,
+                                                         const simgraph_labels *targets,
+                                                         const double *weights, const double *costs,
+                                                         const double *times, bool dates)
 {
     if (!ctx || !builder || !sources || !targets) return sg_fail_null(ctx);
     sg_arena scratch = {0};
     simgraph_node *ids = sg_allocate(ctx, &scratch, count, 2 * sizeof *ids, false);
     if (!ids) return scratch.status;
-    simgraph_edges edges = {
-        .count = count, .sources = ids, .targets = ids + count, .weights = weights, .costs = costs};
+    simgraph_edges edges = {.count = count,
+                            .sources = ids,
+                            .targets = ids + count,
+                            .weights = weights,
+                            .costs = costs,
+                            .times = times,
+                            .dates = dates};
     sg_builder_mark mark = sg_builder_set_mark(builder);
     column ends[2];
     simgraph_status status = open_column(ctx, builder, sources, count, &ends[0]);
@@ -194,4 +217,14 @@ simgraph_status simgraph_builder_add_labeled_edges(simgraph_context *ctx, simgra
     if (status) sg_builder_rewind(builder, mark);
     sg_arena_free(&scratch);
     return status;
+}
+
+simgraph_status simgraph_builder_add_labeled_edges(simgraph_context *ctx, simgraph_builder *builder,
+                                                   uint64_t count, const simgraph_labels *sources,
+                                                   const simgraph_labels *targets,
+                                                   const double *weights, const double *costs)
+{
+    if (!ctx || !builder || !sources || !targets) return sg_fail_null(ctx);
+    return simgraph_builder_add_labeled_timed_edges(ctx, builder, count, sources, targets, weights,
+                                                    costs, NULL, false);
 }

@@ -15,7 +15,9 @@ static simgraph_edges relation_edges(const sg_relation *relation, uint32_t node_
                             .costs = relation->costs,
                             .node_count = node_count,
                             .directed = relation->directed,
-                            .mirrored = relation->mirrored};
+                            .mirrored = relation->mirrored,
+                            .times = relation->times,
+                            .dates = relation->dates};
 }
 
 static simgraph_status assemble_relation(simgraph_context *ctx, sg_arena *arena,
@@ -28,7 +30,10 @@ static simgraph_status assemble_relation(simgraph_context *ctx, sg_arena *arena,
     sg_arena made = {0};
     simgraph_status status = sg_assemble(ctx, &made, &edges, &labels, assembly);
     if (!status && relation->may_be_symmetric) status = sg_assembly_undirect(ctx, assembly);
-    if (!status && assembly->directed && !relation->directed) {
+    /* Equal weights each way need not come from equal events, so those are gathered again. */
+    bool regather = !status && edges.directed && !assembly->directed && edges.times;
+    if (regather) edges.mirrored = SIMGRAPH_MIRRORED_MAX;
+    if (regather || (!status && assembly->directed && !relation->directed)) {
         sg_arena_free(&made);
         edges.directed = false;
         status = sg_assemble(ctx, &made, &edges, &labels, assembly);
@@ -38,10 +43,11 @@ static simgraph_status assemble_relation(simgraph_context *ctx, sg_arena *arena,
     return status;
 }
 
-/* Appends a relation's entries to the list of all arcs. */
+/* Appends a relation's entries to the list of all arcs. The part's arrays are freed, unless there
+ * is an arena to `keep` them. */
 static simgraph_status list_relation(simgraph_context *ctx, sg_arena *arena,
                                      const sg_dictionary *nodes, const sg_relation *relation,
-                                     sg_relation *arcs, sg_assembly *part)
+                                     sg_relation *arcs, sg_assembly *part, sg_arena *keep)
 {
     sg_arena scratch = {0};
     simgraph_status status = assemble_relation(ctx, &scratch, nodes, relation, part);
@@ -55,7 +61,9 @@ static simgraph_status list_relation(simgraph_context *ctx, sg_arena *arena,
                                   .weights = matrix->values,
                                   .costs = part->costs};
         status = rows ? sg_relation_append(ctx, arena, arcs, &entries) : scratch.status;
+        sg_free(&scratch, rows);
     }
+    if (keep) sg_arena_adopt(keep, &scratch);
     sg_arena_free(&scratch);
     return status;
 }
@@ -67,16 +75,21 @@ static simgraph_status assemble_sum(simgraph_context *ctx, sg_arena *arena,
     sg_relation arcs = {.directed = true};
     uint64_t dropped[SG_DROP_REASONS] = {0};
     bool directed = false;
-    simgraph_status status = SIMGRAPH_OK;
+    bool timed = false;
+    for (uint32_t i = 0; i < builder->relation_count; i++)
+        timed |= builder->relations[i].times != NULL;
+    sg_assembly *parts = SG_NEW_ZEROED(ctx, &scratch, sg_assembly, builder->relation_count);
+    simgraph_status status = scratch.status;
     for (uint32_t i = 0; !status && i < builder->relation_count; i++) {
-        sg_assembly part = {0};
-        status =
-            list_relation(ctx, &scratch, &builder->nodes, builder->relations + i, &arcs, &part);
-        directed |= part.directed;
+        status = list_relation(ctx, &scratch, &builder->nodes, builder->relations + i, &arcs,
+                               parts + i, timed ? &scratch : NULL);
+        directed |= parts[i].directed;
         for (int reason = 0; reason < SG_DROP_REASONS; reason++)
-            dropped[reason] += part.dropped[reason];
+            dropped[reason] += parts[i].dropped[reason];
     }
     if (!status) status = assemble_relation(ctx, arena, &builder->nodes, &arcs, sum);
+    if (!status && timed)
+        status = sg_assembly_merge_events(ctx, arena, parts, builder->relation_count, sum);
     sg_arena_free(&scratch);
     if (status) return status;
     dropped[SIMGRAPH_DROPPED_REPEATS] +=
@@ -140,6 +153,13 @@ static simgraph_status copy_nodes(simgraph_context *ctx, const simgraph_builder 
     if (builder->types.count) {
         graph->nodes.type_names = copy_strings(ctx, arena, &builder->types);
         graph->nodes.types = copy_of(ctx, arena, builder->nodes.types, builder->nodes.count);
+    }
+    if (builder->sides && builder->relation_count == 1 && !builder->types.count) {
+        uint8_t *sides = SG_NEW_ZEROED(ctx, arena, uint8_t, builder->nodes.count);
+        if (sides)
+            memcpy(sides, builder->sides, SG_MIN(builder->sided_count, builder->nodes.count));
+        graph->sides = sides;
+        graph->has_strays = builder->has_strays;
     }
     return arena->status;
 }

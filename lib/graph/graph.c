@@ -18,8 +18,9 @@ simgraph_status sg_graph_new(simgraph_context *ctx, simgraph_graph **graph)
 
 simgraph_status sg_graph_finish(simgraph_context *ctx, simgraph_graph *graph)
 {
+    sg_events_find_range(&graph->events, sg_sparse_entries(&graph->adjacency));
     size_t type_count = graph->nodes.type_count;
-    if (type_count == 0) return SIMGRAPH_OK;
+    if (type_count == 0 || graph->type_links) return SIMGRAPH_OK;
     bool *links = SG_NEW_ZEROED(ctx, &graph->arena, bool, (type_count * type_count));
     if (!links) return graph->arena.status;
     const uint8_t *types = graph->nodes.types;
@@ -48,38 +49,6 @@ void simgraph_graph_free(simgraph_graph *graph)
         sg_arena_free(&graph->arena);
         graph = parent;
     }
-}
-
-static simgraph_status fill_selection(simgraph_context *ctx, const simgraph_graph *graph,
-                                      const uint64_t *keep, simgraph_graph *selection)
-{
-    selection->parent = sg_graph_retain(graph);
-    selection->directed = graph->directed;
-    selection->nodes = graph->nodes;
-    selection->type_links = graph->type_links; /* relations stay, even if they lose every edge */
-    sg_sparse costs = graph->adjacency;
-    costs.values = graph->costs;
-    simgraph_status status =
-        sg_sparse_select(ctx, &selection->arena, &graph->adjacency, keep, &selection->adjacency);
-    if (status || !graph->costs) return status;
-
-    status = sg_sparse_select(ctx, &selection->arena, &costs, keep, &costs);
-    selection->costs = costs.values;
-    sg_free(&selection->arena, costs.offsets);
-    sg_free(&selection->arena, costs.indices);
-    return status;
-}
-
-simgraph_status sg_graph_select(simgraph_context *ctx, const simgraph_graph *graph,
-                                const uint64_t *keep, simgraph_graph **selection)
-{
-    simgraph_status status = sg_graph_new(ctx, selection);
-    if (*selection) status = fill_selection(ctx, graph, keep, *selection);
-    if (status) {
-        simgraph_graph_free(*selection);
-        *selection = NULL;
-    }
-    return status;
 }
 
 simgraph_status sg_graph_check_nodes(simgraph_context *ctx, const simgraph_graph *graph,
@@ -135,6 +104,20 @@ bool simgraph_graph_is_directed(const simgraph_graph *graph)
 bool simgraph_graph_is_weighted(const simgraph_graph *graph)
 {
     return graph && graph->adjacency.values;
+}
+
+double simgraph_graph_reciprocity(const simgraph_graph *graph)
+{
+    if (simgraph_graph_edge_count(graph) == 0) return 0;
+    if (!graph->directed) return 1;
+    const sg_sparse *matrix = &graph->adjacency;
+    uint64_t mutual_pairs = 0;
+    for (uint32_t node = 0; node < matrix->size; node++) {
+        sg_vector row = sg_sparse_row(matrix, node);
+        for (uint32_t i = 0; i < row.count && row.indices[i] < node; i++)
+            mutual_pairs += sg_vector_has(sg_sparse_row(matrix, row.indices[i]), node);
+    }
+    return 2 * (double)mutual_pairs / (double)sg_sparse_entries(matrix);
 }
 
 uint64_t simgraph_graph_dropped(const simgraph_graph *graph, simgraph_dropped reason)

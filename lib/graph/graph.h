@@ -2,7 +2,7 @@
 #ifndef SG_GRAPH_GRAPH_H
 #define SG_GRAPH_GRAPH_H
 
-#include "graph/sparse.h"
+#include "graph/events.h"
 
 #include <pthread.h>
 #include <simgraph/graph.h>
@@ -27,8 +27,13 @@ typedef struct sg_nodes {
 struct simgraph_graph {
     sg_sparse adjacency; /* an undirected graph stores each edge both ways */
     const double *costs; /* one for each entry of the adjacency matrix, or NULL */
+    sg_events events;
     bool directed;
     sg_nodes nodes;
+    /* If an untyped table's two columns held different nodes, each node's simgraph_side; or NULL.
+     */
+    const uint8_t *sides;
+    bool has_strays;        /* a few of them were in both columns */
     const bool *type_links; /* [a * type_count + b]: some arc leads from type a to type b */
     uint64_t dropped[SG_DROP_REASONS];
     const char *origin; /* one line on how the input was read, or NULL */
@@ -51,8 +56,8 @@ simgraph_status sg_graph_finish(simgraph_context *ctx, simgraph_graph *graph);
 /* Takes another hold on a graph, which simgraph_graph_free gives up. */
 simgraph_graph *sg_graph_retain(const simgraph_graph *graph);
 
-/* Makes a graph on the same nodes, with the entries whose bits are set in `keep`. On an undirected
- * graph, an entry and its mirror must agree. */
+/* Makes a graph on the same nodes, with the entries whose bits are set in `keep`, and their events.
+ * On an undirected graph, an entry and its mirror must agree. */
 simgraph_status sg_graph_select(simgraph_context *ctx, const simgraph_graph *graph,
                                 const uint64_t *keep, simgraph_graph **selection);
 

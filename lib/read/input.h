@@ -23,6 +23,7 @@ typedef struct sg_input {
     uint64_t line;
     /* An open regular file that holds exactly these bytes, and so can be mapped; or -1. */
     int plain_file;
+    bool may_map;         /* the caller promises that the file stays as it is */
     uint64_t stored_size; /* of the file or memory, before gzip; 0 for a pipe */
     bool gzipped;
     struct sg_stream *stream;

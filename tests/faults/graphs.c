@@ -83,6 +83,33 @@ static void from_builder(trial *self)
     simgraph_graph_free(graph);
 }
 
+static void with_times(trial *self)
+{
+    static const double times[] = {5, 4, 3, 2, 1, 2, 3};
+    simgraph_labels ids = {.size = sizeof ids, .integers = (int64_t[]){0, 1, 2, 3, 4}};
+    simgraph_labels next = {.size = sizeof next, .integers = ids.integers + 1};
+    simgraph_context *context = self->ctx;
+    simgraph_builder *builder = NULL;
+    simgraph_graph *graph = NULL;
+    simgraph_graph *earlier = NULL;
+    persist(self, simgraph_builder_new(context, &builder));
+    persist(self, simgraph_builder_add_labeled_timed_edges(context, builder, 4, &ids, &next, NULL,
+                                                           NULL, times, false));
+    persist(self, simgraph_builder_start_relation(context, builder, NULL));
+    persist(self, simgraph_builder_add_timed_edges(context, builder, EDGES, sources, targets,
+                                                   weights, weights, times, false));
+    persist(self, simgraph_builder_finish(context, builder, &graph));
+    simgraph_builder_free(builder);
+    double cut = 0;
+    char text[SIMGRAPH_TIME_SIZE];
+    persist(self, simgraph_time_format(context, 4, true, text));
+    persist(self, simgraph_time_parse(context, text, &cut));
+    persist(self, simgraph_graph_before(context, graph, cut, &earlier));
+    record_graph(self, earlier);
+    simgraph_graph_free(earlier);
+    simgraph_graph_free(graph);
+}
+
 static void describe(trial *self)
 {
     uint32_t count = 0;
@@ -115,7 +142,7 @@ uint32_t graph_scenarios(scenario_visitor visit)
     static const scenario all[] = {
         {"edge arrays", .run = from_edges}, {"CSR arrays", .run = from_csr},
         {"builder", .run = from_builder},   {"graph statistics", .run = describe},
-        {"settings", .run = with_settings},
+        {"settings", .run = with_settings}, {"times", .run = with_times},
     };
     uint32_t failures = 0;
     for (size_t i = 0; i < SG_LENGTH(all); i++)

@@ -1,0 +1,88 @@
+/* The arrays that hold a graph's events, and the questions that they answer. */
+#include "graph/graph.h"
+
+sg_event_arrays sg_event_arrays_new(simgraph_context *ctx, sg_arena *arena, uint64_t entries,
+                                    uint64_t count, bool weighted, bool costed)
+{
+    sg_event_arrays arrays = {0};
+    arrays.offsets = SG_NEW(ctx, arena, uint64_t, entries + 1);
+    arrays.times = SG_NEW(ctx, arena, double, count);
+    if (weighted) arrays.weights = SG_NEW(ctx, arena, double, count);
+    if (costed) arrays.costs = SG_NEW(ctx, arena, double, count);
+    if (arrays.offsets) arrays.offsets[0] = 0;
+    return arrays;
+}
+
+sg_events sg_event_arrays_keep(sg_arena *arena, sg_event_arrays arrays, const sg_sparse *matrix,
+                               const double *costs, bool dates)
+{
+    sg_events events = {
+        .times = arrays.times, .weights = matrix->values, .costs = costs, .dates = dates};
+    uint64_t entries = sg_sparse_entries(matrix);
+    if (arrays.offsets[entries] == entries) {
+        sg_free(arena, arrays.offsets);
+        sg_free(arena, arrays.weights);
+        sg_free(arena, arrays.costs);
+    } else {
+        events.offsets = arrays.offsets;
+        events.weights = arrays.weights;
+        events.costs = arrays.costs;
+    }
+    return events;
+}
+
+void sg_events_find_range(sg_events *events, uint64_t entries)
+{
+    if (!events->times) return;
+    double earliest = HUGE_VAL;
+    double latest = SIMGRAPH_NO_TIME;
+    uint64_t count = sg_events_start(events, entries);
+    for (uint64_t event = 0; event < count; event++) {
+        double time = events->times[event];
+        if (time != SIMGRAPH_NO_TIME) earliest = SG_MIN(earliest, time);
+        latest = SG_MAX(latest, time);
+    }
+    events->earliest = earliest;
+    events->latest = latest;
+    if (latest == SIMGRAPH_NO_TIME) *events = (sg_events){0};
+}
+
+bool simgraph_graph_time_range(const simgraph_graph *graph, double *earliest, double *latest)
+{
+    if (!graph || !graph->events.times) return false;
+    if (earliest) *earliest = graph->events.earliest;
+    if (latest) *latest = graph->events.latest;
+    return true;
+}
+
+bool simgraph_graph_has_dates(const simgraph_graph *graph)
+{
+    return graph && graph->events.dates;
+}
+
+uint64_t simgraph_graph_event_count(const simgraph_graph *graph)
+{
+    if (!graph || !graph->events.times) return 0;
+    return sg_events_start(&graph->events, sg_sparse_entries(&graph->adjacency)) /
+           (graph->directed ? 1 : 2);
+}
+
+void simgraph_graph_events(const simgraph_graph *graph, simgraph_node *sources,
+                           simgraph_node *targets, double *times, double *weights)
+{
+    if (!graph || !graph->events.times) return;
+    const sg_sparse *matrix = &graph->adjacency;
+    const sg_events *events = &graph->events;
+    uint64_t place = 0;
+    for (uint32_t row = 0; row < matrix->size; row++)
+        for (uint64_t entry = matrix->offsets[row]; entry < matrix->offsets[row + 1]; entry++) {
+            if (!graph->directed && matrix->indices[entry] < row) continue;
+            uint64_t end = sg_events_start(events, entry + 1);
+            for (uint64_t event = sg_events_start(events, entry); event < end; event++, place++) {
+                if (sources) sources[place] = row;
+                if (targets) targets[place] = matrix->indices[entry];
+                if (times) times[place] = events->times[event];
+                if (weights) weights[place] = sg_event_weight(events, event);
+            }
+        }
+}
