@@ -12,7 +12,7 @@ bool sg_panel_admits(const sg_panel *panel, const simgraph_model *model)
     if (!local || fold->sources.count < adjacency->size ||
         fold->split->domain.target_count < adjacency->size || fold->sampled_negatives.offsets)
         return false;
-    return local->formula->overlap == SG_OVERLAP_PRODUCT && !local->formula->finish &&
+    return local->formula->overlap == SG_TERM_PRODUCT && !local->formula->finish &&
            !local->rows.values && local->rows.indices == adjacency->indices;
 }
 

@@ -23,7 +23,7 @@ SG_DEFINE_FINISH(score)
 
 static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
 {
-    static const sg_formula formula = {.overlap = SG_OVERLAP_PRODUCT,
+    static const sg_formula formula = {.overlap = SG_TERM_PRODUCT,
                                        .size = norm,
                                        .score = score,
                                        .finish = finish,

@@ -24,7 +24,7 @@ SG_DEFINE_FINISH(score)
 
 static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
 {
-    static const sg_formula formula = {.overlap = SG_OVERLAP_PRODUCT,
+    static const sg_formula formula = {.overlap = SG_TERM_PRODUCT,
                                        .size = sg_row_squares,
                                        .score = score,
                                        .finish = finish,

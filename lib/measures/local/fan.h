@@ -13,16 +13,8 @@ typedef struct sg_fan {
     const struct sg_hub *hub; /* set if the targets are looked up, and not walked */
 } sg_fan;
 
-/* Whether all bits are 0. An overlap of -0 stands for a target that is listed but has no terms. */
-static inline bool sg_is_blank(const double *overlap)
-{
-    uint64_t bits;
-    memcpy(&bits, overlap, sizeof bits);
-    return bits == 0;
-}
-
-SG_INLINE size_t sg_add_terms(sg_overlap_kind kind, bool weighted, const sg_fan fan,
-                              double *overlaps, bool listed, simgraph_node *list, size_t count)
+SG_INLINE size_t sg_add_terms(sg_term_kind kind, bool weighted, const sg_fan fan, double *overlaps,
+                              bool listed, simgraph_node *list, size_t count)
 {
     double term = sg_term(kind, fan.factor, fan.weight, 1);
 #pragma GCC unroll 4
@@ -39,13 +31,13 @@ SG_INLINE size_t sg_add_terms(sg_overlap_kind kind, bool weighted, const sg_fan 
 }
 
 /* If `listed`, also puts each blank target on a list of `count`, and returns its new length. */
-SG_INLINE size_t sg_add_fan(sg_overlap_kind kind, const sg_fan *fan, double *overlaps, bool listed,
+SG_INLINE size_t sg_add_fan(sg_term_kind kind, const sg_fan *fan, double *overlaps, bool listed,
                             simgraph_node *list, size_t count)
 {
     if (!fan->targets.values) return sg_add_terms(kind, false, *fan, overlaps, listed, list, count);
-    if (kind == SG_OVERLAP_PRODUCT)
-        return sg_add_terms(SG_OVERLAP_PRODUCT, true, *fan, overlaps, listed, list, count);
-    return sg_add_terms(SG_OVERLAP_MINIMUM, true, *fan, overlaps, listed, list, count);
+    if (kind == SG_TERM_PRODUCT)
+        return sg_add_terms(SG_TERM_PRODUCT, true, *fan, overlaps, listed, list, count);
+    return sg_add_terms(SG_TERM_MINIMUM, true, *fan, overlaps, listed, list, count);
 }
 
 #endif

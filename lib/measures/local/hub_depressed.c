@@ -17,7 +17,7 @@ SG_DEFINE_FINISH(score)
 
 static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
 {
-    static const sg_formula formula = {.overlap = SG_OVERLAP_MINIMUM,
+    static const sg_formula formula = {.overlap = SG_TERM_MINIMUM,
                                        .size = sg_row_sum,
                                        .score = score,
                                        .finish = finish,

@@ -5,7 +5,7 @@
 static simgraph_status make_index(simgraph_context *ctx, sg_arena *arena, sg_arena *scratch,
                                   const sg_local *local, sg_index *index)
 {
-    if (local->formula->overlap == SG_OVERLAP_NONE) return SIMGRAPH_OK;
+    if (local->formula->overlap == SG_TERM_NONE) return SIMGRAPH_OK;
     bool with_places = sg_places_pay(local);
     simgraph_status status = sg_hubs_new(ctx, arena, scratch, local, &index->hubs);
     bool sorts_hubs = local->sizes && index->hubs.count;

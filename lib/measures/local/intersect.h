@@ -9,8 +9,8 @@ SG_INLINE double sg_intersect(const sg_local *local, sg_vector a, sg_vector b, s
                               uint32_t *count)
 {
     enum { LOPSIDED = 12 }; /* past this ratio, searching the longer row beats merging */
-    sg_overlap_kind kind = local->formula->overlap;
-    if (kind == SG_OVERLAP_NONE) return 0;
+    sg_term_kind kind = local->formula->overlap;
+    if (kind == SG_TERM_NONE) return 0;
     sg_vector shorter = a.count < b.count ? a : b;
     sg_vector longer = a.count < b.count ? b : a;
     bool search = longer.count / LOPSIDED > shorter.count;

@@ -12,15 +12,10 @@
 
 #include "base/machine.h"
 #include "model/model.h"
+#include "product/accumulator.h"
 
 #include <float.h>
 #include <math.h>
-
-typedef enum sg_overlap_kind {
-    SG_OVERLAP_PRODUCT,
-    SG_OVERLAP_MINIMUM,
-    SG_OVERLAP_NONE
-} sg_overlap_kind;
 
 typedef struct sg_profile {
     double size; /* by the formula's own measure of a row */
@@ -48,7 +43,7 @@ typedef struct sg_bar {
 } sg_bar;
 
 typedef struct sg_formula {
-    sg_overlap_kind overlap;
+    sg_term_kind overlap;
     /* The next four are NULL when the overlap is the score. */
     double (*size)(sg_vector row, double columns);
     double (*score)(double overlap, sg_profile u, sg_profile v, double columns);
@@ -149,12 +144,6 @@ static inline double sg_bar_height(sg_bar bar, double size)
     double height = bar.base + bar.slope * size;
     height = SG_MAX(height, bar.least);
     return SG_MIN(height, bar.most);
-}
-
-/* One common neighbour's term. It is never 0, which kernels take to mean "not yet reached". */
-static inline double sg_term(sg_overlap_kind overlap, double factor, double a, double b)
-{
-    return overlap == SG_OVERLAP_MINIMUM ? SG_MIN(a, b) : factor * (a * b) + DBL_MIN;
 }
 
 static inline double sg_local_factor(const sg_local *local, simgraph_node column)

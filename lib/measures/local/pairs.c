@@ -154,8 +154,7 @@ simgraph_status sg_local_pairs(simgraph_context *ctx, const simgraph_model *mode
     uint32_t workers = sg_workers(ctx, (double)count * (20 + degree));
     uint64_t shares = workers * ((count - 1) / ((uint64_t)workers * LARGEST_SHARE) + 1);
     self.share = (count - 1) / shares + 1;
-    if (self.share * NODES_PER_PAIR < local->rows.size ||
-        local->formula->overlap == SG_OVERLAP_NONE)
+    if (self.share * NODES_PER_PAIR < local->rows.size || local->formula->overlap == SG_TERM_NONE)
         return sg_parallel_for(ctx,
                                (sg_loop){count, GRAIN, workers, "scoring", score_directly, &self});
 

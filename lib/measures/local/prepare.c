@@ -89,7 +89,7 @@ static simgraph_status keep_via(simgraph_context *ctx, simgraph_model *model, sg
 
 static simgraph_status choose_matrix(simgraph_context *ctx, simgraph_model *model, sg_local *local)
 {
-    bool overlaps = local->formula->overlap != SG_OVERLAP_NONE;
+    bool overlaps = local->formula->overlap != SG_TERM_NONE;
     simgraph_status status =
         sg_model_matrix(ctx, model, &local->rows, overlaps ? &local->columns : NULL);
     if (status) return status;
@@ -147,7 +147,7 @@ simgraph_status sg_local_prepare(simgraph_context *ctx, simgraph_model *model,
     model->state = local;
     model->methods = &methods;
     model->ranks_rows = true;
-    if (formula->overlap != SG_OVERLAP_NONE) model->steps = 1 << 2;
+    if (formula->overlap != SG_TERM_NONE) model->steps = 1 << 2;
 
     simgraph_status status = choose_matrix(ctx, model, local);
     if (!status) status = measure_rows(ctx, model, local);

@@ -44,7 +44,7 @@ void sg_sweep_plan(sg_sweep *sweep)
     sweep->paths = 0;
     sweep->whole = false;
     sweep->skipped = sweep->space->skipped;
-    if (sweep->local->formula->overlap == SG_OVERLAP_NONE) return;
+    if (sweep->local->formula->overlap == SG_TERM_NONE) return;
     if (sweep->first_target || sweep->row.values || sweep->local->columns.values)
         plan(sweep, false);
     else
@@ -108,7 +108,7 @@ void sg_sweep_skip_hubs(sg_sweep *sweep, const sg_hubs *hubs, double budget)
 
 SG_INLINE void add_fans(sg_sweep *sweep, const sg_fan *fan, const sg_fan *end, bool listed)
 {
-    sg_overlap_kind kind = sweep->local->formula->overlap;
+    sg_term_kind kind = sweep->local->formula->overlap;
     double *overlaps = sweep->space->overlaps;
     simgraph_node *reached = sweep->space->reached;
     size_t count = sweep->reached;
@@ -124,7 +124,7 @@ static size_t lay_flat(const sg_sweep *sweep, double *terms)
     sg_workspace *space = sweep->space;
     const sg_sparse *columns = &sweep->local->columns;
     const simgraph_node *last = columns->indices + sg_sparse_entries(columns);
-    const sg_overlap_kind kind = sweep->local->formula->overlap;
+    const sg_term_kind kind = sweep->local->formula->overlap;
     const sg_fan *fans = space->fans;
     size_t paths = 0;
     for (size_t i = 0, count = sweep->fan_count; i < count; i++) {

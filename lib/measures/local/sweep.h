@@ -47,7 +47,7 @@ void sg_sweep_finish(const sg_sweep *sweep, uint32_t count, const simgraph_node 
 void sg_sweep_clean(const sg_sweep *sweep);
 
 /* A skipped fan's term for a target, or 0. It has no branch on which. */
-static inline double sg_skipped_term(sg_overlap_kind kind, const sg_fan *fan, simgraph_node target)
+static inline double sg_skipped_term(sg_term_kind kind, const sg_fan *fan, simgraph_node target)
 {
     double weight = sg_hub_weight(fan->hub, target);
     return sg_term(kind, fan->factor, fan->weight, weight) * (weight > 0);

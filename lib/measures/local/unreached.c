@@ -85,7 +85,7 @@ SG_INLINE void score_target(const sg_contest *self, simgraph_node target, double
 static void look_up(const sg_sweep *sweep, const sg_fan *own, const simgraph_node *targets,
                     size_t count, double *overlaps)
 {
-    sg_overlap_kind kind = sweep->local->formula->overlap;
+    sg_term_kind kind = sweep->local->formula->overlap;
     for (uint32_t i = 0; i < sweep->skipped_count; i++) {
         const sg_fan *fan = sweep->skipped[i];
         const uint64_t *members = fan->hub->members;

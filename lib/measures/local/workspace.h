@@ -6,9 +6,6 @@
 #include "measures/local/fan.h"
 #include "measures/local/sieve.h"
 
-/* Vector loops may read this far past the last node. */
-enum { SG_PADDING = 64 };
-
 enum { SG_FLAT_PATHS = 2048, SG_FLAT_FANS = 256, SG_MAX_SKIPPED = 6 };
 
 typedef struct sg_workspace {

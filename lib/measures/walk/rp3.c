@@ -14,13 +14,14 @@ static const simgraph_parameter beta_parameter = {
 
 /* The share of the source's neighbour a is P_ua (P²)_av / k_v^β. Two steps back from v give the
  * column of P². */
-static uint32_t list_shares(const sg_short_walks *walks, sg_frontier *column, simgraph_node source,
+static uint32_t list_shares(const sg_short_walks *walks, sg_walker *walker, simgraph_node source,
                             simgraph_node target, sg_share *shares)
 {
+    sg_frontier *column = &walker->frontier;
     sg_frontier_set(column, (sg_vector){.count = 1, .indices = &target},
                     walks->target_scales[target]);
     for (int step = 0; step < 2; step++) {
-        sg_frontier_step(column, &walks->transpose, 1, 0);
+        sg_frontier_step(column, &walker->sums, &walks->transpose, 1, 0);
         sg_frontier_scale(column, walks->scales);
     }
     sg_vector links = sg_sparse_row(&walks->matrix, source);
@@ -45,7 +46,7 @@ static simgraph_status explain(simgraph_context *ctx, const simgraph_model *mode
     sg_walker *walker = NULL;
     simgraph_status status = sg_walkers_take(ctx, model, 1, &walker);
     if (status) return status;
-    *count = list_shares(walks, &walker->frontier, source, target, *shares);
+    *count = list_shares(walks, walker, source, target, *shares);
     sg_walkers_give_back(model, 1, &walker);
     return SIMGRAPH_OK;
 }

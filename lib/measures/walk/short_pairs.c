@@ -67,14 +67,15 @@ static void score_group(const pair_job *job, uint32_t worker, uint64_t begin, ui
     uint32_t remaining = SG_MIN(walks->steps, 2);
     uint32_t done = walks->steps - remaining;
     sg_frontier_set(frontier, (sg_vector){.count = 1, .indices = &source}, 1);
-    if (!sg_short_walks_advance(job->ctx, walks, worker, frontier, 0, done)) return;
+    if (!sg_short_walks_advance(job->ctx, walks, worker, job->walkers[worker], 0, done)) return;
     if (remaining == 2 && !gathering_pays(job, frontier, begin, end)) {
-        if (!sg_short_walks_advance(job->ctx, walks, worker, frontier, done, done + 1)) return;
+        if (!sg_short_walks_advance(job->ctx, walks, worker, job->walkers[worker], done, done + 1))
+            return;
         remaining = 1;
     }
     if (remaining) sg_frontier_scale(frontier, walks->scales);
 
-    double *sums = frontier->sums;
+    double *sums = job->walkers[worker]->sums.sums;
     for (uint32_t i = 0; i < frontier->count; i++)
         sums[frontier->nodes[i]] = frontier->values[i];
     for (uint64_t place = begin; place < end; place++) {

@@ -114,9 +114,11 @@ static void walk_from_sources(void *data, uint32_t worker, uint64_t begin, uint6
     for (uint64_t index = begin; index < end; index++) {
         simgraph_node source = job->request->sources[index];
         sg_frontier_set(frontier, (sg_vector){.count = 1, .indices = &source}, 1);
-        if (!sg_short_walks_advance(job->ctx, walks, worker, frontier, 0, before_last)) return;
+        if (!sg_short_walks_advance(job->ctx, walks, worker, job->walkers[worker], 0, before_last))
+            return;
         if (walks->steps > 0 && defer(job, worker, index)) continue;
-        if (!sg_short_walks_advance(job->ctx, walks, worker, frontier, before_last, walks->steps))
+        if (!sg_short_walks_advance(job->ctx, walks, worker, job->walkers[worker], before_last,
+                                    walks->steps))
             return;
         deliver_frontier(job, worker, index, sg_source_of(job->model->graph, source));
     }
@@ -177,7 +179,7 @@ simgraph_status sg_short_walks_newcomer(simgraph_context *ctx, const simgraph_mo
         sg_frontier_set(&walker->frontier, links, 1 / strength);
     else
         walker->frontier.count = 0;
-    if (sg_short_walks_advance(ctx, walks, 0, &walker->frontier, 1, walks->steps))
+    if (sg_short_walks_advance(ctx, walks, 0, walker, 1, walks->steps))
         deliver_frontier(&(row_job){ctx, model, request, &walker, NULL}, 0, 0,
                          (sg_source){SIMGRAPH_NO_NODE, links});
     sg_walkers_give_back(model, 1, &walker);

@@ -26,9 +26,10 @@ static simgraph_status add_idle_walker(simgraph_context *ctx, simgraph_model *mo
     sg_arena arena = {0};
     sg_walker *walker = SG_NEW(ctx, &arena, sg_walker, 1);
     sg_frontier frontier = sg_frontier_new(ctx, &arena, walks->matrix.size);
+    sg_accumulator sums = sg_accumulator_new(ctx, &arena, walks->matrix.size);
     simgraph_status status = arena.status;
     if (!status) {
-        *walker = (sg_walker){.frontier = frontier, .next = walks->idle};
+        *walker = (sg_walker){.frontier = frontier, .sums = sums, .next = walks->idle};
         walks->idle = walker;
         sg_arena_adopt(&model->arena, &arena);
     }
@@ -65,14 +66,14 @@ void sg_walkers_give_back(const simgraph_model *model, uint32_t count, sg_walker
 }
 
 bool sg_short_walks_advance(simgraph_context *ctx, const sg_short_walks *walks, uint32_t worker,
-                            sg_frontier *frontier, uint32_t done, uint32_t goal)
+                            sg_walker *walker, uint32_t done, uint32_t goal)
 {
     uint64_t unreported = 0;
     for (uint32_t step = done + 1; step <= goal; step++) {
         bool blends = step + 1 == walks->steps;
-        sg_frontier_scale(frontier, walks->scales);
-        unreported += sg_frontier_step(frontier, &walks->matrix, blends ? walks->gain : 1,
-                                       blends ? walks->keep : 0);
+        sg_frontier_scale(&walker->frontier, walks->scales);
+        unreported += sg_frontier_step(&walker->frontier, &walker->sums, &walks->matrix,
+                                       blends ? walks->gain : 1, blends ? walks->keep : 0);
         if (sg_cancel_pending(ctx)) return false;
         if (worker == 0 && unreported > WORK_PER_REPORT) {
             unreported = 0;

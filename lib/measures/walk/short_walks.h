@@ -4,12 +4,13 @@
 #ifndef SG_MEASURES_WALK_SHORT_WALKS_H
 #define SG_MEASURES_WALK_SHORT_WALKS_H
 
-#include "measures/walk/frontier.h"
 #include "model/model.h"
+#include "product/accumulator.h"
 
 /* One thread's scratch memory. The model keeps it, so that a small query need not clear O(n). */
 typedef struct sg_walker {
     sg_frontier frontier;
+    sg_accumulator sums;
     struct sg_walker *next;
 } sg_walker;
 
@@ -37,7 +38,7 @@ void sg_walkers_give_back(const simgraph_model *model, uint32_t count, sg_walker
 /* Takes the steps after the first `done` until `goal` are done. Returns false, and leaves the
  * cancel pending, if it is cut short. */
 bool sg_short_walks_advance(simgraph_context *ctx, const sg_short_walks *walks, uint32_t worker,
-                            sg_frontier *frontier, uint32_t done, uint32_t goal);
+                            sg_walker *walker, uint32_t done, uint32_t goal);
 
 /* A rough count of the entries that a typical source reads in its first steps. */
 double sg_short_walks_work(const sg_short_walks *walks, uint32_t steps);

@@ -28,7 +28,7 @@ static simgraph_status propagate(simgraph_context *ctx, const simgraph_model *mo
         frontier->values[frontier->count] = start[node];
         frontier->count += start[node] != 0;
     }
-    sg_short_walks_advance(ctx, walks, 0, frontier, 0, walks->steps);
+    sg_short_walks_advance(ctx, walks, 0, walker, 0, walks->steps);
     status = sg_checkpoint(ctx, NULL, 1);
     if (!status) {
         memset(end, 0, walks->matrix.size * sizeof *end);
