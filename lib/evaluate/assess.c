@@ -2,6 +2,7 @@
 #include "evaluate/assess.h"
 
 #include "base/progress.h"
+#include "base/text.h"
 #include "evaluate/panel.h"
 #include "evaluate/pass.h"
 
@@ -10,7 +11,7 @@ void sg_assess_tally(const sg_assessment *job, sg_metric_scope scope, const sg_t
     for (uint32_t i = 0; i < job->metrics.count; i++) {
         const sg_metric *metric = &job->metrics.list[i];
         if (metric->scope == scope)
-            job->estimates[i] = (sg_estimate){.value = metric->value(metric, tally)};
+            job->figures[i] = (sg_figure){.value = metric->value(metric, tally)};
     }
     if (scope == SG_METRIC_OVERALL && job->curves) sg_curve_add(tally, 1, job->curves);
 }
@@ -73,8 +74,8 @@ static simgraph_status assess_sampled_negatives(simgraph_context *ctx, sg_arena 
     double negatives = (double)sg_tally_negatives(&tally);
     for (uint32_t i = 0; i < job->metrics.count; i++)
         if (job->metrics.list[i].scope == SG_METRIC_OVERALL)
-            job->estimates[i] = sg_sampled_estimate(sg_auc(NULL, &tally), sg_auc_variance(&tally),
-                                                    SG_MIN(positives, negatives));
+            job->figures[i] = sg_sampled_figure(sg_auc(NULL, &tally), sg_auc_variance(&tally),
+                                                SG_MIN(positives, negatives));
     double odds = (double)fold->split->non_edges / (double)sg_sparse_entries(&fold->positives);
     if (job->curves) sg_curve_add(&tally, odds * positives / negatives, job->curves);
     return SIMGRAPH_OK;
@@ -103,10 +104,10 @@ static simgraph_status run_passes(simgraph_context *ctx, const sg_assessment *jo
     return status;
 }
 
-/* The requests of one call. Those that the panel admits wait there for their overall metrics. */
+/* The assessments of one call. Those that the panel admits wait there for their overall metrics. */
 typedef struct batch {
     sg_panel panel;
-    sg_assessment seated[SG_PANEL_SEATS];
+    const sg_assessment *seated[SG_PANEL_SEATS];
     uint32_t count;
     uint32_t done;
 } batch;
@@ -121,42 +122,48 @@ static simgraph_status run_panel(simgraph_context *ctx, batch *self)
     if (!status) status = sg_panel_tally(ctx, &self->panel, tallies);
     sg_step_end(ctx, &step);
     for (uint32_t seat = 0; seat < self->panel.count && !status; seat++)
-        sg_assess_tally(&self->seated[seat], SG_METRIC_OVERALL, &tallies[seat]);
+        sg_assess_tally(self->seated[seat], SG_METRIC_OVERALL, &tallies[seat]);
     self->done += self->panel.count;
     sg_panel_clear(&self->panel);
     return status;
 }
 
-static simgraph_status serve(simgraph_context *ctx, batch *self, sg_metrics metrics,
-                             const sg_request *request)
+static simgraph_status serve(simgraph_context *ctx, sg_arena *arena, batch *self,
+                             sg_assessment *job)
 {
-    const sg_fold *fold = self->panel.fold;
+    const sg_predictor *predictor = job->predictor;
     simgraph_model *model = NULL;
     sg_step step;
+    job->fold = self->panel.fold;
     simgraph_status status = sg_step_begin(ctx, "evaluating", self->done, self->count, &step);
-    if (!status) status = sg_model_new(ctx, fold->training, request->measure, &model);
-    sg_assessment job = {fold, model, metrics, request->estimates, request->curves};
-    bool overall = request->curves || sg_metrics_have(metrics, SG_METRIC_OVERALL);
+    if (!status)
+        status = predictor->train(ctx, predictor->data, job->fold, job->trained_for, &model);
+    job->model = model;
+    if (!status && (predictor->per_metric || model->report)) {
+        job->description = sg_copy_text(ctx, arena, model->description);
+        status = arena->status;
+    }
+    bool overall = job->curves || sg_metrics_have(job->metrics, SG_METRIC_OVERALL);
     bool seated = !status && overall && sg_panel_admits(&self->panel, model);
     if (seated) {
         self->seated[self->panel.count] = job;
         status = sg_panel_seat(ctx, &self->panel, model);
     }
-    if (!status) status = run_passes(ctx, &job, overall && !seated);
+    if (!status) status = run_passes(ctx, job, overall && !seated);
     self->done += !seated;
     sg_step_end(ctx, &step);
     simgraph_model_free(model);
     return status;
 }
 
-simgraph_status sg_assess(simgraph_context *ctx, const sg_fold *fold, sg_metrics metrics,
-                          uint32_t count, const sg_request *requests)
+simgraph_status sg_assess(simgraph_context *ctx, sg_arena *arena, const sg_fold *fold,
+                          uint32_t count, sg_assessment *jobs)
 {
     batch self = {.panel.fold = fold, .count = count};
-    sg_step whole; /* keeps the progress from falling back while requests wait */
+    sg_step whole; /* keeps the progress from falling back while assessments wait */
     simgraph_status status = sg_step_begin(ctx, "evaluating", 0, 1, &whole);
     for (uint32_t i = 0; i < count && !status; i++) {
-        status = serve(ctx, &self, metrics, &requests[i]);
+        status = serve(ctx, arena, &self, &jobs[i]);
         bool due = self.panel.count == SG_PANEL_SEATS || (self.panel.count && i + 1 == count);
         if (!status && due) status = run_panel(ctx, &self);
     }

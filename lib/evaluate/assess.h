@@ -1,36 +1,41 @@
-/* Measures on one fold, by several metrics. */
+/* Models on one fold, by several metrics. */
 #ifndef SG_EVALUATE_ASSESS_H
 #define SG_EVALUATE_ASSESS_H
 
-#include "evaluate/fold.h"
-#include "evaluate/metric.h"
+#include "evaluate/evaluate.h"
 
-typedef struct sg_estimate {
+/* The value of one metric on one fold. */
+typedef struct sg_figure {
     double value;
     double variance; /* from sampling; 0 if and only if the value is exact */
-} sg_estimate;
+} sg_figure;
 
-/* What each kind of metric is asked. It fills the estimates of its own scope, and no others. */
+/* One model to train and judge. The pass for each scope of metric fills the figures of that scope,
+ * and no others. */
 typedef struct sg_assessment {
-    const sg_fold *fold;
-    const simgraph_model *model;
+    const sg_predictor *predictor;
+    uint32_t trained_for; /* the metric that the predictor is told */
     sg_metrics metrics;
-    sg_estimate *estimates;      /* for each metric */
+    sg_figure *figures;          /* for each metric */
     const sg_curve_sums *curves; /* to add to, or NULL */
+
+    /* Set by sg_assess: */
+    const sg_fold *fold;
+    const simgraph_model *model; /* while it is being judged */
+    const char *description;     /* of the model, if it was tuned or chosen; else NULL */
 } sg_assessment;
 
-/* A measure to assess, and where its outcome goes. */
-typedef struct sg_request {
-    const sg_spec *measure;
-    sg_estimate *estimates;      /* for each metric */
-    const sg_curve_sums *curves; /* to add to, or NULL */
-} sg_request;
+/* Assessments that are asked for together may share their work. `arena` receives descriptions. */
+simgraph_status sg_assess(simgraph_context *ctx, sg_arena *arena, const sg_fold *fold,
+                          uint32_t count, sg_assessment *jobs);
 
-/* Measures that are asked for together may share their work. */
-simgraph_status sg_assess(simgraph_context *ctx, const sg_fold *fold, sg_metrics metrics,
-                          uint32_t count, const sg_request *requests);
+/* Sums up a metric from its figures on each fold, which lie `stride` apart. The result has no
+ * measure, and rank 1. */
+simgraph_status sg_result_new(simgraph_context *ctx, sg_arena *arena, const sg_metric *metric,
+                              uint32_t folds, const sg_figure *figures, uint64_t stride,
+                              simgraph_result *result);
 
-/* Fills the estimates of one scope, and any curves of the overall scope, from a whole ranking. */
+/* Fills the figures of one scope, and any curves of the overall scope, from a whole ranking. */
 void sg_assess_tally(const sg_assessment *job, sg_metric_scope scope, const sg_tally *tally);
 
 simgraph_status sg_assess_overall(simgraph_context *ctx, sg_arena *scratch,
@@ -40,10 +45,10 @@ simgraph_status sg_assess_per_source(simgraph_context *ctx, sg_arena *scratch,
 
 /* A sample in which nothing varies still leaves doubt: by the rule of three, a 95% interval reaches
  * 3 / size from a share that was seen `size` times without exception. */
-static inline sg_estimate sg_sampled_estimate(double value, double variance, double size)
+static inline sg_figure sg_sampled_figure(double value, double variance, double size)
 {
     double least_error = 1.5 / size;
-    return (sg_estimate){value, SG_MAX(variance, least_error * least_error)};
+    return (sg_figure){value, SG_MAX(variance, least_error * least_error)};
 }
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef SG_EVALUATE_FOLD_H
 #define SG_EVALUATE_FOLD_H
 
-#include "evaluate/split.h"
+#include "split/split.h"
 
 /* Some nodes, or a sample of them in random order. */
 typedef struct sg_sources {
@@ -13,6 +13,7 @@ typedef struct sg_sources {
 
 typedef struct sg_fold {
     const simgraph_split *split;
+    uint64_t seed; /* for this fold's own random choices */
     simgraph_graph *training;
     sg_sparse held_out;  /* each link once */
     sg_sparse positives; /* and its mirror, where that is in the domain */
@@ -31,12 +32,6 @@ typedef struct sg_fold {
 simgraph_status sg_fold_open(simgraph_context *ctx, const simgraph_split *split, uint32_t index,
                              bool per_source, sg_fold *fold);
 void sg_fold_close(sg_fold *fold);
-
-/* A seed for one fold's own random choices. */
-static inline uint64_t sg_fold_seed(const simgraph_split *split, uint32_t index)
-{
-    return sg_mix(sg_mix(split->options.seed) + index + 1);
-}
 
 /* The number of a source's candidates that are no positives. */
 static inline uint32_t sg_fold_negatives(const sg_fold *fold, simgraph_node source)

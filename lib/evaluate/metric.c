@@ -2,8 +2,6 @@
 #include "evaluate/metric.h"
 
 #include "base/text.h"
-#include "evaluate/defaults.h"
-#include "evaluate/result.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -116,14 +114,26 @@ static simgraph_status parse(simgraph_context *ctx, sg_arena *arena, const simgr
     return status;
 }
 
+/* The names end with NULL. */
+static const char *const *default_metrics(const simgraph_split *split)
+{
+    static const char *const links[] = {"average-precision", "precision@10%", "auc", NULL};
+    static const char *const recommendations[] = {"recall@20", "ndcg@20", "auc", NULL};
+    static const char *const sampled[] = {"auc", NULL};
+    static const char *const many_negatives[] = {"hits@20", "auc", NULL};
+    static const char *const few_negatives[] = {"hits@1", "auc", NULL};
+    if (split->negatives.count)
+        return split->negatives.count >= 100 ? many_negatives : few_negatives;
+    if (split->options.sampled_negatives) return sampled;
+    return sg_split_joins_two_types(split) ? recommendations : links;
+}
+
 simgraph_status sg_metrics_new(simgraph_context *ctx, sg_arena *arena, const simgraph_split *split,
                                uint32_t count, const char *const *names, sg_metrics *metrics)
 {
-    sg_names defaults = sg_default_metrics(split);
-    if (count == 0) {
-        count = defaults.count;
-        names = defaults.list;
-    }
+    if (count == 0)
+        for (names = default_metrics(split); names[count];)
+            count++;
     *metrics = (sg_metrics){count, SG_NEW(ctx, arena, sg_metric, count)};
     simgraph_status status = arena->status;
     for (uint32_t i = 0; i < count && !status; i++)

@@ -2,8 +2,8 @@
 #ifndef SG_EVALUATE_METRIC_H
 #define SG_EVALUATE_METRIC_H
 
-#include "evaluate/split.h"
 #include "evaluate/tally.h"
+#include "split/split.h"
 
 /* The ranking that a metric looks at. */
 typedef enum sg_metric_scope {

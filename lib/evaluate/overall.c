@@ -161,8 +161,8 @@ static sg_metric scaled_to(const sg_fold *fold, const sg_metric *metric, const s
     return scaled;
 }
 
-static sg_estimate jackknife(const sg_fold *fold, const sg_metric *metric, const sg_tally *whole,
-                             const sg_tally others[SG_SAMPLE_GROUPS])
+static sg_figure jackknife(const sg_fold *fold, const sg_metric *metric, const sg_tally *whole,
+                           const sg_tally others[SG_SAMPLE_GROUPS])
 {
     sg_metric scaled = scaled_to(fold, metric, whole);
     double value = metric->value(&scaled, whole);
@@ -173,9 +173,9 @@ static sg_estimate jackknife(const sg_fold *fold, const sg_metric *metric, const
         squares += defined ? pow(metric->value(&rescaled, &others[i]) - value, 2) : 1;
     }
     double variance = squares * (SG_SAMPLE_GROUPS - 1) / SG_SAMPLE_GROUPS;
-    return sg_sampled_estimate(value, variance * sg_unsampled_share(fold->sources),
-                               metric->depth > 0 ? sg_metric_depth(&scaled, whole)
-                                                 : (double)sg_tally_positives(whole));
+    return sg_sampled_figure(value, variance * sg_unsampled_share(fold->sources),
+                             metric->depth > 0 ? sg_metric_depth(&scaled, whole)
+                                               : (double)sg_tally_positives(whole));
 }
 
 simgraph_status sg_assess_overall(simgraph_context *ctx, sg_arena *scratch,
@@ -218,6 +218,6 @@ simgraph_status sg_assess_overall(simgraph_context *ctx, sg_arena *scratch,
         complement(&self.tally, &groups[i]);
     for (uint32_t i = 0; i < job->metrics.count; i++)
         if (job->metrics.list[i].scope == SG_METRIC_OVERALL)
-            job->estimates[i] = jackknife(fold, &job->metrics.list[i], &self.tally, groups);
+            job->figures[i] = jackknife(fold, &job->metrics.list[i], &self.tally, groups);
     return SIMGRAPH_OK;
 }

@@ -61,10 +61,10 @@ static simgraph_status average(simgraph_context *ctx, const ranker *self, uint32
                        "no source has both a held-out edge and another candidate, which %s needs; "
                        "use " SG_SETTING("metric auc"), job->metrics.list[metric].name);
     double variance = (squares - sum * sum / count) / (count * SG_MAX(count - 1, 1));
-    job->estimates[metric] =
+    job->figures[metric] =
         sg_is_sample(sources)
-            ? sg_sampled_estimate(sum / count, variance * sg_unsampled_share(sources), count)
-            : (sg_estimate){.value = sum / count};
+            ? sg_sampled_figure(sum / count, variance * sg_unsampled_share(sources), count)
+            : (sg_figure){.value = sum / count};
     return SIMGRAPH_OK;
 }
 

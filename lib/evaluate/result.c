@@ -1,39 +1,38 @@
 /* The folds are sampled independently, so the variance of their mean is the sum of theirs over the
  * square of their number. */
-#include "evaluate/result.h"
+#include "evaluate/assess.h"
 
 #include <math.h>
 
 /* Student's t for 95% at 19 degrees of freedom, the fewest that a sample or its jackknife has. */
 static const double interval_width = 2.093;
 
-simgraph_status sg_result_new(simgraph_context *ctx, sg_arena *arena, const char *measure,
-                              sg_metrics metrics, uint32_t metric, uint32_t folds,
-                              const sg_estimate *estimates, simgraph_result *result)
+simgraph_status sg_result_new(simgraph_context *ctx, sg_arena *arena, const sg_metric *metric,
+                              uint32_t folds, const sg_figure *figures, uint64_t stride,
+                              simgraph_result *result)
 {
     double *values = SG_NEW(ctx, arena, double, folds);
     if (!values) return arena->status;
     double sum = 0;
     double variance = 0;
     for (uint64_t fold = 0; fold < folds; fold++) {
-        sg_estimate estimate = estimates[fold * metrics.count + metric];
-        values[fold] = fmin(fmax(estimate.value, 0), 1); /* against rounding */
+        sg_figure figure = figures[fold * stride];
+        values[fold] = fmin(fmax(figure.value, 0), 1); /* against rounding */
         sum += values[fold];
-        variance += estimate.variance;
+        variance += figure.variance;
     }
     double mean = sum / folds;
     double squares = 0;
     for (uint32_t fold = 0; fold < folds; fold++)
         squares += pow(values[fold] - mean, 2);
     double margin = interval_width * sqrt(variance) / folds;
-    *result = (simgraph_result){.measure = measure,
-                                .metric = metrics.list[metric].name,
+    *result = (simgraph_result){.metric = metric->name,
                                 .mean = mean,
                                 .sd = folds > 1 ? sqrt(squares / (folds - 1)) : 0,
                                 .low = fmax(mean - margin, 0),
                                 .high = fmin(mean + margin, 1),
                                 .sampled = variance > 0,
-                                .lower_is_better = metrics.list[metric].lower_is_better,
+                                .lower_is_better = metric->lower_is_better,
                                 .rank = 1,
                                 .fold_count = folds,
                                 .values = values};

@@ -1,40 +1,7 @@
-/* Domains, and lists of pairs. */
-#include "evaluate/pairs.h"
+/* Lists of pairs: sorting them, and drawing them at random. */
+#include "split/pairs.h"
 
 #include "base/sort.h"
-
-static const simgraph_node *nodes_of_type(simgraph_context *ctx, sg_arena *arena,
-                                          const simgraph_graph *graph, int type, uint32_t *count)
-{
-    simgraph_node *nodes = SG_NEW(ctx, arena, simgraph_node, graph->adjacency.size);
-    *count = 0;
-    for (simgraph_node node = 0; nodes && node < graph->adjacency.size; node++)
-        if (sg_graph_has_type(graph, node, type)) nodes[(*count)++] = node;
-    return nodes;
-}
-
-simgraph_status sg_domain_new(simgraph_context *ctx, sg_arena *arena, const simgraph_graph *graph,
-                              int source_type, int target_type, sg_domain *domain)
-{
-    *domain = (sg_domain){.graph = graph, .source_type = source_type, .target_type = target_type};
-    domain->sources = nodes_of_type(ctx, arena, graph, domain->source_type, &domain->source_count);
-    domain->targets = nodes_of_type(ctx, arena, graph, domain->target_type, &domain->target_count);
-    uint32_t fewer = SG_MIN(domain->source_count, domain->target_count);
-    domain->unordered = !graph->directed && (domain->source_type == domain->target_type ||
-                                             fewer == graph->adjacency.size);
-    return arena->status;
-}
-
-uint32_t sg_domain_unlinked(const sg_domain *domain, const simgraph_graph *graph,
-                            simgraph_node source)
-{
-    sg_vector links = sg_sparse_row(&graph->adjacency, source);
-    if (domain->target_type == SG_ANY_TYPE) return domain->target_count - 1 - links.count;
-    uint32_t count = domain->target_count - sg_graph_has_type(graph, source, domain->target_type);
-    for (uint32_t i = 0; i < links.count; i++)
-        count -= sg_graph_has_type(graph, links.indices[i], domain->target_type);
-    return count;
-}
 
 sg_pairs sg_pairs_new(simgraph_context *ctx, sg_arena *arena, uint64_t count)
 {

@@ -1,13 +1,10 @@
 /* A measure is in the default set if it can join the split's types, and if the edges that it must
  * visit for all sources and folds are within a budget. The choice follows from the split alone, and
  * not from the machine, so that results can be repeated. */
-#include "evaluate/defaults.h"
-
+#include "evaluate/evaluate.h"
 #include "query/plan.h"
 
 #include <math.h>
-
-#define NAMES(array) ((sg_names){SG_LENGTH(array), array})
 
 /* Rough counts of inner-loop steps, over all sources and folds. */
 typedef struct workload {
@@ -21,21 +18,17 @@ static const double budgets[] = {
     [SG_COST_TWO_STEPS] = 5e11, [SG_COST_THREE_STEPS] = 2e9, [SG_COST_WHOLE_GRAPH] = 2e8};
 static const double class_budget = 2e9;
 
-static bool joins_two_types(const simgraph_split *split)
-{
-    return split->domain.source_type != split->domain.target_type && !split->domain.unordered;
-}
-
 /* Arcs from people to movies end there, so a walk that is to reach new movies must also go back. */
 static bool goes_both_ways(const simgraph_split *split)
 {
-    return split->domain.graph->directed && joins_two_types(split);
+    return split->domain.graph->directed && sg_split_joins_two_types(split);
 }
 
 static bool suits(const simgraph_split *split, sg_baseline_use use)
 {
     if (use == SG_BASELINE_ORDERED_PAIRS) return !split->domain.unordered;
-    return use == SG_BASELINE_ALWAYS || (use == SG_BASELINE_TWO_TYPES) == joins_two_types(split);
+    return use == SG_BASELINE_ALWAYS ||
+           (use == SG_BASELINE_TWO_TYPES) == sg_split_joins_two_types(split);
 }
 
 /* The baseline that follows another, or the first after NULL; NULL after the last. */
@@ -49,19 +42,6 @@ static const sg_measure *next_baseline(const sg_measure *previous)
             next = *row;
     }
     return next;
-}
-
-sg_names sg_default_metrics(const simgraph_split *split)
-{
-    static const char *const links[] = {"average-precision", "precision@10%", "auc"};
-    static const char *const recommendations[] = {"recall@20", "ndcg@20", "auc"};
-    static const char *const sampled[] = {"auc"};
-    static const char *const many_negatives[] = {"hits@20", "auc"};
-    static const char *const few_negatives[] = {"hits@1", "auc"};
-    if (split->negatives.count >= 100) return NAMES(many_negatives);
-    if (split->negatives.count > 0) return NAMES(few_negatives);
-    if (split->options.sampled_negatives) return NAMES(sampled);
-    return joins_two_types(split) ? NAMES(recommendations) : NAMES(links);
 }
 
 /* `degrees` and `paths` have a 0 for each node. A step visits no edge twice. */
@@ -115,7 +95,8 @@ static simgraph_status try_measure(simgraph_context *ctx, const simgraph_split *
 }
 
 simgraph_status sg_default_measures(simgraph_context *ctx, sg_arena *arena,
-                                    const simgraph_split *split, sg_names *measures)
+                                    const simgraph_split *split, uint32_t *count,
+                                    const char *const **measures)
 {
     uint64_t size = split->domain.graph->adjacency.size;
     uint32_t most = 0;
@@ -134,7 +115,8 @@ simgraph_status sg_default_measures(simgraph_context *ctx, sg_arena *arena,
                                                             "with " SG_SETTING("measure"),
                                                                 load.steps[SG_COST_TWO_STEPS]);
 
-    *measures = (sg_names){.list = list};
+    *count = 0;
+    *measures = list;
     for (const sg_measure *each = NULL; (each = next_baseline(each));) {
         if (load.steps[each->row_cost] > budgets[each->row_cost] ||
             !suits(split, each->baseline.use))
@@ -145,10 +127,10 @@ simgraph_status sg_default_measures(simgraph_context *ctx, sg_arena *arena,
             status = sg_spec_set(ctx, arena, spec, "direction", "both");
         if (!status) status = try_measure(ctx, split, &load, spec);
         if (status == SIMGRAPH_ERROR_MEMORY || status == SIMGRAPH_ERROR_CANCELLED) return status;
-        if (!status) list[measures->count++] = sg_spec_print(ctx, arena, spec);
+        if (!status) list[(*count)++] = sg_spec_print(ctx, arena, spec);
         if (arena->status) return arena->status;
     }
-    if (measures->count > 0) return SIMGRAPH_OK;
+    if (*count > 0) return SIMGRAPH_OK;
     return sg_fail(
         ctx, SIMGRAPH_ERROR_UNSUPPORTED,
         "no default measure joins these types at this size; name one with " SG_SETTING("measure"));

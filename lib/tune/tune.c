@@ -1,5 +1,5 @@
 /* Tuning for the caller: one search, and the trials along each parameter through its best point. */
-#include "evaluate/search.h"
+#include "tune/search.h"
 
 #include <simgraph/tune.h>
 
@@ -24,24 +24,25 @@ static simgraph_status find_threshold(simgraph_context *ctx, const simgraph_spli
 }
 
 static simgraph_status list_trials(simgraph_context *ctx, const sg_search *search,
-                                   const sg_attempt *best, uint32_t parameter,
+                                   const sg_trial *best, uint32_t parameter,
                                    simgraph_tuning *tuning)
 {
-    const sg_grid *grid = search->pattern->open[parameter].grid;
+    const sg_grid *grid = search->space->open[parameter].grid;
     simgraph_result *results = &tuning->results[tuning->trial_count];
     sg_grid_point point = best->point;
     simgraph_status status = SIMGRAPH_OK;
     for (uint32_t i = 0; i < grid->count && !status; i++) {
         point.positions[parameter] = i;
-        const sg_attempt *attempt = sg_search_find(search, point);
-        results[i] = *attempt->results;
+        const sg_trial *tried = sg_search_find(search, point);
+        results[i] = *tried->results;
+        results[i].rank = 1;
         simgraph_trial *trial = &tuning->trials[tuning->trial_count++];
         *trial = (simgraph_trial){.parameter = grid->parameter,
                                   .value = grid->values[i],
-                                  .best = attempt == best,
+                                  .best = tried == best,
                                   .result = &results[i]};
         if (strcmp(grid->parameter, "tail") == 0)
-            status = find_threshold(ctx, search->split, attempt->spec, &trial->threshold);
+            status = find_threshold(ctx, search->split, tried->spec, &trial->threshold);
     }
     if (!status) sg_rank_results(results, grid->count, 1);
     return status;
@@ -50,18 +51,19 @@ static simgraph_status list_trials(simgraph_context *ctx, const sg_search *searc
 static simgraph_status tune(simgraph_context *ctx, const simgraph_split *split, const char *measure,
                             const char *metric, simgraph_tuning *tuning)
 {
-    sg_pattern pattern;
-    sg_search search = {.split = split, .pattern = &pattern, .arena = &tuning->arena};
-    simgraph_status status = sg_pattern_parse(ctx, search.arena, measure, &pattern);
-    if (!status && pattern.open_count == 0) status = sg_pattern_open_all(ctx, &pattern);
+    sg_search_space space;
+    sg_search search = {.split = split, .space = &space, .arena = &tuning->arena};
+    simgraph_status status = sg_space_parse(ctx, search.arena, measure, &space);
+    if (!status && space.open_count == 0) status = sg_space_open_all(ctx, &space);
     if (!status)
         status = sg_metrics_new(ctx, search.arena, split, metric != NULL, &metric, &search.metrics);
     search.metrics.count = 1;
-    const sg_attempt *best = NULL;
+    const sg_trial *best = NULL;
     if (!status) status = sg_search_run(ctx, &search, 0, &best);
     if (status) return status;
     tuning->best = *best->results;
-    for (uint32_t i = 0; i < pattern.open_count && !status; i++)
+    tuning->best.rank = 1;
+    for (uint32_t i = 0; i < space.open_count && !status; i++)
         status = list_trials(ctx, &search, best, i, tuning);
     return status;
 }

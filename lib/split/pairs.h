@@ -1,9 +1,11 @@
 /* Sets of pairs of nodes: which are candidates, and lists of them as sparse matrices. */
-#ifndef SG_EVALUATE_PAIRS_H
-#define SG_EVALUATE_PAIRS_H
+#ifndef SG_SPLIT_PAIRS_H
+#define SG_SPLIT_PAIRS_H
 
 #include "base/random.h"
 #include "graph/graph.h"
+
+#include <simgraph/split.h>
 
 /* The pairs that an evaluation is about: from any node of one type to another node of a second. */
 typedef struct sg_domain {
@@ -14,7 +16,8 @@ typedef struct sg_domain {
     uint32_t target_count;
     const simgraph_node *sources; /* in order of id */
     const simgraph_node *targets;
-    bool unordered; /* the graph is undirected and the two sets are one */
+    bool unordered;     /* the graph is undirected and the two sets are one */
+    uint64_t unrelated; /* its pairs between types that no edge joins */
 } sg_domain;
 
 typedef struct sg_pairs {
@@ -23,8 +26,9 @@ typedef struct sg_pairs {
     simgraph_node *targets;
 } sg_pairs;
 
+/* Looks up the options' types, and fills in one that is left open where only one can be meant. */
 simgraph_status sg_domain_new(simgraph_context *ctx, sg_arena *arena, const simgraph_graph *graph,
-                              int source_type, int target_type, sg_domain *domain);
+                              const simgraph_split_options *options, sg_domain *domain);
 
 static inline bool sg_domain_has(const sg_domain *domain, simgraph_node source,
                                  simgraph_node target)

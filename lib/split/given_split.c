@@ -1,5 +1,5 @@
 /* The caller's own test edges and negatives. Each pair is kept, or counted with its reason. */
-#include "evaluate/split.h"
+#include "split/split.h"
 
 #include <inttypes.h>
 

@@ -3,7 +3,7 @@
  *
  * To keep the components connected, Kruskal's method first sets a spanning forest aside. It starts
  * from the edges that are never held out, and takes the others in random order. */
-#include "evaluate/split.h"
+#include "split/split.h"
 
 #include <inttypes.h>
 #include <math.h>

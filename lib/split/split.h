@@ -1,8 +1,8 @@
 /* The inside of a split. */
-#ifndef SG_EVALUATE_SPLIT_H
-#define SG_EVALUATE_SPLIT_H
+#ifndef SG_SPLIT_SPLIT_H
+#define SG_SPLIT_SPLIT_H
 
-#include "evaluate/pairs.h"
+#include "split/pairs.h"
 
 #include <simgraph/rank.h>
 #include <simgraph/split.h>
@@ -31,6 +31,12 @@ static inline simgraph_query sg_split_query(const simgraph_split *split)
                             .source_type = split->options.source_type,
                             .target_type = split->options.target_type,
                             .exclude_links = true};
+}
+
+/* Whether links lead from one kind of node to another, as from people to movies. */
+static inline bool sg_split_joins_two_types(const simgraph_split *split)
+{
+    return split->domain.source_type != split->domain.target_type && !split->domain.unordered;
 }
 
 /* Fills the folds, and their counts in the summary, from the options' seed. */

@@ -1,9 +1,8 @@
 /* The life of a split, and its training graphs. */
-#include "evaluate/split.h"
+#include "split/split.h"
 
 #include "base/bits.h"
 #include "base/parallel.h"
-#include "evaluate/relation.h"
 
 static simgraph_status check_options(simgraph_context *ctx, const simgraph_split_options *options)
 {
@@ -66,11 +65,7 @@ static simgraph_status fill(simgraph_context *ctx, const simgraph_split_options 
                             simgraph_split *split)
 {
     const simgraph_graph *graph = split->domain.graph;
-    sg_relation relation;
-    simgraph_status status = sg_relation_find(ctx, graph, options, &relation);
-    if (!status)
-        status = sg_domain_new(ctx, &split->arena, graph, relation.source_type,
-                               relation.target_type, &split->domain);
+    simgraph_status status = sg_domain_new(ctx, &split->arena, graph, options, &split->domain);
     if (status) return status;
     split->options = (simgraph_split_options){
         .size = sizeof split->options,
@@ -85,7 +80,7 @@ static simgraph_status fill(simgraph_context *ctx, const simgraph_split_options 
     };
     split->summary.source_type = split->options.source_type;
     split->summary.target_type = split->options.target_type;
-    split->summary.unrelated = relation.unrelated;
+    split->summary.unrelated = split->domain.unrelated;
     split->summary.test_left_out = &split->test_left_out;
     split->summary.negatives_left_out = &split->negatives_left_out;
 
