@@ -2,6 +2,7 @@
 #include "session.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Before version 3.41, only a statement that fails can show that sqlite3_interrupt was called. */
@@ -41,10 +42,44 @@ int session_fail(session *self, const char *format, ...)
     return SQLITE_ERROR;
 }
 
+/* How SQL spells one of the library's settings, or NULL if it lacks that one. */
+static const char *spelling_of(const simgraph_error_part *part)
+{
+    static const struct {
+        const char *setting;
+        const char *value;
+        const char *spelling;
+    } SPELLINGS[] = {
+        {"directed", NULL, "simgraph_arcs"},
+        {"undirected", NULL, "simgraph_edges"},
+        {"unweighted", NULL, "no weight argument"},
+        {"memory", NULL, "simgraph_set('memory_limit', bytes)"},
+        {"mirrored", "sum", "sum(weight) and GROUP BY min(source, target), max(source, target),"},
+        {"mirrored", "max", "likewise max(weight)"},
+        {"top", NULL, "k"},
+    };
+    for (size_t i = 0; i < sizeof SPELLINGS / sizeof *SPELLINGS; i++)
+        if (strcmp(SPELLINGS[i].setting, part->setting) == 0 &&
+            sqlite3_stricmp(SPELLINGS[i].value, part->value) == 0)
+            return SPELLINGS[i].spelling;
+    return NULL;
+}
+
 int session_check(session *self, simgraph_status status)
 {
     if (status == SIMGRAPH_OK) return SQLITE_OK;
-    session_fail(self, "%s", simgraph_context_error(self->ctx));
+    self->error[0] = '\0';
+    const simgraph_error_part *part;
+    for (uint32_t i = 0; (part = simgraph_context_error_part(self->ctx, i)); i++) {
+        const char *text = part->setting ? spelling_of(part) : part->text;
+        if (!text) { /* a way out follows a semicolon, and SQL cannot take this one */
+            char *way_out = strrchr(self->error, ';');
+            if (way_out) *way_out = '\0';
+            break;
+        }
+        size_t length = strlen(self->error);
+        snprintf(self->error + length, sizeof self->error - length, "%s", text);
+    }
     return status == SIMGRAPH_ERROR_CANCELLED ? SQLITE_INTERRUPT : SQLITE_ERROR;
 }
 
@@ -111,6 +146,27 @@ bool session_drop(session *self, const char *name)
     return true;
 }
 
+bool spells_number(const char *label, double *number)
+{
+    static const char BLANKS[] = " \t\n\v\f\r";
+    char *end;
+    *number = strtod(label, &end);
+    return end != label && !end[strspn(end, BLANKS)];
+}
+
+static bool has_loose_numbers(const simgraph_graph *graph)
+{
+    for (simgraph_node node = 0; node < simgraph_graph_node_count(graph); node++) {
+        const char *label = simgraph_graph_label(graph, node);
+        char digits[INTEGER_SIZE];
+        double number;
+        if (!spells_number(label, &number)) continue;
+        sqlite3_snprintf(sizeof digits, digits, "%lld", strtoll(label, NULL, 10));
+        if (strcmp(label, digits) != 0) return true;
+    }
+    return false;
+}
+
 int session_keep(session *self, const char *name, simgraph_graph *graph, bool integer_labels)
 {
     named_graph *entry = sqlite3_malloc(sizeof *entry);
@@ -122,8 +178,11 @@ int session_keep(session *self, const char *name, simgraph_graph *graph, bool in
         return SQLITE_NOMEM;
     }
     session_drop(self, name);
-    *entry = (named_graph){
-        .next = self->graphs, .name = copy, .graph = graph, .integer_labels = integer_labels};
+    *entry = (named_graph){.next = self->graphs,
+                           .name = copy,
+                           .graph = graph,
+                           .integer_labels = integer_labels,
+                           .loose_numbers = !integer_labels && has_loose_numbers(graph)};
     self->graphs = entry;
     return SQLITE_OK;
 }

@@ -8,7 +8,7 @@
 
 SQLITE_EXTENSION_INIT3
 
-enum { KEPT_MODELS = 8 };
+enum { KEPT_MODELS = 8, INTEGER_SIZE = sizeof "-9223372036854775808" };
 
 typedef struct kept_model {
     char *measure;
@@ -20,6 +20,7 @@ typedef struct named_graph {
     char *name;
     simgraph_graph *graph;
     bool integer_labels;
+    bool loose_numbers; /* some label is a number, but no integer's own text, as in '007' */
     kept_model models[KEPT_MODELS]; /* the most recently used first */
 } named_graph;
 
@@ -38,7 +39,7 @@ void session_release(void *self);
 
 int session_fail(session *self, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* Turns one of the library's statuses into a result code. */
+/* Turns one of the library's statuses into a result code, and its message into SQL's terms. */
 int session_check(session *self, simgraph_status status);
 
 /* Makes a failure the result of an SQL function. */
@@ -48,6 +49,9 @@ void session_report(const session *self, sqlite3_context *call, int code);
 int session_text(session *self, const char *role, sqlite3_value *value, const char **text);
 int session_integer(session *self, const char *role, sqlite3_value *value, sqlite3_int64 largest,
                     sqlite3_int64 *integer);
+
+/* Whether a label reads as a number, with any blanks around it. */
+bool spells_number(const char *label, double *number);
 
 /* Takes over a graph, which replaces any of that name. */
 int session_keep(session *self, const char *name, simgraph_graph *graph, bool integer_labels);

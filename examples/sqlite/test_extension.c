@@ -86,6 +86,109 @@ static void top_k_takes_its_arguments_from_joins(void **state)
                 "4\n");
 }
 
+/* A condition must pick the rows that it picks from an ordinary table of the whole result. */
+static void assert_conditions_hold(const char *graph)
+{
+    static const char *const clauses[] = {
+        "WHERE node = '7' OR source = 'b' OR source = 8",
+        "WHERE source = 'a' OR source = 7 OR rank = 2",
+        "WHERE node IS 'a' OR node IS '7'",
+        "WHERE node IS 7",
+        "WHERE node IS NULL",
+        "WHERE node > 'b'",
+        "WHERE node = 'A' COLLATE NOCASE",
+        "WHERE source = 'A' COLLATE NOCASE",
+        "WHERE source = 'zebra'",
+        "WHERE source = 7",
+        "WHERE source = 7.0",
+        "WHERE source = 7.5",
+        "WHERE source IS '7'",
+        "WHERE source IN (7, '7', 'a', NULL, x'61', 8.0)",
+        "WHERE source = 7 AND node = '8'",
+        "WHERE NOT exclude_links",
+        "CROSS JOIN others ON t.node = others.known",
+        "CROSS JOIN others ON t.source = others.number",
+        "JOIN others ON t.source = others.number",
+        "JOIN others ON t.source = others.word",
+        "JOIN others ON t.source IS others.anything",
+        "JOIN others ON t.source = others.word OR t.node IS 'b'",
+        "LEFT JOIN others ON t.node = others.known",
+    };
+    char *sql = sqlite3_mprintf(
+        "DROP TABLE IF EXISTS whole; CREATE TABLE whole(source, target, rank, exclude_links, "
+        "node TEXT); INSERT INTO whole SELECT source, target, rank, 0, source "
+        "FROM simgraph_top_k(%Q, 'pa', 2)",
+        graph);
+    assert_rows(sql, "");
+    sqlite3_free(sql);
+    for (size_t i = 0; i < sizeof clauses / sizeof *clauses; i++) {
+        sqlite3_str *expected = sqlite3_str_new(db);
+        sql = sqlite3_mprintf("SELECT source, target FROM whole t %s ORDER BY 1, 2", clauses[i]);
+        assert_int_equal(sqlite3_exec(db, sql, append_row, expected, NULL), SQLITE_OK);
+        sqlite3_free(sql);
+        sql = sqlite3_mprintf(
+            "SELECT source, target FROM simgraph_top_k(%Q, 'pa', 2) t %s ORDER BY 1, 2", graph,
+            clauses[i]);
+        assert_rows(sql, sqlite3_str_length(expected) ? sqlite3_str_value(expected) : "");
+        sqlite3_free(sql);
+        sqlite3_free(sqlite3_str_finish(expected));
+    }
+}
+
+static void rows_do_not_depend_on_the_plan(void **state)
+{
+    (void)state;
+    assert_rows(
+        "CREATE TABLE others(known INTEGER, number INTEGER, word TEXT, anything);"
+        "INSERT INTO others VALUES ('7', 7, 'a', 7), ('8', 99, '7', NULL), ('7', 8, 'z', 'b');"
+        "INSERT INTO edges VALUES ('a', 7, 1), (7, 8, 1);"
+        "SELECT simgraph_build('plain', simgraph_edges(u, v)) FROM edges;"
+        "INSERT INTO edges VALUES ('007', '7.0', 1), (' 8', '7.5', 1);"
+        "SELECT simgraph_build('loose', simgraph_edges(u, v)) FROM edges",
+        "7\n9\n");
+    assert_conditions_hold("plain");
+    assert_conditions_hold("loose");
+    build_ring(10);
+    assert_conditions_hold("ring");
+    assert_rows(
+        "SELECT count(*) FROM simgraph_top_k WHERE graph = 'g' AND measure = 'cn' AND k = 1 "
+        "AND source = 'a' OR graph = 'g' AND measure = 'ra' AND k = 1 AND source = 'a'",
+        "2\n");
+    assert_rows("SELECT count(*) FROM simgraph_top_k('g', 'cn', 1) a, "
+                "simgraph_top_k('g', 'ra', 1) b WHERE a.node = b.node",
+                "5\n");
+}
+
+/* Bit 5 of a plan's number says that the scan is given a value for the source. */
+static void a_condition_on_the_source_ranks_one_node(void **state)
+{
+    (void)state;
+    static const char *const clauses[] = {"WHERE source = 2", "WHERE source IN (2, 3)",
+                                          "WHERE node IS 2", "JOIN edges ON source = u"};
+    for (size_t i = 0; i < sizeof clauses / sizeof *clauses; i++) {
+        char *sql = sqlite3_mprintf(
+            "EXPLAIN QUERY PLAN SELECT * FROM simgraph_top_k('g', 'cn', 1) %s", clauses[i]);
+        sqlite3_str *plan = sqlite3_str_new(db);
+        assert_int_equal(sqlite3_exec(db, sql, append_row, plan, NULL), SQLITE_OK);
+        assert_non_null(strstr(sqlite3_str_value(plan), "INDEX 39:"));
+        sqlite3_free(sqlite3_str_finish(plan));
+        sqlite3_free(sql);
+    }
+}
+
+static void errors_speak_of_sql_alone(void **state)
+{
+    (void)state;
+    assert_error("SELECT simgraph_build('x', simgraph_edges(column1, column2, column3))"
+                 "FROM (VALUES (1, 2, 1), (2, 1, 5))",
+                 "with simgraph_arcs, or join them with sum(weight) and GROUP BY");
+    assert_error("SELECT simgraph_build('d', simgraph_arcs(u, v)) FROM edges;"
+                 "SELECT simgraph_score('d', 'pinv', 'a', 'b')",
+                 "with simgraph_edges");
+    assert_error("SELECT simgraph_edges(CAST(x'41ff' AS TEXT), 1)", "0xff");
+    assert_null(strchr(sqlite3_errmsg(db), ';'));
+}
+
 static void batches_join_up_and_integers_stay_integers(void **state)
 {
     (void)state;
@@ -160,7 +263,7 @@ static void bad_input_names_its_cause(void **state)
         {"SELECT simgraph_set('threads', 5000)", "limit"},
         {"CREATE VIEW v AS SELECT simgraph_drop('g'); SELECT * FROM v", "unsafe use"},
         {"SELECT simgraph_set('memory_limit', 1); SELECT * FROM simgraph_top_k('g', 'aa', 1)",
-         "memory limit"},
+         "simgraph_set('memory_limit', bytes)"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
         assert_error(cases[i][0], cases[i][1]);
@@ -217,6 +320,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(scores_follow_weights_and_direction),
         TEST(top_k_takes_its_arguments_from_joins),
+        TEST(rows_do_not_depend_on_the_plan),
+        TEST(a_condition_on_the_source_ranks_one_node),
+        TEST(errors_speak_of_sql_alone),
         TEST(batches_join_up_and_integers_stay_integers),
         TEST(labels_and_names_stay_data),
         TEST(a_scan_outlives_its_graph_and_models_are_recycled),
