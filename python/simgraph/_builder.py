@@ -21,9 +21,9 @@ from ._convert import (
     whole,
 )
 from ._errors import ArgumentError
+from ._files import Path, iconv_name, path_text, read_all
 from ._native import ffi, lib
 
-Path: TypeAlias = str | os.PathLike[str]
 Types: TypeAlias = str | tuple[str, str] | None
 Kinds: TypeAlias = dict[str | None, Kind]
 
@@ -57,13 +57,6 @@ def end_types(types: Types) -> tuple[str | None, str | None]:
     return types
 
 
-def path_text(path: Path) -> Handle:
-    encoded = os.fsencode(path)
-    if b"\0" in encoded:
-        raise ArgumentError("the path holds a NUL character")
-    return ffi.new("char[]", encoded)
-
-
 def _column(name: str, column: str | int | None) -> Handle:
     return text(name, str(column) if isinstance(column, int) else column)
 
@@ -87,7 +80,7 @@ def _read_options(options: ReadOptions) -> Struct:
     return Struct(
         "simgraph_read_options",
         format=text("format", options.get("format")),
-        encoding=text("encoding", options.get("encoding")),
+        encoding=text("encoding", iconv_name(options.get("encoding"))),
         weight=_column("weight", options.get("weight")),
         cost=_column("cost", options.get("cost")),
         source_type=text("a type", source_type),
@@ -112,9 +105,7 @@ def reading(receiver: str, file: Path | BinaryIO, options: ReadOptions) -> tuple
     """The function that reads a path or an open file into a graph or builder, and its arguments."""
     if isinstance(file, str | os.PathLike):
         return getattr(lib, f"simgraph_{receiver}_read"), path_text(file), _read_options(options)
-    data = file.read() if hasattr(file, "read") else None
-    if not isinstance(data, bytes):
-        raise TypeError("the file must be a path, or a file that is open in binary mode")
+    data = read_all(file)
     function = getattr(lib, f"simgraph_{receiver}_read_memory")
     return function, data, len(data), _read_options(options)
 

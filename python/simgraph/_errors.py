@@ -57,6 +57,7 @@ _BY_STATUS: dict[int, type[Error]] = {
 
 # How Python spells a setting. Any other is the keyword of the same name, with "_" for "-".
 _SPELLINGS = {
+    "catalog": "simgraph.measures()",
     "clusters": "count=",
     "cutoff": "Model.stream(cutoff=)",
     "directed": "directed=True",

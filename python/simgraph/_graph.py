@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _sparse
-from ._builder import Builder, Kinds, Path, ReadOptions, Types, end_types, path_text, reading
-from ._context import Owner, call, create, defer_exception
+from ._builder import Builder, Kinds, ReadOptions, Types, end_types, reading
+from ._context import Owner, call, create
 from ._convert import (
     Array,
     Handle,
@@ -28,6 +28,7 @@ from ._convert import (
     whole,
 )
 from ._errors import ArgumentError, InputError, NotFoundError
+from ._files import Path, path_text, sink
 from ._frame import Frame
 from ._labels import Ids, Labels, Nodes, Property
 from ._native import ffi, lib
@@ -54,16 +55,6 @@ class DegreeStatistics(NamedTuple):
     fitted_from: int
     measured_ratio: float
     predicted_ratio: float
-
-
-def _take_bytes(user: Handle, data: Handle, count: int) -> bool:
-    rest = memoryview(ffi.buffer(data, count)[:])
-    while rest:  # an unbuffered file may take only a part
-        rest = rest[ffi.from_handle(user).write(rest) or len(rest) :]
-    return True
-
-
-ffi.def_extern("take_bytes", onerror=defer_exception)(_take_bytes)
 
 
 class Graph(Owner):
@@ -194,12 +185,12 @@ class Graph(Owner):
         directed: bool = False,
         weighted: bool | None = None,
         mirrored: Mirrored = "equal",
-        copy: bool = False,
+        copy: bool = True,
     ) -> "Graph":
         """Makes a graph from an adjacency matrix, or with `types` from rows against columns.
 
-        It is weighted unless every stored value is 1. Without `copy`, a square CSR matrix lends its
-        arrays, which are read-only until the graph and its models have gone.
+        It is weighted unless every stored value is 1. With `copy=False`, a square CSR matrix lends
+        its arrays, which must then not change until the graph and its models have gone.
         """
         rows = _sparse.canonical_csr(matrix, copy)
         weights = _sparse.stored_weights(rows, weighted)
@@ -228,7 +219,10 @@ class Graph(Owner):
     def from_networkx(
         graph: "networkx.Graph", weight: str | None = "weight", *, cost: str | None = None
     ) -> "Graph":
-        """Makes a graph with the same nodes, in order. An edge without the attribute has 1."""
+        """Makes a graph with the same nodes, in order. An edge without the attribute has 1.
+
+        Parallel edges add up.
+        """
         edges = list(graph.edges(data=True))
 
         def attribute(name: str | None) -> list[float] | None:
@@ -238,10 +232,13 @@ class Graph(Owner):
                 return None
             raise NotFoundError(f"no edge has the attribute {name!r}")
 
+        weights = attribute(weight)
+        if weights is None and graph.is_multigraph() and len({*graph.edges()}) < len(edges):
+            weights = [1] * len(edges)
         return Graph.from_edges(
             [edge[0] for edge in edges],
             [edge[1] for edge in edges],
-            attribute(weight),
+            weights,
             costs=attribute(cost),
             nodes=list(graph),
             directed=graph.is_directed(),
@@ -393,15 +390,12 @@ class Graph(Owner):
 
     def write(self, file: Path | BinaryIO, format: str | None = None) -> None:
         """Saves the graph in the format that the name implies; to an open file, as a snapshot."""
-        graph, options = (
-            self._share(),
-            Struct("simgraph_write_options", format=text("format", format)),
-        )
-        if isinstance(file, io.TextIOBase):
-            raise TypeError("the file must be a path, or a file that is open in binary mode")
+        graph = self._share()
+        options = Struct("simgraph_write_options", format=text("format", format))
         if hasattr(file, "write"):
-            user = ffi.new_handle(file)
-            call(lib.simgraph_graph_write_to, graph._handle, lib.take_bytes, user, options)
+            call(lib.simgraph_graph_write_to, graph._handle, lib.take_bytes, sink(file), options)
+            if hasattr(file, "flush"):  # else a full disk shows only if the caller closes the file
+                file.flush()
         else:
             call(lib.simgraph_graph_write, graph._handle, path_text(file), options)
 

@@ -1,7 +1,8 @@
-"""Graphs that borrow a SciPy matrix's arrays.
+"""Graphs that use the arrays of a SciPy matrix: a copy's, or on request the caller's own.
 
 The library checks the arrays once and trusts them from then on. So they are read-only for as long
-as any graph or model uses them: a change in place would give wrong scores, or worse.
+as any graph or model uses them: a change in place would give wrong scores, or worse. That cannot
+reach the views made earlier, such as a transpose, which is why borrowing is not the default.
 """
 
 from typing import Any
@@ -42,7 +43,7 @@ def canonical_csr(matrix: Any, copy: bool) -> Any:
     """The matrix in CSR form, with sorted rows and each entry once."""
     if not hasattr(matrix, "tocsr") or matrix.ndim != 2:
         raise TypeError(f"a SciPy sparse matrix is needed, not {type(matrix).__name__}")
-    rows = matrix.tocsr(copy=copy)
+    rows = matrix.tocsr(copy=copy and matrix.format != "csr")
     offsets = rows.indptr
     if (
         len(offsets) != rows.shape[0] + 1
@@ -50,7 +51,7 @@ def canonical_csr(matrix: Any, copy: bool) -> Any:
         or np.any(offsets[1:] < offsets[:-1])
     ):
         raise InputError("the matrix is malformed: indptr does not fit its shape, indices and data")
-    if not rows.has_canonical_format:
+    if (copy and rows is matrix) or not rows.has_canonical_format:
         rows = rows.copy()
         rows.sum_duplicates()
     return rows

@@ -3,7 +3,9 @@
 import gc
 import gzip
 import io
+import os
 import pickle
+import threading
 
 import duckdb
 import networkx
@@ -147,6 +149,15 @@ def test_networkx():
         Graph.from_networkx(arcs, "length")
 
 
+@pytest.mark.parametrize("kind", [networkx.MultiGraph, networkx.MultiDiGraph])
+@pytest.mark.parametrize("weight", ["weight", None])
+def test_parallel_edges_add_up_as_in_networkx(kind, weight):
+    given = kind([(0, 1), (1, 0), (0, 1), (1, 2)])
+    expected = networkx.to_numpy_array(given, weight=weight)
+    assert np.array_equal(Graph.from_networkx(given, weight).to_scipy().toarray(), expected)
+    assert not Graph.from_networkx(kind([(0, 1), (1, 2)]), weight).weighted
+
+
 @pytest.mark.parametrize("layout", ["csr", "csc", "coo", "lil", "wide"])
 @pytest.mark.parametrize("dtype", [np.float64, np.float32, np.int8, bool])
 def test_scipy(layout, dtype):
@@ -173,11 +184,21 @@ def test_scipy_zeros_repeats_and_rectangles():
         Graph.from_scipy(ratings)
 
 
+@pytest.mark.parametrize("layout", ["csr", "csc", "coo", "bsr"])
+def test_a_graph_does_not_follow_its_matrix(layout):
+    matrix = scipy.sparse.csr_array([[0, 2.0], [2, 0]]).asformat(layout)
+    transpose = matrix.T
+    graph = Graph.from_scipy(matrix)
+    transpose.data *= -10
+    matrix.data *= 3
+    assert list(graph.edges()) == [(0, 1, 2)]
+
+
 def test_a_matrix_is_lent_for_as_long_as_it_is_needed(random_graph):
     matrix = random_graph.to_scipy() * 2
-    expected = list(Model(Graph.from_scipy(matrix, copy=True), "cosine").top_k())
+    expected = list(Model(Graph.from_scipy(matrix), "cosine").top_k())
     before = simgraph.memory_used()
-    first, second = Graph.from_scipy(matrix), Graph.from_scipy(matrix)
+    first, second = (Graph.from_scipy(matrix, copy=False) for _ in range(2))
     assert simgraph.memory_used() - before < matrix.indices.nbytes
     stream = Model(first, "cosine").stream(k=10)
     first.close()
@@ -206,6 +227,53 @@ def test_files(tmp_path):
         Graph.read(io.BytesIO(b"007 1\n"), integer_labels=True)
     with pytest.raises(OSError, match="missing.txt"):
         Graph.read(tmp_path / "missing.txt")
+
+
+@pytest.mark.parametrize(
+    "encoding",
+    [
+        "latin-1",
+        "latin_1",
+        "L1",
+        "iso8859_15",
+        "utf-8-sig",
+        "utf8",
+        "utf_16",
+        "utf_16_le",
+        "utf-32-be",
+        "cp1252",
+        "cp850",
+        "mac_roman",
+        "mac_latin2",
+        "euc_jp",
+        "gb18030",
+    ],
+)
+def test_encodings_go_by_pythons_names(encoding):
+    file = io.BytesIO("source,target\nzoé,b\n".encode(encoding))
+    assert Graph.read(file, encoding=encoding).labels.tolist() == ["zoé", "b"]
+
+
+@pytest.mark.parametrize("buffering", [0, -1])
+def test_a_pipe_that_does_not_block_is_read_to_its_end(buffering):
+    reading, writing = os.pipe()
+    os.set_blocking(reading, False)
+    os.write(writing, b"a b\n")
+
+    def finish():
+        os.write(writing, b"b c\n")
+        os.close(writing)
+
+    threading.Timer(0.05, finish).start()
+    with open(reading, "rb", buffering) as file:
+        assert Graph.read(file).edge_count == 2
+
+
+def test_a_full_pipe_that_does_not_block_fails_the_write(slow_model):
+    reading, writing = os.pipe()
+    os.set_blocking(writing, False)
+    with open(reading, "rb"), open(writing, "wb", 0) as file, pytest.raises(BlockingIOError):
+        slow_model.graph.write(file)
 
 
 def test_a_failed_write_raises_the_files_own_error(square):

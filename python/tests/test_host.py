@@ -111,7 +111,7 @@ BAD_INPUT = [
     (lambda m: Graph.from_edges([1], [2], ["3"]), TypeError, "real numbers"),
     (lambda m: Graph.from_edges([1], [2], mirrored="add"), ArgumentError, "'sum'"),
     (lambda m: Graph.from_edges([1, 2], [2, 1], [1, 2]), InputError, "mirrored"),
-    (lambda m: Graph.from_edges([1, 2], [2, 1], [1, 2]), InputError, "is directed=True"),
+    (lambda m: Graph.from_edges([1, 2], [2, 1], [1, 2]), InputError, "with directed=True"),
     (lambda m: Graph.from_table("edges.csv"), TypeError, "named columns"),
     (lambda m: m.graph.write(io.StringIO()), TypeError, "binary mode"),
     (lambda m: m.top_k()[0], TypeError, "column's name"),

@@ -216,6 +216,19 @@ def test_every_local_measure_is_exact_on_shards(direction, weighted):
         assert merged == list(expected), measure
 
 
+def test_labels_past_two_gibibytes_in_a_column():
+    long = "x" * 1_000_000
+    chunk = pyarrow.table(
+        {"source": [long] * 10, "target": list("abcdeabcde"), "weight": [1.0] * 10}
+    )
+    table, job = pyarrow.concat_tables([chunk] * 220), Job("cn", False, "equal", 0, 1, "string")
+    assert job.graph(table).edges()["weight"].tolist() == [440] * 5
+    wide = table["source"].cast(pyarrow.large_string()).combine_chunks()
+    scored = {"source": wide, "target": table["target"], "score": table["weight"]}
+    scored = pyarrow.table(scored).combine_chunks()
+    assert sum(len(batch) for batch in job.batches(scored)) == 2200
+
+
 def test_ranges_have_equal_work():
     assert _snapshot.equal_ranges(np.array([6, 1, 1, 1, 1, 1, 1, 3, 3]), 3) == [0, 1, 7, 9]
     assert _snapshot.equal_ranges(np.array([]), 3) == [0]

@@ -23,9 +23,8 @@ from .._convert import Array
 from .._graph import Graph
 from .._labels import Ids
 from .._model import Model
-from ._job import Job
-
-ENDS = "source", "target"
+from .._table import node_table
+from ._job import ENDS, Job, spark_batches
 
 
 def _with_blocks(table: DataFrame, job: Job) -> DataFrame:
@@ -78,8 +77,9 @@ def count_degrees(job: Job, block: int, edges: Any) -> list[Any]:
         job = replace(job, directed=False, mirrored="max")
     graph = job.graph(oriented)
     own = _by_node(graph, edges, "block")[0] == block
-    nodes = pyarrow.array(graph.labels[own], edges["source"].type)
-    return [pyarrow.record_batch({"node": nodes, "degree": graph.degrees()[own].astype(np.int32)})]
+    nodes = np.flatnonzero(own).astype(np.uint32)
+    table = node_table(graph._labels, {"node": nodes}, degree=graph.degrees()[own].astype(np.int32))
+    return [*spark_batches(table.to_arrow(), job.label_type, "node")]
 
 
 def _degrees(edges: DataFrame, job: Job) -> DataFrame:

@@ -1,5 +1,6 @@
 """What both modes share: checked input, the choice of mode, and graphs from Arrow tables."""
 
+from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, TypedDict
@@ -18,8 +19,13 @@ from .._errors import ArgumentError, OutOfMemoryError, UnsupportedError
 from .._graph import Graph
 from .._model import Model
 
+if int(pyarrow.__version__.partition(".")[0]) < 18:
+    raise ImportError(f"simgraph.spark needs PyArrow 18 or later, not {pyarrow.__version__}")
+
 DEFAULT_MEMORY_LIMIT = 2 << 30
+ENDS = "source", "target"
 MOST_BLOCKS = 1024
+BATCH_TEXT_BYTES = 1 << 30
 # Generous figures for what the library holds while it builds a graph and ranks by a local measure.
 BYTES_PER_EDGE = 48
 BYTES_PER_WEIGHT = 64
@@ -105,11 +111,14 @@ class Job:
 
     def graph(self, edges: Any) -> Graph:
         """The graph of an Arrow table, with nodes in sorted order so that ties agree everywhere."""
+        # Sorting joins a column's chunks, and a plain string array holds only 2 GiB.
+        label_type = pyarrow.int64() if self.label_type == "long" else pyarrow.large_string()
+        columns = {end: edges[end].cast(label_type) for end in ENDS}
         ends = pyarrow.chunked_array(
-            edges["source"].chunks + edges["target"].chunks, edges["source"].type
+            columns["source"].chunks + columns["target"].chunks, label_type
         )
         if "weight" in edges.column_names:  # repeats must add up in the same order in every task
-            edges = edges.select(["source", "target", "weight"]).sort_by("weight")
+            edges = pyarrow.table({**columns, "weight": edges["weight"]}).sort_by("weight")
         return Graph.from_edges(
             edges["source"],
             edges["target"],
@@ -123,11 +132,29 @@ class Job:
         ends = f"source {self.label_type}", f"target {self.label_type}"
         return ", ".join([*ends, "score double", *more])
 
-    def batches(self, table: Any, **more: Any) -> list[Any]:
+    def batches(self, table: Any, **more: Any) -> Iterator[Any]:
         """An Arrow table of source, target and score, with more columns, as Spark takes it."""
-        label_type = pyarrow.int64() if self.label_type == "long" else pyarrow.string()
-        ends = {end: table[end].cast(label_type) for end in ("source", "target")}
-        return [*pyarrow.table({**ends, "score": table["score"], **more}).to_batches()]
+        return spark_batches(
+            pyarrow.table({name: table[name] for name in (*ENDS, "score")} | more),
+            self.label_type,
+            *ENDS,
+        )
+
+
+def spark_batches(table: Any, label_type: str, *label_columns: str) -> Iterator[Any]:
+    """A table in batches whose columns of labels have Spark's type, and fit its 32-bit offsets."""
+    if not len(table):
+        return
+    arrow_type, rows = pyarrow.int64(), len(table)
+    if label_type == "string":
+        lengths = (pyarrow.compute.binary_length(table[name]) for name in label_columns)
+        longest = max(pyarrow.compute.max(each).as_py() for each in lengths)
+        arrow_type, rows = pyarrow.string(), BATCH_TEXT_BYTES // (longest + 1)
+    for batch in table.to_batches(rows):
+        columns = dict(zip(batch.column_names, batch.columns, strict=True))
+        for name in label_columns:  # a slice keeps the whole column's offsets until it is copied
+            columns[name] = pyarrow.concat_arrays([columns[name]]).cast(arrow_type)
+        yield pyarrow.record_batch(columns)
 
 
 def checked_pairs(pairs: DataFrame, job: Job) -> DataFrame:
