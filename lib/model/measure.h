@@ -6,7 +6,7 @@
 
 #include <simgraph/model.h>
 
-enum { SG_MAX_PARAMETERS = 20, SG_MAX_GRID_VALUES = 14 };
+enum { SG_MAX_PARAMETERS = 24, SG_MAX_GRID_VALUES = 14 };
 
 /* The values of one parameter that tuning tries. */
 typedef struct sg_grid {
@@ -40,9 +40,11 @@ typedef enum sg_baseline_use {
 typedef struct sg_measure {
     simgraph_measure about;  /* first, so that the public pointer is also one to the row */
     const char *also_called; /* its other names in the literature, separated by '|'; or NULL */
-    const simgraph_parameter *const *parameters; /* ends with NULL */
+    const simgraph_parameter *const *parameters; /* its own, ending with NULL */
     /* Reads the model's graph and arguments, and sets its methods and state. */
     simgraph_status (*prepare)(simgraph_context *ctx, simgraph_model *model);
+
+    bool weighs_edges; /* itself, so it lacks the parameters of weighting.h */
 
     const sg_grid *grids; /* in the order in which they are tuned; or NULL */
     sg_row_cost row_cost;
@@ -69,6 +71,10 @@ extern const sg_measure *const sg_catalog[];
 /* Finds the measure that the first `length` bytes of `name` spell. */
 simgraph_status sg_measure_find(simgraph_context *ctx, const char *name, size_t length,
                                 const sg_measure **measure);
+
+/* The parameter at a position from 0, or NULL past the last: the row's own, then the common ones.
+ */
+const simgraph_parameter *sg_measure_parameter(const sg_measure *measure, size_t position);
 
 /* The grid for a parameter or its alias, or NULL. */
 const sg_grid *sg_measure_grid(const sg_measure *measure, const char *parameter);

@@ -3,6 +3,7 @@
 
 #include "base/lock.h"
 #include "base/text.h"
+#include "model/weighting.h"
 
 #include <math.h>
 
@@ -28,7 +29,8 @@ static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model, con
         status = sg_fail(ctx, SIMGRAPH_ERROR_UNSUPPORTED,
                          "this measure needs an undirected graph; read the graph with " SG_SETTING("undirected"));
     else
-        status = model->measure->prepare(ctx, model);
+        status = sg_weighting_prepare(ctx, model);
+    if (!status) status = model->measure->prepare(ctx, model);
     if (status && status != SIMGRAPH_ERROR_CANCELLED)
         sg_prefix_message(ctx, "%s: ", model->measure->about.name);
     return status;
@@ -54,6 +56,7 @@ simgraph_status sg_model_new(simgraph_context *ctx, const simgraph_graph *graph,
     if (!*model) return arena.status;
     **model = (simgraph_model){
         .measure = measure,
+        .given_graph = sg_graph_retain(graph),
         .graph = sg_graph_retain(graph),
         .order = {.ascending = measure->about.distance, .bits = SG_RANK_BITS},
         .absent = measure->about.distance ? INFINITY : 0,
@@ -109,6 +112,7 @@ void simgraph_model_free(simgraph_model *model)
     if (!model || atomic_fetch_sub(&model->references, 1) != 1) return;
     if (model->methods && model->methods->release) model->methods->release(model);
     simgraph_graph_free((simgraph_graph *)model->graph);
+    simgraph_graph_free((simgraph_graph *)model->given_graph);
     pthread_mutex_destroy(&model->lock);
     sg_arena_free(&model->arena);
 }
@@ -149,12 +153,14 @@ simgraph_status sg_model_matrix(simgraph_context *ctx, simgraph_model *model, sg
     } else if (transpose) {
         status = sg_sparse_transpose(ctx, &model->arena, arcs, transpose);
     }
-    return status;
+    if (status || !sg_weighting_finish_rows(ctx, model, matrix)) return status;
+    if (model->arena.status || !transpose) return model->arena.status;
+    return sg_sparse_transpose(ctx, &model->arena, matrix, transpose);
 }
 
 const simgraph_graph *simgraph_model_graph(const simgraph_model *model)
 {
-    return model ? model->graph : NULL;
+    return model ? model->given_graph : NULL;
 }
 
 const simgraph_measure *simgraph_model_measure(const simgraph_model *model)

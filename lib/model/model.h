@@ -108,7 +108,10 @@ typedef struct sg_background {
 
 struct simgraph_model {
     const sg_measure *measure;
-    const simgraph_graph *graph;
+    const simgraph_graph *given_graph;
+    const simgraph_graph
+        *graph; /* the same, or a copy with the weights that the measure is to use */
+    const struct sg_bm25 *bm25;
     sg_spec arguments;       /* bound to the graph */
     const char *description; /* their canonical string */
     sg_order order;          /* best first; a measure with noisier scores may compare fewer bits */

@@ -2,6 +2,7 @@
 #include "model/spec.h"
 
 #include "base/text.h"
+#include "model/weighting.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -9,11 +10,21 @@
 
 static const sg_argument no_value = {.number = NAN, .choice = SG_NO_CHOICE};
 
+const simgraph_parameter *sg_measure_parameter(const sg_measure *measure, size_t position)
+{
+    static const simgraph_parameter *const common[] = {&sg_half_life_parameter,
+                                                       &sg_weighting_parameter};
+    const simgraph_parameter *const *own = measure->parameters;
+    for (; *own && position > 0; position--)
+        own++;
+    if (*own) return *own;
+    return position < SG_LENGTH(common) && !measure->weighs_edges ? common[position] : NULL;
+}
+
 sg_argument *sg_argument_named(const sg_spec *spec, const char *name)
 {
-    const simgraph_parameter *const *parameters = spec->measure->parameters;
-    for (size_t i = 0; parameters[i]; i++)
-        if (strcmp(parameters[i]->name, name) == 0) return (sg_argument *)&spec->arguments[i];
+    for (size_t i = 0; i < spec->count; i++)
+        if (strcmp(spec->parameters[i]->name, name) == 0) return (sg_argument *)&spec->arguments[i];
     return NULL;
 }
 
@@ -26,7 +37,8 @@ simgraph_status sg_spec_find(simgraph_context *ctx, const sg_spec *spec, const c
 
     sg_suggestion suggestion = {.word = name, .length = strlen(name)};
     char known[384] = "";
-    for (const simgraph_parameter *const *each = spec->measure->parameters; *each; each++) {
+    for (const simgraph_parameter *const *each = spec->parameters;
+         each < spec->parameters + spec->count; each++) {
         if ((*each)->kind == SIMGRAPH_PARAMETER_REPORTED) continue;
         sg_suggestion_offer(&suggestion, (*each)->name);
         sg_append_name(ctx, known, sizeof known, (*each)->name);
@@ -75,6 +87,20 @@ static int find_choice(const char *choices, const char *word)
     return SG_NO_CHOICE;
 }
 
+/* A number, which in a duration may be followed by its unit. A year has 365.25 days. */
+static bool parse_quantity(const simgraph_context *ctx, const simgraph_parameter *parameter,
+                           const char *text, double *number)
+{
+    static const char units[] = "smhdwy";
+    static const double seconds[] = {1, 60, 3600, 86400, 604800, 31557600};
+    size_t length = strlen(text);
+    const char *unit =
+        parameter == &sg_half_life_parameter && length ? strchr(units, text[length - 1]) : NULL;
+    if (!sg_parse_number(ctx, text, length - (unit != NULL), number)) return false;
+    if (unit) *number *= seconds[unit - units];
+    return true;
+}
+
 /* NOLINTBEGIN(misc-no-recursion): specs are trees, whose depth the parser limits. */
 
 static simgraph_status read_value(simgraph_context *ctx, sg_arena *arena,
@@ -101,7 +127,7 @@ static simgraph_status read_value(simgraph_context *ctx, sg_arena *arena,
                        "%s takes an array with a number for each node, which a program passes as "
                        "a setting",
                        parameter->name);
-    if (sg_parse_number(ctx, text, strlen(text), &value->number))
+    if (parse_quantity(ctx, parameter, text, &value->number))
         return check_number(ctx, parameter, value->number);
     return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT, "%s must be a number%s%s, not '%s'",
                    parameter->name, parameter->choices ? " or " : "",
@@ -115,9 +141,10 @@ simgraph_status sg_spec_new(simgraph_context *ctx, sg_arena *arena, const sg_mea
     if (!*spec) return arena->status;
     (*spec)->measure = measure;
     simgraph_status status = SIMGRAPH_OK;
-    for (size_t i = 0; measure->parameters[i] && !status; i++) {
+    const simgraph_parameter *parameter = NULL;
+    for (size_t i = 0; !status && (parameter = sg_measure_parameter(measure, i)); i++) {
         assert(i < SG_MAX_PARAMETERS);
-        const simgraph_parameter *parameter = measure->parameters[i];
+        (*spec)->parameters[(*spec)->count++] = parameter;
         (*spec)->arguments[i] = no_value;
         if (parameter->default_value)
             status =
@@ -131,7 +158,7 @@ sg_spec *sg_spec_copy(simgraph_context *ctx, sg_arena *arena, const sg_spec *spe
     sg_spec *copy = SG_NEW(ctx, arena, sg_spec, 1);
     if (!copy) return NULL;
     *copy = *spec;
-    for (size_t i = 0; spec->measure->parameters[i]; i++) {
+    for (size_t i = 0; i < spec->count; i++) {
         sg_argument *argument = &copy->arguments[i];
         if (argument->measure) argument->measure = sg_spec_copy(ctx, arena, argument->measure);
         if (argument->type_name)
@@ -166,8 +193,8 @@ static simgraph_status bind_argument(simgraph_context *ctx, const simgraph_param
 simgraph_status sg_spec_bind(simgraph_context *ctx, sg_spec *spec, const simgraph_graph *graph)
 {
     simgraph_status status = SIMGRAPH_OK;
-    for (size_t i = 0; spec->measure->parameters[i] && !status; i++)
-        status = bind_argument(ctx, spec->measure->parameters[i], &spec->arguments[i], graph);
+    for (size_t i = 0; i < spec->count && !status; i++)
+        status = bind_argument(ctx, spec->parameters[i], &spec->arguments[i], graph);
     if (status) sg_prefix_message(ctx, "%s: ", spec->measure->about.name);
     return status;
 }

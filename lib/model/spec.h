@@ -26,7 +26,9 @@ typedef struct sg_argument {
 
 typedef struct sg_spec {
     const sg_measure *measure;
-    sg_argument arguments[SG_MAX_PARAMETERS]; /* in the order of the measure's parameters */
+    size_t count;
+    const simgraph_parameter *parameters[SG_MAX_PARAMETERS];
+    sg_argument arguments[SG_MAX_PARAMETERS]; /* one for each parameter */
 } sg_spec;
 
 /* Makes a spec with a measure's defaults. */
@@ -58,7 +60,7 @@ simgraph_status sg_spec_find(simgraph_context *ctx, const sg_spec *spec, const c
 static inline const simgraph_parameter *sg_parameter_of(const sg_spec *spec,
                                                         const sg_argument *argument)
 {
-    return spec->measure->parameters[argument - spec->arguments];
+    return spec->parameters[argument - spec->arguments];
 }
 
 /* These check a value and give it to a parameter, in the place of any that it had. Text is as in a

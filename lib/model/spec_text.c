@@ -103,12 +103,12 @@ static void put(printer *out, const char *text)
 static bool is_printed(const sg_spec *spec, size_t position)
 {
     return spec->arguments[position].given &&
-           spec->measure->parameters[position]->kind != SIMGRAPH_PARAMETER_NODE_VALUES;
+           spec->parameters[position]->kind != SIMGRAPH_PARAMETER_NODE_VALUES;
 }
 
 static bool needs_parentheses(const sg_argument *value)
 {
-    for (size_t i = 0; value->measure && value->measure->measure->parameters[i]; i++)
+    for (size_t i = 0; value->measure && i < value->measure->count; i++)
         if (is_printed(value->measure, i)) return true;
     return value->type_name && strpbrk(value->type_name, ", (");
 }
@@ -137,13 +137,13 @@ static void put_spec(printer *out, const sg_spec *spec)
 {
     put(out, spec->measure->about.name);
     const char *separator = ":";
-    for (size_t i = 0; spec->measure->parameters[i]; i++) {
+    for (size_t i = 0; i < spec->count; i++) {
         if (!is_printed(spec, i)) continue;
         bool enclosed = needs_parentheses(&spec->arguments[i]);
         put(out, separator);
-        put(out, spec->measure->parameters[i]->name);
+        put(out, spec->parameters[i]->name);
         put(out, enclosed ? "=(" : "=");
-        put_value(out, spec->measure->parameters[i], &spec->arguments[i]);
+        put_value(out, spec->parameters[i], &spec->arguments[i]);
         put(out, enclosed ? ")" : "");
         separator = ",";
     }
