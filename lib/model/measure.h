@@ -37,6 +37,22 @@ typedef enum sg_baseline_use {
     SG_BASELINE_ORDERED_PAIRS
 } sg_baseline_use;
 
+/* The size of the links that lead from a query's sources to its targets. */
+typedef struct sg_extent {
+    double sources; /* that have such a link */
+    double targets;
+    double links;
+} sg_extent;
+
+/* A forecast of a model's work, in steps of about a nanosecond on one core. */
+typedef struct sg_cost {
+    double preparing;
+    double row;
+    double bytes;
+} sg_cost;
+
+struct sg_spec;
+
 typedef struct sg_measure {
     simgraph_measure about;  /* first, so that the public pointer is also one to the row */
     const char *also_called; /* its other names in the literature, separated by '|'; or NULL */
@@ -48,6 +64,8 @@ typedef struct sg_measure {
 
     const sg_grid *grids; /* in the order in which they are tuned; or NULL */
     sg_row_cost row_cost;
+    /* A closer forecast, for a measure whose cost depends on its arguments; or NULL. */
+    sg_cost (*cost)(const struct sg_spec *spec, sg_extent extent);
     /* A pair is scored to full precision in about the time that it takes to read two neighbour
      * lists, so a query of few targets need not compute rows. */
     bool cheap_pairs;

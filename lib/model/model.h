@@ -86,6 +86,9 @@ typedef struct sg_model_methods {
                                  const double *start, double *end);
     simgraph_status (*embedding)(simgraph_context *ctx, const simgraph_model *model,
                                  uint32_t *dimensions, const double **coordinates);
+    /* Before the first query: borrows what heavy work it can from `donor`, a model of the same
+     * measure and graph. Scores may then differ slightly, so it is for trials only. */
+    void (*borrow)(simgraph_model *model, const simgraph_model *donor);
     /* Frees what the state holds outside the model's arena, even after a failed `prepare`. */
     void (*release)(simgraph_model *model);
 } sg_model_methods;
