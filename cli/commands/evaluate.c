@@ -3,44 +3,57 @@
 #include "plot/results.h"
 
 #include <inttypes.h>
+#include <simgraph/times.h>
 #include <simgraph/tune.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { CURVE_POINTS = 201 };
 
-static simgraph_list *read_own_pairs(const job *work, option_id option)
+/* The caller's test edges or negatives. A row with an unknown node is kept as SIMGRAPH_NO_NODE, for
+ * the split to count. The caller frees the array, which has the sources and then the targets. */
+static simgraph_node *read_own_pairs(const job *work, option_id option, uint64_t *count)
 {
     const argument *file = first_use(work->line, option);
     if (!file) return NULL;
     simgraph_list *pairs = read_pairs(work, file, true);
-    uint64_t skipped = simgraph_list_skipped(pairs);
-    if (skipped)
-        warning("%s: pairs left out because the graph lacks one of their nodes: %" PRIu64,
-                file->text, skipped);
-    if (simgraph_list_count(pairs) == 0) fail("%s lists no pair of the graph's nodes", file->text);
-    return pairs;
+    uint64_t known = simgraph_list_count(pairs);
+    if (known == 0) fail("%s lists no pair of the graph's nodes", file->text);
+    *count = known + simgraph_list_skipped(pairs);
+    simgraph_node *ends = allocate(2 * *count, sizeof *ends);
+    for (uint64_t i = 0; i < *count; i++) {
+        ends[i] = i < known ? simgraph_list_sources(pairs)[i] : SIMGRAPH_NO_NODE;
+        ends[*count + i] = i < known ? simgraph_list_targets(pairs)[i] : SIMGRAPH_NO_NODE;
+    }
+    simgraph_list_free(pairs);
+    return ends;
 }
 
-static void report_left_out(const job *work, option_id option, const simgraph_left_out *left_out)
+static void report(const job *work, const simgraph_split_summary *summary)
 {
-    const char *path = option_text(work->line, option);
-    if (!path) return;
-    const struct {
-        uint64_t count;
-        const char *reason;
-    } reasons[] = {
-        {left_out->loops, "they are loops"},
-        {left_out->other_types, "they do not join the types of --from and --to"},
-        {left_out->links, option == OPTION_TEST
-                              ? "they are training edges too (see --remove-test-edges)"
-                              : "they are edges"},
-        {left_out->repeats, "they are repeats"},
-    };
-    for (size_t i = 0; i < LENGTH(reasons); i++)
-        if (reasons[i].count)
-            warning("%s: pairs left out because %s: %" PRIu64, path, reasons[i].reason,
-                    reasons[i].count);
+    for (uint32_t i = 0; i < summary->warning_count; i++) {
+        const simgraph_split_warning *each = &summary->warnings[i];
+        buffer text = {0};
+        if (each->list)
+            buffer_format(&text, "%s: ",
+                          option_text(work->line, strcmp(each->list, "test") == 0
+                                                      ? OPTION_TEST
+                                                      : OPTION_NEGATIVES));
+        buffer_add(&text, each->text);
+        if (each->setting) buffer_format(&text, " (see --%s)", each->setting);
+        warning("%s: %" PRIu64, buffer_string(&text), each->count);
+        buffer_free(&text);
+    }
+    if (summary->kept_connected)
+        note("edges that --keep-connected never hides: %" PRIu64, summary->kept_connected);
+    if (!first_use(work->line, OPTION_LATEST)) return;
+    char cut[SIMGRAPH_TIME_SIZE];
+    check(work, simgraph_time_format(work->ctx, summary->cut, simgraph_graph_has_dates(work->graph),
+                                     cut));
+    note("testing %" PRIu64 " new pairs from %s on; not %" PRIu64 " with a new node, nor %" PRIu64
+         " that were linked before",
+         summary->held_out, cut, summary->test_left_out->unknown_nodes,
+         summary->test_left_out->links);
 }
 
 /* The split may have taken types that the command line leaves open. */
@@ -52,10 +65,6 @@ static void adopt_types(job *work, const simgraph_split_summary *summary)
              summary->source_type, summary->target_type);
     work->source_type = summary->source_type;
     work->target_type = summary->target_type;
-    if (summary->unrelated)
-        warning("candidates between types that no edge joins, which flatter the figures unless "
-                "--from and --to leave them out: %" PRIu64,
-                summary->unrelated);
 }
 
 /* An undirected graph does not know which end of a relation came first, but --types does. Returns
@@ -95,37 +104,31 @@ static simgraph_split *read_and_split(job *work)
         .remove_test_edges = first_use(line, OPTION_REMOVE_TEST_EDGES) != NULL,
         .sampled_sources = (uint32_t)option_count(line, OPTION_SAMPLE_SOURCES),
         .sampled_negatives = option_count(line, OPTION_SAMPLE_NEGATIVES),
+        .latest = option_number(line, OPTION_LATEST),
+        .leave_out = (uint32_t)option_count(line, OPTION_LEAVE_OUT),
+        .hide_reverse = first_use(line, OPTION_HIDE_REVERSE) != NULL,
     };
     if (options.remove_test_edges && !first_use(line, OPTION_TEST))
         fail_usage("--remove-test-edges needs --test FILE");
     read_graph(work);
-    simgraph_list *test = read_own_pairs(work, OPTION_TEST);
-    simgraph_list *negatives = read_own_pairs(work, OPTION_NEGATIVES);
-    if (test) {
-        options.test_sources = simgraph_list_sources(test);
-        options.test_targets = simgraph_list_targets(test);
-        options.test_count = simgraph_list_count(test);
-    }
-    if (negatives) {
-        options.negative_sources = simgraph_list_sources(negatives);
-        options.negative_targets = simgraph_list_targets(negatives);
-        options.negative_count = simgraph_list_count(negatives);
-    }
+    simgraph_node *test = read_own_pairs(work, OPTION_TEST, &options.test_count);
+    simgraph_node *negatives = read_own_pairs(work, OPTION_NEGATIVES, &options.negative_count);
+    options.test_sources = test;
+    options.test_targets = test ? test + options.test_count : NULL;
+    options.negative_sources = negatives;
+    options.negative_targets = negatives ? negatives + options.negative_count : NULL;
     simgraph_split *split = NULL;
     check(work, simgraph_split_new(work->ctx, work->graph, &options, &split));
     if (turn_round(work, split, &options)) {
         simgraph_split_free(split);
         check(work, simgraph_split_new(work->ctx, work->graph, &options, &split));
     }
-    simgraph_list_free(negatives);
-    simgraph_list_free(test);
+    free(negatives);
+    free(test);
 
     const simgraph_split_summary *summary = simgraph_split_summarize(split);
     adopt_types(work, summary);
-    report_left_out(work, OPTION_TEST, summary->test_left_out);
-    report_left_out(work, OPTION_NEGATIVES, summary->negatives_left_out);
-    if (summary->kept_connected)
-        note("edges that --keep-connected never hides: %" PRIu64, summary->kept_connected);
+    report(work, summary);
     return split;
 }
 

@@ -1,8 +1,9 @@
 /* Splits: the edges that an evaluation hides from a measure, and asks it to find again.
  *
  * A split has one or more folds, each a training graph and its held-out edges. An edge and its
- * mirror stay together, and every node stays in every training graph. The candidates of a fold are
- * the pairs that are not linked in training; its positives are the held-out edges.
+ * mirror stay together, and every node stays in every training graph, unless the split is by time.
+ * The candidates of a fold are the pairs that are not linked in training; its positives are the
+ * held-out edges.
  *
  * The same graph, options and seed give the same split on any machine. */
 #ifndef SIMGRAPH_SPLIT_H
@@ -40,7 +41,7 @@ typedef struct simgraph_split_options {
     /* A test edge that the graph has is removed from training, instead of being left out. */
     bool remove_test_edges;
 
-    /* Pairs known to be no links, for hits@K alone; NULL for none. */
+    /* Pairs known to be no links, for hits@K and mrr; NULL for none. */
     const simgraph_node *negative_sources;
     const simgraph_node *negative_targets;
     uint64_t negative_count;
@@ -49,6 +50,17 @@ typedef struct simgraph_split_options {
      * estimates, with confidence intervals. */
     uint32_t sampled_sources;   /* rank the candidates of this many random sources in each fold */
     uint64_t sampled_negatives; /* auc only: this many random negatives, and positives at most */
+
+    /* Holds out this share of the events, from the end of time, as the only fold. Events at the
+     * time of the cut are held out. Training has the earlier events and their nodes alone, so its
+     * nodes are renumbered: see the summary's `graph`. Positives are the new pairs among those
+     * nodes. */
+    double latest;
+    /* Holds out this many edges of each source that has more: those with the latest events or,
+     * without times, random ones. Without times, `folds` counts independent draws: 1 by default. */
+    uint32_t leave_out;
+    /* On a directed graph, a held-out arc's reverse is held out too. By default it stays. */
+    bool hide_reverse;
 } simgraph_split_options;
 
 /* The pairs of one of the caller's lists that were left out, by the first reason that applies. */
@@ -59,6 +71,14 @@ typedef struct simgraph_left_out {
     uint64_t links;       /* an edge of the training graph; for a negative, a test edge too */
     uint64_t repeats;     /* listed before, or its mirror was on an undirected graph */
 } simgraph_left_out;
+
+/* Something about a split that its user should be told. This struct will not grow. */
+typedef struct simgraph_split_warning {
+    const char *list; /* "test" or "negatives" if it is about one of the caller's lists, or NULL */
+    const char *text; /* what was counted, such as "pairs left out because they are loops" */
+    const char *setting; /* one that would help, named as in an error's parts; or NULL */
+    uint64_t count;
+} simgraph_split_warning;
 
 /* This struct belongs to its split. Later releases may add fields at its end. */
 typedef struct simgraph_split_summary {
@@ -71,6 +91,13 @@ typedef struct simgraph_split_summary {
     const char *source_type; /* as given or taken; NULL for any */
     const char *target_type;
     uint64_t unrelated; /* candidates between types that no edge joins: they flatter a measure */
+    /* The graph whose node ids the folds use: the caller's or, with `latest`, the training graph.
+     * That keeps the nodes' order and labels; a node without a label is labelled with its old id.
+     */
+    const simgraph_graph *graph;
+    double cut; /* with `latest`, the earliest time that is held out */
+    uint32_t warning_count;
+    const simgraph_split_warning *warnings;
 } simgraph_split_summary;
 
 /* Makes a split, which keeps its graph alive and may be shared between threads. It fails if a fold
@@ -81,7 +108,7 @@ SIMGRAPH_API simgraph_status simgraph_split_new(simgraph_context *ctx, const sim
 
 SIMGRAPH_API void simgraph_split_free(simgraph_split *split);
 
-/* What the split holds and what it left out. A report should state every count that is not 0. */
+/* What the split holds and what it left out. A report should pass on its warnings. */
 SIMGRAPH_API const simgraph_split_summary *simgraph_split_summarize(const simgraph_split *split);
 
 /* Returns the number of edges that a fold holds out, or 0 for a fold out of range. Unless they are
@@ -90,7 +117,7 @@ SIMGRAPH_API uint64_t simgraph_split_held_out(const simgraph_split *split, uint3
                                               const simgraph_node **sources,
                                               const simgraph_node **targets);
 
-/* Makes a fold's training graph, which has the same nodes, labels and types. */
+/* Makes a fold's training graph, which has the nodes, labels and types of the summary's `graph`. */
 SIMGRAPH_API simgraph_status simgraph_split_training(simgraph_context *ctx,
                                                      const simgraph_split *split, uint32_t fold,
                                                      simgraph_graph **training);

@@ -4,24 +4,6 @@
 
 #include <string.h>
 
-static simgraph_status add_mirrors(simgraph_context *ctx, sg_fold *fold, sg_pairs links,
-                                   sg_pairs *both)
-{
-    const sg_domain *domain = &fold->split->domain;
-    uint64_t *packed = SG_NEW(ctx, &fold->arena, uint64_t, 2 * links.count);
-    if (!packed) return fold->arena.status;
-    uint64_t count = 0;
-    for (uint64_t i = 0; i < links.count; i++) {
-        packed[count++] = sg_pair_pack(links.sources[i], links.targets[i]);
-        if (sg_domain_has_mirror(domain, links.sources[i], links.targets[i]))
-            packed[count++] = sg_pair_pack(links.targets[i], links.sources[i]);
-    }
-    simgraph_status status = sg_pairs_unpack(ctx, &fold->arena, count, packed, both);
-    sg_free(&fold->arena, packed);
-    if (status) return status;
-    return sg_pairs_matrix(ctx, &fold->arena, fold->held_out.size, *both, &fold->positives);
-}
-
 /* Takes `wanted` of the nodes by a partial shuffle, or all of them if it is 0 or too many. */
 static sg_sources sample(simgraph_node *nodes, uint32_t count, uint32_t wanted, sg_random *random)
 {
@@ -87,7 +69,10 @@ simgraph_status sg_fold_open(simgraph_context *ctx, const simgraph_split *split,
     simgraph_status status = simgraph_split_training(ctx, split, index, &fold->training);
     if (!status) status = sg_pairs_matrix(ctx, &fold->arena, size, links, &fold->held_out);
     fold->positives = fold->held_out;
-    if (!status && mirrored) status = add_mirrors(ctx, fold, links, &both);
+    if (!status && mirrored)
+        status = sg_pairs_add_reverses(ctx, &fold->arena, &split->domain, false, links, &both);
+    if (!status && mirrored)
+        status = sg_pairs_matrix(ctx, &fold->arena, size, both, &fold->positives);
     if (!status) status = choose_sources(ctx, fold, &random);
     if (!status) status = sample_pairs(ctx, fold, split->domain.unordered ? links : both, &random);
     if (!status && split->negatives.count)

@@ -110,3 +110,26 @@ uint32_t sg_domain_unlinked(const sg_domain *domain, const simgraph_graph *graph
         count -= sg_graph_has_type(graph, links.indices[i], domain->target_type);
     return count;
 }
+
+simgraph_status sg_domain_edges(simgraph_context *ctx, sg_arena *arena, const sg_domain *domain,
+                                sg_pairs *edges)
+{
+    *edges = sg_pairs_new(ctx, arena, simgraph_graph_edge_count(domain->graph));
+    if (arena->status) return arena->status;
+    edges->count = 0;
+    for (uint32_t i = 0; i < domain->source_count; i++) {
+        simgraph_node source = domain->sources[i];
+        sg_vector links = sg_sparse_row(&domain->graph->adjacency, source);
+        for (uint32_t j = 0; j < links.count; j++) {
+            if (!sg_domain_lists(domain, source, links.indices[j])) continue;
+            edges->sources[edges->count] = source;
+            edges->targets[edges->count++] = links.indices[j];
+        }
+    }
+    if (edges->count > 0) return SIMGRAPH_OK;
+    return sg_fail(
+        ctx, SIMGRAPH_ERROR_INPUT, "there is nothing to hold out: %s",
+        simgraph_graph_edge_count(domain->graph)
+        ? "no edge leads from the type of " SG_SETTING("from") " to the type of " SG_SETTING("to")
+        : "the graph has no edges");
+}

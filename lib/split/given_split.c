@@ -24,8 +24,7 @@ static uint64_t *screen(const sg_domain *domain, const pair_list *list, simgraph
     if (!as_given && !sg_domain_has_mirror(domain, source, target)) return &left_out->other_types;
     simgraph_node from = as_given ? source : target;
     simgraph_node to = as_given ? target : source;
-    if ((!list->may_be_linked &&
-         sg_vector_has(sg_sparse_row(&domain->graph->adjacency, from), to)) ||
+    if ((!list->may_be_linked && sg_has_arc(domain->graph, from, to)) ||
         (list->held_out && sg_vector_has(sg_sparse_row(list->held_out, from), to)))
         return &left_out->links;
     *packed = sg_pair_pack(from, to);
@@ -88,7 +87,6 @@ simgraph_status sg_split_take_test_edges(simgraph_context *ctx, simgraph_split *
                       .left_out = &split->test_left_out};
     simgraph_status status = take(ctx, split, &list, split->held_out);
     split->summary.folds = 1;
-    split->summary.held_out = split->held_out->count;
     return status;
 }
 
@@ -110,4 +108,38 @@ simgraph_status sg_split_take_negatives(simgraph_context *ctx, simgraph_split *s
     split->summary.negatives = split->negatives.count;
     sg_arena_free(&scratch);
     return status;
+}
+
+static void warn(simgraph_split *split, simgraph_split_warning warning)
+{
+    if (warning.count) split->warnings[split->summary.warning_count++] = warning;
+}
+
+static void warn_of_list(simgraph_split *split, const char *list, const simgraph_left_out *left_out)
+{
+    bool test = left_out == &split->test_left_out;
+#define BECAUSE "pairs left out because "
+    const simgraph_split_warning reasons[] = {
+        {list, BECAUSE "the graph lacks one of their nodes", NULL, left_out->unknown_nodes},
+        {list, BECAUSE "they are loops", NULL, left_out->loops},
+        {list, BECAUSE "they do not join the source and target types", NULL, left_out->other_types},
+        {list, test ? BECAUSE "they are training edges too" : BECAUSE "they are edges",
+         test ? "remove-test-edges" : NULL, left_out->links},
+        {list, BECAUSE "they are repeats", NULL, left_out->repeats},
+    };
+    for (size_t i = 0; i < SG_LENGTH(reasons); i++)
+        warn(split, reasons[i]);
+}
+
+/* A split by time leaves out old pairs and new nodes by its nature, so those are no warning. */
+void sg_split_list_warnings(simgraph_split *split)
+{
+    split->summary.warnings = split->warnings;
+    warn(split, (simgraph_split_warning){
+                    .text = "candidates between types that no edge joins, which flatter the "
+                            "figures unless the source and target types leave them out",
+                    .setting = "from",
+                    .count = split->domain.unrelated});
+    if (split->options.latest == 0) warn_of_list(split, "test", &split->test_left_out);
+    warn_of_list(split, "negatives", &split->negatives_left_out);
 }

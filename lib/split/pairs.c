@@ -11,10 +11,9 @@ sg_pairs sg_pairs_new(simgraph_context *ctx, sg_arena *arena, uint64_t count)
     return pairs;
 }
 
-simgraph_status sg_pairs_unpack(simgraph_context *ctx, sg_arena *arena, uint64_t count,
-                                uint64_t *packed, sg_pairs *pairs)
+simgraph_status sg_pairs_fill(simgraph_context *ctx, sg_arena *arena, uint64_t count,
+                              uint64_t *packed, sg_pairs *pairs)
 {
-    *pairs = sg_pairs_new(ctx, arena, count);
     uint64_t *spare = SG_NEW(ctx, arena, uint64_t, count);
     if (arena->status) return arena->status;
     sg_sort_numbers(count, packed, spare);
@@ -27,6 +26,32 @@ simgraph_status sg_pairs_unpack(simgraph_context *ctx, sg_arena *arena, uint64_t
         pairs->targets[pairs->count++] = (simgraph_node)packed[i];
     }
     return sg_checkpoint(ctx, NULL, 0);
+}
+
+simgraph_status sg_pairs_unpack(simgraph_context *ctx, sg_arena *arena, uint64_t count,
+                                uint64_t *packed, sg_pairs *pairs)
+{
+    *pairs = sg_pairs_new(ctx, arena, count);
+    return sg_pairs_fill(ctx, arena, count, packed, pairs);
+}
+
+simgraph_status sg_pairs_add_reverses(simgraph_context *ctx, sg_arena *arena,
+                                      const sg_domain *domain, bool arcs_only, sg_pairs pairs,
+                                      sg_pairs *both)
+{
+    uint64_t *packed = SG_NEW(ctx, arena, uint64_t, 2 * pairs.count);
+    if (!packed) return arena->status;
+    uint64_t count = 0;
+    for (uint64_t i = 0; i < pairs.count; i++) {
+        simgraph_node from = pairs.targets[i];
+        simgraph_node to = pairs.sources[i];
+        packed[count++] = sg_pair_pack(to, from);
+        if (sg_domain_has(domain, from, to) && (!arcs_only || sg_has_arc(domain->graph, from, to)))
+            packed[count++] = sg_pair_pack(from, to);
+    }
+    simgraph_status status = sg_pairs_unpack(ctx, arena, count, packed, both);
+    sg_free(arena, packed);
+    return status;
 }
 
 simgraph_status sg_pairs_matrix(simgraph_context *ctx, sg_arena *arena, uint32_t size,
@@ -53,7 +78,7 @@ simgraph_status sg_pairs_draw(simgraph_context *ctx, sg_arena *arena, const sg_d
         simgraph_node target = domain->targets[sg_random_below(random, domain->target_count)];
         if (sg_cancel_pending(ctx)) status = sg_checkpoint(ctx, NULL, 0);
         if (source == target || (domain->unordered && source > target) ||
-            sg_vector_has(sg_sparse_row(&graph->adjacency, source), target) ||
+            sg_has_arc(graph, source, target) ||
             (excluded && sg_vector_has(sg_sparse_row(excluded, source), target)))
             continue;
         packed[drawn++] = sg_pair_pack(source, target);

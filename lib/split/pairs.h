@@ -30,6 +30,21 @@ typedef struct sg_pairs {
 simgraph_status sg_domain_new(simgraph_context *ctx, sg_arena *arena, const simgraph_graph *graph,
                               const simgraph_split_options *options, sg_domain *domain);
 
+static inline bool sg_has_arc(const simgraph_graph *graph, simgraph_node from, simgraph_node to)
+{
+    return sg_vector_has(sg_sparse_row(&graph->adjacency, from), to);
+}
+
+/* Where a matrix stores an entry, or its number of entries if it has no such entry. */
+static inline uint64_t sg_find_entry(const sg_sparse *matrix, simgraph_node row,
+                                     simgraph_node column)
+{
+    sg_vector links = sg_sparse_row(matrix, row);
+    uint32_t position = sg_lower_bound(links.indices, links.count, column);
+    bool found = position < links.count && links.indices[position] == column;
+    return found ? matrix->offsets[row] + position : sg_sparse_entries(matrix);
+}
+
 static inline bool sg_domain_has(const sg_domain *domain, simgraph_node source,
                                  simgraph_node target)
 {
@@ -52,6 +67,11 @@ static inline bool sg_domain_lists(const sg_domain *domain, simgraph_node source
            (source < target || !sg_domain_has_mirror(domain, source, target));
 }
 
+/* Lists the domain's edges in order, each the way round that sg_domain_lists asks. It fails if
+ * there is none. */
+simgraph_status sg_domain_edges(simgraph_context *ctx, sg_arena *arena, const sg_domain *domain,
+                                sg_pairs *edges);
+
 /* A source's targets, less itself and those that it links to in `graph`. */
 uint32_t sg_domain_unlinked(const sg_domain *domain, const simgraph_graph *graph,
                             simgraph_node source);
@@ -68,6 +88,16 @@ sg_pairs sg_pairs_new(simgraph_context *ctx, sg_arena *arena, uint64_t count);
 /* Makes a sorted list without repeats from packed pairs, which it overwrites. */
 simgraph_status sg_pairs_unpack(simgraph_context *ctx, sg_arena *arena, uint64_t count,
                                 uint64_t *packed, sg_pairs *pairs);
+
+/* The same, into a list that has room already. */
+simgraph_status sg_pairs_fill(simgraph_context *ctx, sg_arena *arena, uint64_t count,
+                              uint64_t *packed, sg_pairs *pairs);
+
+/* Makes a sorted list of some pairs, and of the reverse of each that is in the domain. With
+ * `arcs_only`, the graph must have the reverse too. */
+simgraph_status sg_pairs_add_reverses(simgraph_context *ctx, sg_arena *arena,
+                                      const sg_domain *domain, bool arcs_only, sg_pairs pairs,
+                                      sg_pairs *both);
 
 /* A sorted list as a matrix of `size` rows, which shares the list's targets. */
 simgraph_status sg_pairs_matrix(simgraph_context *ctx, sg_arena *arena, uint32_t size,

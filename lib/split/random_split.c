@@ -10,27 +10,17 @@
 
 enum { DEFAULT_FOLDS = 5 };
 
-static simgraph_status list_edges(simgraph_context *ctx, sg_arena *arena, const sg_domain *domain,
-                                  sg_pairs *edges)
+/* An arc whose reverse is held out with it is drawn as one edge, from its lower id. */
+static void merge_reverses(const sg_domain *domain, sg_pairs *edges)
 {
-    *edges = sg_pairs_new(ctx, arena, simgraph_graph_edge_count(domain->graph));
-    if (arena->status) return arena->status;
-    edges->count = 0;
-    for (uint32_t i = 0; i < domain->source_count; i++) {
-        simgraph_node source = domain->sources[i];
-        sg_vector links = sg_sparse_row(&domain->graph->adjacency, source);
-        for (uint32_t j = 0; j < links.count; j++) {
-            if (!sg_domain_lists(domain, source, links.indices[j])) continue;
-            edges->sources[edges->count] = source;
-            edges->targets[edges->count++] = links.indices[j];
-        }
+    uint64_t kept = 0;
+    for (uint64_t i = 0; i < edges->count; i++) {
+        simgraph_node from = edges->sources[kept] = edges->sources[i];
+        simgraph_node to = edges->targets[kept] = edges->targets[i];
+        kept +=
+            from < to || !sg_domain_has(domain, to, from) || !sg_has_arc(domain->graph, to, from);
     }
-    if (edges->count > 0) return SIMGRAPH_OK;
-    return sg_fail(
-        ctx, SIMGRAPH_ERROR_INPUT, "there is nothing to hold out: %s",
-        simgraph_graph_edge_count(domain->graph)
-        ? "no edge leads from the type of " SG_SETTING("from") " to the type of " SG_SETTING("to")
-        : "the graph has no edges");
+    edges->count = kept;
 }
 
 /* Joins two nodes' trees, and tells whether they were apart. */
@@ -58,8 +48,10 @@ static uint64_t *permutation(simgraph_context *ctx, sg_arena *arena, uint64_t co
 }
 
 static simgraph_status set_forest_aside(simgraph_context *ctx, sg_arena *scratch,
-                                        const sg_domain *domain, sg_random *random, sg_pairs *edges)
+                                        const simgraph_split *split, sg_random *random,
+                                        sg_pairs *edges)
 {
+    const sg_domain *domain = &split->domain;
     const sg_sparse *adjacency = &domain->graph->adjacency;
     uint32_t *parents = SG_NEW(ctx, scratch, uint32_t, adjacency->size);
     uint64_t *order = permutation(ctx, scratch, edges->count, random);
@@ -69,10 +61,15 @@ static simgraph_status set_forest_aside(simgraph_context *ctx, sg_arena *scratch
         parents[node] = node;
     for (simgraph_node node = 0; node < adjacency->size; node++) {
         sg_vector links = sg_sparse_row(adjacency, node);
-        for (uint32_t i = 0; i < links.count; i++)
-            if (!sg_domain_has(domain, node, links.indices[i]) &&
-                !sg_domain_has_mirror(domain, node, links.indices[i]))
-                join(parents, node, links.indices[i]);
+        for (uint32_t i = 0; i < links.count; i++) {
+            simgraph_node other = links.indices[i];
+            bool goes_with_reverse =
+                !domain->graph->directed ||
+                (split->options.hide_reverse && sg_has_arc(domain->graph, other, node));
+            if (!sg_domain_has(domain, node, other) &&
+                !(goes_with_reverse && sg_domain_has(domain, other, node)))
+                join(parents, node, other);
+        }
     }
     for (uint64_t i = 0; i < edges->count; i++)
         if (join(parents, edges->sources[order[i]], edges->targets[order[i]]))
@@ -89,9 +86,8 @@ static simgraph_status set_forest_aside(simgraph_context *ctx, sg_arena *scratch
     return sg_checkpoint(ctx, NULL, 0);
 }
 
-/* Gives each fold its stretch of one list of `total` pairs. */
-static simgraph_status make_folds(simgraph_context *ctx, simgraph_split *split, uint32_t folds,
-                                  double total)
+simgraph_status sg_split_make_folds(simgraph_context *ctx, simgraph_split *split, uint32_t folds,
+                                    double total)
 {
     simgraph_status status =
         sg_memory_require(ctx, total * 2 * sizeof(simgraph_node) + (double)folds * sizeof(sg_pairs),
@@ -107,7 +103,6 @@ static simgraph_status make_folds(simgraph_context *ctx, simgraph_split *split, 
         start += count;
     }
     split->summary.folds = folds;
-    split->summary.held_out = all.count;
     return SIMGRAPH_OK;
 }
 
@@ -123,7 +118,7 @@ static simgraph_status deal_folds(simgraph_context *ctx, sg_arena *scratch, simg
     if (folds > edges.count)
         return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
                        "%u folds are more than the %" PRIu64 " edges%s; ask for fewer " SG_SETTING("folds"), folds, edges.count, spare_note(split));
-    simgraph_status status = make_folds(ctx, split, folds, (double)edges.count);
+    simgraph_status status = sg_split_make_folds(ctx, split, folds, (double)edges.count);
     if (status) return status;
     uint64_t *order = permutation(ctx, scratch, edges.count, random);
     uint64_t *dealt = SG_NEW_ZEROED(ctx, scratch, uint64_t, folds);
@@ -152,7 +147,7 @@ static simgraph_status draw_folds(simgraph_context *ctx, simgraph_split *split, 
                        SG_SETTING("holdout %g") " takes %" PRIu64 " edges, more than the %" PRIu64
                                                 "%s; lower the share",
                                   split->options.holdout, count, edges.count, spare_note(split));
-    simgraph_status status = make_folds(ctx, split, folds, (double)count * folds);
+    simgraph_status status = sg_split_make_folds(ctx, split, folds, (double)count * folds);
     for (uint32_t fold = 0; fold < folds && !status; fold++) {
         sg_pairs_choose(edges, random, &split->held_out[fold]);
         status = sg_checkpoint(ctx, NULL, 0);
@@ -165,10 +160,11 @@ simgraph_status sg_split_at_random(simgraph_context *ctx, simgraph_split *split)
     sg_random random = {split->options.seed};
     sg_arena scratch = {0};
     sg_pairs edges;
-    simgraph_status status = list_edges(ctx, &scratch, &split->domain, &edges);
+    simgraph_status status = sg_domain_edges(ctx, &scratch, &split->domain, &edges);
+    if (!status && split->options.hide_reverse) merge_reverses(&split->domain, &edges);
     if (!status && split->options.keep_connected) {
         uint64_t total = edges.count;
-        status = set_forest_aside(ctx, &scratch, &split->domain, &random, &edges);
+        status = set_forest_aside(ctx, &scratch, split, &random, &edges);
         split->summary.kept_connected = total - edges.count;
     }
     if (!status)

@@ -4,6 +4,44 @@
 #include "base/bits.h"
 #include "base/parallel.h"
 
+static simgraph_status check_share(simgraph_context *ctx, const char *setting, double share)
+{
+    if (share >= 0 && share < 1) return SIMGRAPH_OK;
+    return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT,
+                   "%s must be a share between 0 and 1, such as 0.1, not %g", setting, share);
+}
+
+/* One method chooses the held-out edges, and only a random one can keep to a forest. */
+static simgraph_status check_method(simgraph_context *ctx, const simgraph_split_options *options)
+{
+    const struct {
+        bool given;
+        const char *setting;
+    } settings[] = {
+        {options->test_sources != NULL, SG_SETTING("test")},
+         {options->latest > 0, SG_SETTING("latest")},
+          {options->leave_out > 0, SG_SETTING("leave-out")},
+           {options->holdout > 0, SG_SETTING("holdout")},
+            {options->keep_connected && options->holdout == 0, SG_SETTING("keep-connected")},
+             {options->folds > 1 && (options->test_sources || options->latest > 0),
+              SG_SETTING("folds")},
+              {options->hide_reverse && options->latest > 0, SG_SETTING("hide-reverse")},
+             };
+    const char *method = NULL;
+    for (size_t i = 0; i < SG_LENGTH(settings); i++) {
+        if (!settings[i].given) continue;
+        if (method)
+            return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT,
+                           "%s gives the held-out edges itself; leave out %s", method,
+                           settings[i].setting);
+        method = settings[i].setting;
+    }
+    if (options->folds != 1 || (method && (options->holdout > 0 || !options->keep_connected)))
+        return SIMGRAPH_OK;
+    return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT,
+                   "one fold leaves nothing to train on; give " SG_SETTING("folds 2") " or more, or " SG_SETTING("holdout"));
+}
+
 static simgraph_status check_options(simgraph_context *ctx, const simgraph_split_options *options)
 {
     const simgraph_status wrong = SIMGRAPH_ERROR_ARGUMENT;
@@ -12,22 +50,13 @@ static simgraph_status check_options(simgraph_context *ctx, const simgraph_split
         (options->test_count && !options->test_sources) ||
         (options->negative_count && !options->negative_sources))
         return sg_fail(ctx, wrong, "a list of test edges or negatives has a NULL array");
-    if (!(options->holdout >= 0 && options->holdout < 1))
-        return sg_fail(
-            ctx, wrong,
-            SG_SETTING("holdout") " must be a share between 0 and 1, such as 0.1, not %g",
-                       options->holdout);
-    if (options->test_sources &&
-        (options->folds > 1 || options->holdout > 0 || options->keep_connected))
-        return sg_fail(
-            ctx, wrong,
-            SG_SETTING("test") " gives the held-out edges itself; leave out " SG_SETTING("folds") ", " SG_SETTING("holdout") " and " SG_SETTING("keep-connected"));
+    simgraph_status status = check_share(ctx, SG_SETTING("holdout"), options->holdout);
+    if (!status) status = check_share(ctx, SG_SETTING("latest"), options->latest);
+    if (!status) status = check_method(ctx, options);
+    if (status) return status;
     if (!options->test_sources && options->remove_test_edges)
         return sg_fail(ctx, wrong,
                        SG_SETTING("remove-test-edges") " needs the edges of " SG_SETTING("test"));
-    if (!options->test_sources && options->holdout == 0 && options->folds == 1)
-        return sg_fail(ctx, wrong,
-                       "one fold leaves nothing to train on; give " SG_SETTING("folds 2") " or more, or " SG_SETTING("holdout"));
     if (options->sampled_sources && options->sampled_negatives)
         return sg_fail(ctx, wrong,
                        "give " SG_SETTING("sample-sources") " or " SG_SETTING("sample-negatives") ", not both");
@@ -44,11 +73,10 @@ static simgraph_status count_non_edges(simgraph_context *ctx, simgraph_split *sp
     for (uint32_t i = 0; i < domain->source_count; i++)
         split->non_edges += sg_domain_unlinked(domain, domain->graph, domain->sources[i]);
 
-    /* Only the caller's own test edges can be missing from the graph. */
+    /* Only given or later test edges can be missing from the graph. */
     sg_pairs test = split->held_out[0];
     for (uint64_t i = 0; i < test.count; i++)
-        if (!sg_vector_has(sg_sparse_row(&domain->graph->adjacency, test.sources[i]),
-                           test.targets[i]))
+        if (!sg_has_arc(domain->graph, test.sources[i], test.targets[i]))
             split->non_edges -= 1U + sg_domain_has_mirror(domain, test.sources[i], test.targets[i]);
     if (split->non_edges > 0) return SIMGRAPH_OK;
     return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
@@ -61,7 +89,22 @@ static const char *type_name(const simgraph_graph *graph, int type)
     return type == SG_ANY_TYPE ? NULL : simgraph_graph_type_at(graph, (uint32_t)type);
 }
 
-static simgraph_status fill(simgraph_context *ctx, const simgraph_split_options *options,
+static simgraph_status make_folds(simgraph_context *ctx, const simgraph_split_options *options,
+                                  simgraph_split *split)
+{
+    simgraph_status status = options->test_sources ? sg_split_take_test_edges(ctx, split, options)
+                             : options->leave_out  ? sg_split_leave_out(ctx, split)
+                                                   : sg_split_at_random(ctx, split);
+    for (uint32_t fold = 0; fold < split->summary.folds && !status; fold++) {
+        sg_pairs *edges = &split->held_out[fold];
+        if (split->options.hide_reverse)
+            status = sg_pairs_add_reverses(ctx, &split->arena, &split->domain, true, *edges, edges);
+        split->summary.held_out += edges->count;
+    }
+    return status;
+}
+
+static simgraph_status fill(simgraph_context *ctx, simgraph_split_options *options,
                             simgraph_split *split)
 {
     const simgraph_graph *graph = split->domain.graph;
@@ -77,17 +120,24 @@ static simgraph_status fill(simgraph_context *ctx, const simgraph_split_options 
         .target_type = type_name(graph, split->domain.target_type),
         .sampled_sources = options->sampled_sources,
         .sampled_negatives = options->sampled_negatives,
+        .latest = options->latest,
+        .leave_out = options->leave_out,
+        .hide_reverse = options->hide_reverse && graph->directed,
     };
     split->summary.source_type = split->options.source_type;
     split->summary.target_type = split->options.target_type;
-    split->summary.unrelated = split->domain.unrelated;
     split->summary.test_left_out = &split->test_left_out;
     split->summary.negatives_left_out = &split->negatives_left_out;
 
-    status = options->test_sources ? sg_split_take_test_edges(ctx, split, options)
-                                   : sg_split_at_random(ctx, split);
+    sg_arena scratch = {0};
+    if (options->latest > 0) status = sg_split_cut(ctx, &scratch, split, options);
+    if (!status) status = make_folds(ctx, options, split);
     if (!status) status = count_non_edges(ctx, split);
     if (!status && options->negative_sources) status = sg_split_take_negatives(ctx, split, options);
+    sg_arena_free(&scratch);
+    split->summary.graph = split->domain.graph;
+    split->summary.unrelated = split->domain.unrelated;
+    sg_split_list_warnings(split);
     return status;
 }
 
@@ -137,18 +187,10 @@ uint64_t simgraph_split_held_out(const simgraph_split *split, uint32_t fold,
 /* Finds where the graph stores the held-out edges and their mirrors. */
 typedef struct edge_search {
     const simgraph_graph *graph;
+    bool with_reverses;
     sg_pairs edges;
     uint64_t *entries; /* two for each edge */
 } edge_search;
-
-/* The number of entries stands for one that the matrix lacks. */
-static uint64_t find_entry(const sg_sparse *matrix, simgraph_node row, simgraph_node column)
-{
-    sg_vector links = sg_sparse_row(matrix, row);
-    uint32_t position = sg_lower_bound(links.indices, links.count, column);
-    bool found = position < links.count && links.indices[position] == column;
-    return found ? matrix->offsets[row] + position : sg_sparse_entries(matrix);
-}
 
 static void find_edges(void *data, uint32_t worker, uint64_t begin, uint64_t end)
 {
@@ -160,18 +202,20 @@ static void find_edges(void *data, uint32_t worker, uint64_t begin, uint64_t end
     const simgraph_node *targets = self->edges.targets;
     for (uint64_t i = begin; i < end; i++) {
         __builtin_prefetch(matrix->indices + matrix->offsets[targets[SG_MIN(i + AHEAD, end - 1)]]);
-        uint64_t entry = self->entries[2 * i] = find_entry(matrix, sources[i], targets[i]);
+        uint64_t entry = self->entries[2 * i] = sg_find_entry(matrix, sources[i], targets[i]);
         self->entries[2 * i + 1] =
-            self->graph->directed ? entry : find_entry(matrix, targets[i], sources[i]);
+            self->with_reverses ? sg_find_entry(matrix, targets[i], sources[i]) : entry;
     }
 }
 
 /* Sets the bits of the entries that are not held out. */
 static simgraph_status mark_training(simgraph_context *ctx, sg_arena *scratch,
-                                     const simgraph_graph *graph, sg_pairs test, uint64_t *bits)
+                                     const simgraph_split *split, sg_pairs test, uint64_t *bits)
 {
     enum { GRAIN = 1024, STEPS_PER_EDGE = 64 };
-    edge_search search = {graph, test, SG_NEW(ctx, scratch, uint64_t, 2 * test.count)};
+    const simgraph_graph *graph = split->domain.graph;
+    edge_search search = {graph, !graph->directed || split->options.hide_reverse, test,
+                          SG_NEW(ctx, scratch, uint64_t, 2 * test.count)};
     if (scratch->status) return scratch->status;
     uint32_t workers = sg_workers(ctx, STEPS_PER_EDGE * (double)test.count);
     simgraph_status status =
@@ -202,7 +246,7 @@ simgraph_status simgraph_split_training(simgraph_context *ctx, const simgraph_sp
     uint64_t *bits = SG_NEW_ZEROED(ctx, &scratch, uint64_t, entries / 64 + 1);
     if (!bits) return scratch.status;
 
-    simgraph_status status = mark_training(ctx, &scratch, graph, split->held_out[fold], bits);
+    simgraph_status status = mark_training(ctx, &scratch, split, split->held_out[fold], bits);
     if (!status) status = sg_graph_select(ctx, graph, bits, training);
     sg_arena_free(&scratch);
     return status;

@@ -71,8 +71,9 @@ simgraph_status sg_search_run(simgraph_context *ctx, sg_search *search, uint32_t
     return SIMGRAPH_OK;
 }
 
-/* The inner split knows the training graph alone. Where hits@K needs negatives it draws its own,
- * as many as the caller gave. A costly measure gets one hold-out in place of five folds. */
+/* The inner split is of the same kind, and knows the training graph alone. Where hits@K needs
+ * negatives it draws its own, as many as the caller gave. A costly measure gets one hold-out in
+ * place of five folds. */
 static simgraph_status split_training(simgraph_context *ctx, sg_arena *scratch, const sg_fold *fold,
                                       bool cheap, simgraph_split **inner)
 {
@@ -80,7 +81,7 @@ static simgraph_status split_training(simgraph_context *ctx, sg_arena *scratch, 
     uint64_t seed = sg_mix(fold->seed);
     simgraph_split_options options = outer->options;
     options.folds = 0;
-    options.holdout = cheap ? 0 : 0.2;
+    options.holdout = cheap || options.latest > 0 || options.leave_out ? 0 : 0.2;
     options.seed = seed;
     if (outer->negatives.count) {
         sg_pairs drawn;
@@ -101,7 +102,9 @@ static simgraph_status split_training(simgraph_context *ctx, sg_arena *scratch, 
 /* The fold's own held-out edges are missing from the inner split too, where they pass for negatives
  * and crowd the top of the ranking. So an inner precision must look deeper to reach the same
  * scores: by the same share of the inner positives as its depth is of the fold's. Only their number
- * is used. They also make it noisy, which half as much depth again steadies. */
+ * is used. They also make it noisy, which half as much depth again steadies.
+ *
+ * A split by time is left alone: its future is hidden alike from inside and from outside. */
 static void deepen(const sg_fold *fold, const simgraph_split *inner, sg_metric *precision)
 {
     const double steadying = 1.5;
@@ -130,7 +133,8 @@ static simgraph_status tune_in_fold(simgraph_context *ctx, sg_arena *scratch, co
     if (!status) status = scratch->status;
     for (uint32_t i = 0; i < metrics.count && !status; i++) {
         search.metrics.list[i] = metrics.list[i];
-        if (metrics.list[i].value == sg_precision) deepen(fold, inner, &search.metrics.list[i]);
+        if (metrics.list[i].value == sg_precision && fold->split->options.latest == 0)
+            deepen(fold, inner, &search.metrics.list[i]);
     }
     for (uint32_t i = 0; i < metrics.count && !status; i++) {
         const sg_trial *best = NULL;
