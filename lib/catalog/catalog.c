@@ -45,7 +45,9 @@
     X(commute_pca) \
     X(forest) \
     /* Recommenders */ \
-    X(vote)
+    X(vote) \
+    X(filter) \
+    X(ease)
 /* clang-format on */
 
 #define DECLARE(name) extern const sg_measure sg_##name##_measure;
