@@ -17,7 +17,10 @@
 extern "C" {
 #endif
 
-/* Which pairs a ranking considers. A node must be in the list and have the type, if both are set.
+/* A set of targets that is made once, for any number of queries and threads. */
+typedef struct simgraph_filter simgraph_filter;
+
+/* Which pairs a ranking considers. A node must pass the list, the type and the filter, if set.
  * A node listed twice counts once. A NULL list means every node, so an empty list needs a pointer
  * that is not NULL, which an empty std::vector may not give. */
 typedef struct simgraph_query {
@@ -30,7 +33,21 @@ typedef struct simgraph_query {
     const char *target_type;
     bool exclude_links; /* leave out pairs with an edge from source to target: link prediction */
     bool worst;         /* rank from the other end */
+    const simgraph_filter *filter; /* on targets, or NULL; a cursor does not need it kept */
+    const double *cutoff; /* leave out pairs that score worse than this; NULL for no cutoff */
 } simgraph_query;
+
+/* Makes a filter that lets through the allowed nodes, or all for NULL, but for the excluded ones.
+ * A list of targets costs each query time in proportion to its length, and a filter costs none. It
+ * suits any graph on the same nodes. */
+SIMGRAPH_API simgraph_status simgraph_filter_new(simgraph_context *ctx, const simgraph_graph *graph,
+                                                 uint64_t allowed_count,
+                                                 const simgraph_node *allowed,
+                                                 uint64_t excluded_count,
+                                                 const simgraph_node *excluded,
+                                                 simgraph_filter **filter);
+
+SIMGRAPH_API void simgraph_filter_free(simgraph_filter *filter);
 
 /* A node that is not in the graph, described by the nodes that it links to. */
 typedef struct simgraph_newcomer {

@@ -18,6 +18,7 @@
 #include <simgraph/read.h>
 #include <simgraph/score.h>
 #include <simgraph/split.h>
+#include <simgraph/times.h>
 #include <simgraph/tune.h>
 #include <simgraph/write.h>
 

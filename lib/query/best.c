@@ -3,18 +3,18 @@
 #include "query/cursor.h"
 #include "query/matches.h"
 
-typedef struct contest {
-    sg_selection winners;
+typedef struct best_pairs {
+    sg_selection best;
     uint64_t count;
     const simgraph_cursor *cursor;
     sg_selection *selections;
     sg_floor *floors;
-} contest;
+} best_pairs;
 
-static void enter_row(void *data, uint32_t worker, uint64_t index, const sg_row *row)
+static void offer_row(void *data, uint32_t worker, uint64_t index, const sg_row *row)
 {
     (void)index;
-    contest *self = data;
+    best_pairs *self = data;
     sg_selection *selection = &self->selections[worker];
     sg_offer_row(self->cursor->model, &self->cursor->plan.ranking.filter, row,
                  (int64_t)row->source.id << 32, selection);
@@ -51,10 +51,10 @@ static uint64_t most_pairs(simgraph_context *ctx, sg_arena *scratch, const simgr
     return SG_MIN(paths, all);
 }
 
-static simgraph_status hold_contest(simgraph_context *ctx, sg_arena *kept, sg_arena *scratch,
-                                    simgraph_cursor *cursor)
+static simgraph_status find_best(simgraph_context *ctx, sg_arena *kept, sg_arena *scratch,
+                                 simgraph_cursor *cursor)
 {
-    contest *self = cursor->state;
+    best_pairs *self = cursor->state;
     sg_ranking *ranking = &cursor->plan.ranking;
     uint64_t offers = most_pairs(ctx, scratch, cursor);
     if (scratch->status) return scratch->status;
@@ -74,16 +74,20 @@ static simgraph_status hold_contest(simgraph_context *ctx, sg_arena *kept, sg_ar
                           &self->selections[worker]);
     if (kept->status) return kept->status;
     if (scratch->status) return scratch->status;
+    for (uint32_t worker = 0; worker < workers; worker++) {
+        self->floors[worker].key = cursor->plan.cutoff_key;
+        sg_selection_reset(&self->selections[worker], cursor->plan.cutoff_key);
+    }
     ranking->floors = self->floors;
-    sg_row_request request = sg_plan_request(&cursor->plan, workers, enter_row, self);
+    sg_row_request request = sg_plan_request(&cursor->plan, workers, offer_row, self);
     status = cursor->model->methods->rows(ctx, cursor->model, &request);
     if (status) return status;
 
-    self->winners = self->selections[0];
+    self->best = self->selections[0];
     for (uint32_t worker = 1; worker < workers; worker++)
-        merge(&self->winners, &self->selections[worker]);
-    sg_selection_sort(&self->winners);
-    cursor->size = self->winners.count;
+        merge(&self->best, &self->selections[worker]);
+    sg_selection_sort(&self->best);
+    cursor->size = self->best.count;
     cursor->last = true;
     sg_arena_adopt(&cursor->arena, kept);
     return SIMGRAPH_OK;
@@ -96,7 +100,7 @@ static simgraph_status refill(simgraph_context *ctx, simgraph_cursor *cursor, sg
     (void)wanted;
     sg_arena kept = {0};
     sg_arena scratch = {0};
-    simgraph_status status = hold_contest(ctx, &kept, &scratch, cursor);
+    simgraph_status status = find_best(ctx, &kept, &scratch, cursor);
     sg_arena_free(&kept);
     sg_arena_free(&scratch);
     return status;
@@ -105,11 +109,11 @@ static simgraph_status refill(simgraph_context *ctx, simgraph_cursor *cursor, sg
 static void copy(const simgraph_cursor *cursor, uint64_t first, sg_columns columns, uint64_t begin,
                  uint64_t end)
 {
-    const sg_selection *winners = &((const contest *)cursor->state)->winners;
+    const sg_selection *best = &((const best_pairs *)cursor->state)->best;
     for (; begin < end; begin++, first++) {
-        if (columns.sources) columns.sources[begin] = (simgraph_node)(winners->ids[first] >> 32);
-        if (columns.targets) columns.targets[begin] = (simgraph_node)winners->ids[first];
-        if (columns.scores) columns.scores[begin] = winners->scores[first];
+        if (columns.sources) columns.sources[begin] = (simgraph_node)(best->ids[first] >> 32);
+        if (columns.targets) columns.targets[begin] = (simgraph_node)best->ids[first];
+        if (columns.scores) columns.scores[begin] = best->scores[first];
     }
 }
 
@@ -122,9 +126,9 @@ simgraph_status simgraph_cursor_best(simgraph_context *ctx, const simgraph_model
     if (!ctx || !model || !cursor) return sg_fail_null(ctx);
     if (count == 0) return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT, "the count must be at least 1");
     simgraph_status status =
-        sg_cursor_new(ctx, model, query, SG_SCOPE_OVERALL, &methods, sizeof(contest), cursor);
+        sg_cursor_new(ctx, model, query, SG_SCOPE_OVERALL, &methods, sizeof(best_pairs), cursor);
     if (status) return status;
-    contest *self = (*cursor)->state;
+    best_pairs *self = (*cursor)->state;
     self->cursor = *cursor;
     self->count = count;
     (*cursor)->plan.ranking.depth = (uint32_t)SG_MIN(count, model->graph->adjacency.size);

@@ -17,25 +17,24 @@ enum { LARGEST_SLOT = 64, FIRST_BATCH = 256, LARGE_STORE = 1 << 19 };
 #define NO_ROOM UINT32_MAX
 
 /* One worker's share of a batch. */
-typedef struct desk {
+typedef struct worker_state {
     sg_selection selection;
     uint64_t next_index; /* the source whose matches may go straight after the last one's */
-    uint64_t next_place;
-} desk;
+    uint64_t next_start;
+} worker_state;
 
 typedef struct stream {
     const simgraph_cursor *cursor;
-    uint64_t floor_key;
     uint32_t first;   /* the batch's first source, as a position in the plan */
     uint32_t count;   /* the batch's sources */
     uint64_t planned; /* sources in the next batch, when there are no slots */
     uint32_t slot;    /* or 0 */
     uint64_t room;    /* in the store */
     uint32_t workers; /* that the memory below was made for */
-    desk *desks;
+    worker_state *states;
     sg_columns store; /* the present batch's */
     sg_columns own;   /* made when the caller's columns first cannot serve */
-    uint32_t *places; /* where each source's matches are in the store, or NO_ROOM */
+    uint32_t *starts; /* where each source's matches are in the store, or NO_ROOM */
     uint32_t *ends;   /* the number of each source's matches, then their running total */
     _Alignas(64) _Atomic uint64_t claimed;
 } stream;
@@ -43,21 +42,21 @@ typedef struct stream {
 static void store_matches(void *data, uint32_t worker, uint64_t index, const sg_row *row)
 {
     stream *self = data;
-    desk *own = &self->desks[worker];
+    worker_state *own = &self->states[worker];
     const simgraph_cursor *cursor = self->cursor;
     uint32_t count =
         sg_rank_row(cursor->model, &cursor->plan.ranking, worker, row, &own->selection);
-    uint64_t place = index == own->next_index ? own->next_place : index * self->slot;
-    if (!self->slot) place = count ? atomic_fetch_add(&self->claimed, count) : 0;
+    uint64_t start = index == own->next_index ? own->next_start : index * self->slot;
+    if (!self->slot) start = count ? atomic_fetch_add(&self->claimed, count) : 0;
     own->next_index = index + 1;
-    own->next_place = place + count;
-    bool fits = place + count <= self->room;
-    self->places[index] = fits ? (uint32_t)place : NO_ROOM;
+    own->next_start = start + count;
+    bool fits = start + count <= self->room;
+    self->starts[index] = fits ? (uint32_t)start : NO_ROOM;
     self->ends[index] = count;
     if (!fits) return;
     for (uint32_t i = 0; i < count; i++)
-        self->store.sources[place + i] = row->source.id;
-    sg_copy_matches(row, &own->selection, self->store.targets + place, self->store.scores + place);
+        self->store.sources[start + i] = row->source.id;
+    sg_copy_matches(row, &own->selection, self->store.targets + start, self->store.scores + start);
 }
 
 /* Allocates for the whole query at the first batch. */
@@ -77,19 +76,19 @@ static simgraph_status allocate(simgraph_context *ctx, simgraph_cursor *cursor, 
 
     sg_arena scratch = {0};
     uint64_t largest_batch = SG_MIN(source_count, LARGE_STORE);
-    self->places = SG_NEW(ctx, &scratch, uint32_t, largest_batch);
+    self->starts = SG_NEW(ctx, &scratch, uint32_t, largest_batch);
     self->ends = SG_NEW(ctx, &scratch, uint32_t, largest_batch);
-    self->desks = SG_NEW(ctx, &scratch, desk, self->workers);
+    self->states = SG_NEW(ctx, &scratch, worker_state, self->workers);
     sg_floor *floors = SG_NEW(ctx, &scratch, sg_floor, self->workers);
     for (uint32_t worker = 0; worker < self->workers && !scratch.status; worker++) {
-        floors[worker] = (sg_floor){.key = self->floor_key};
+        floors[worker] = (sg_floor){.key = cursor->plan.cutoff_key};
         if (!cursor->model->ranks_rows)
             sg_selection_init(ctx, &scratch, ranking->order, ranking->depth, node_count,
-                              &self->desks[worker].selection);
+                              &self->states[worker].selection);
     }
     simgraph_status status = scratch.status;
     if (!status) {
-        ranking->floors = self->floor_key ? floors : NULL;
+        ranking->floors = cursor->plan.cutoff_key ? floors : NULL;
         self->cursor = cursor;
         sg_arena_adopt(&cursor->arena, &scratch);
     }
@@ -108,7 +107,7 @@ static simgraph_status rank_batch(simgraph_context *ctx, const simgraph_cursor *
     request.count = count;
     self->claimed = 0;
     for (uint32_t worker = 0; worker < self->workers; worker++)
-        self->desks[worker].next_index = self->desks[worker].next_place = 0;
+        self->states[worker].next_index = self->states[worker].next_start = 0;
 
     struct sg_window outer = ctx->window;
     ctx->window = (struct sg_window){request.stage, (double)self->first / plan->source_count,
@@ -124,20 +123,20 @@ static void copy(const simgraph_cursor *cursor, uint64_t first, sg_columns colum
     const stream *self = cursor->state;
     uint32_t index = sg_lower_bound(self->ends, self->count, (uint32_t)first + 1);
     for (; begin < end; index++) {
-        uint64_t place = self->places[index] + first - (index ? self->ends[index - 1] : 0);
+        uint64_t start = self->starts[index] + first - (index ? self->ends[index - 1] : 0);
         /* Takes along the next sources, for as long as their matches follow on. */
         while (self->ends[index] - first < end - begin &&
-               self->places[index + 1] == place + self->ends[index] - first)
+               self->starts[index + 1] == start + self->ends[index] - first)
             index++;
         uint64_t count = SG_MIN(self->ends[index] - first, end - begin);
         if (columns.sources)
-            memmove(columns.sources + begin, self->store.sources + place,
+            memmove(columns.sources + begin, self->store.sources + start,
                     count * sizeof *columns.sources);
         if (columns.targets)
-            memmove(columns.targets + begin, self->store.targets + place,
+            memmove(columns.targets + begin, self->store.targets + start,
                     count * sizeof *columns.targets);
         if (columns.scores)
-            memmove(columns.scores + begin, self->store.scores + place,
+            memmove(columns.scores + begin, self->store.scores + start,
                     count * sizeof *columns.scores);
         first += count;
         begin += count;
@@ -180,7 +179,7 @@ static simgraph_status refill(simgraph_context *ctx, simgraph_cursor *cursor, sg
 
     uint32_t done = 0;
     uint32_t total = 0;
-    for (; done < count && self->places[done] != NO_ROOM; done++) {
+    for (; done < count && self->starts[done] != NO_ROOM; done++) {
         total += self->ends[done];
         self->ends[done] = total;
     }
@@ -223,7 +222,7 @@ simgraph_status simgraph_cursor_cutoff(simgraph_context *ctx, const simgraph_mod
     simgraph_status status =
         sg_cursor_new(ctx, model, query, SG_SCOPE_OVERALL, &methods, sizeof(stream), cursor);
     if (status) return status;
-    stream *self = (*cursor)->state;
-    self->floor_key = sg_rank_key((*cursor)->plan.ranking.order, cutoff);
+    sg_plan *plan = &(*cursor)->plan;
+    plan->cutoff_key = SG_MAX(plan->cutoff_key, sg_rank_key(plan->ranking.order, cutoff));
     return SIMGRAPH_OK;
 }

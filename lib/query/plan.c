@@ -1,6 +1,9 @@
 #include "query/plan.h"
 
 #include "query/joins.h"
+#include "query/targets.h"
+
+#include <math.h>
 
 static simgraph_status check_lists(simgraph_context *ctx, const simgraph_graph *graph,
                                    const simgraph_query *query)
@@ -41,14 +44,9 @@ static simgraph_status plan_sets(simgraph_context *ctx, sg_arena *arena,
     sg_filter *filter = &plan->ranking.filter;
     const simgraph_graph *graph = filter->graph;
     uint64_t words = sg_bit_words(graph->adjacency.size);
-    if (query->targets) {
-        uint64_t *targets = SG_NEW_ZEROED(ctx, arena, uint64_t, words);
-        if (!targets) return arena->status;
-        for (uint64_t i = 0; i < query->target_count; i++)
-            sg_bit_set(targets, query->targets[i]);
-        filter->targets = targets;
-    }
-    if (scope == SG_SCOPE_ONE_SOURCE) return SIMGRAPH_OK;
+    bool one_source = scope == SG_SCOPE_ONE_SOURCE;
+    simgraph_status status = sg_target_bits(ctx, arena, graph, query, one_source, &filter->targets);
+    if (status || one_source) return status;
 
     uint64_t count = query->sources ? query->source_count : graph->adjacency.size;
     uint64_t *listed = SG_NEW_ZEROED(ctx, arena, uint64_t, words);
@@ -73,6 +71,9 @@ simgraph_status sg_plan_new(simgraph_context *ctx, sg_arena *arena, const simgra
                                   .order = model->order,
                                   .depth = SG_ANY_DEPTH}};
     plan->ranking.order.ascending = model->order.ascending != asked.worst;
+    if (asked.cutoff && isnan(*asked.cutoff))
+        return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT, "the cutoff is not a number");
+    if (asked.cutoff) plan->cutoff_key = sg_rank_key(plan->ranking.order, *asked.cutoff);
     int *target_type = &plan->ranking.filter.target_type;
 
     status = check_lists(ctx, graph, &asked);

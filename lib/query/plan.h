@@ -10,6 +10,7 @@ typedef struct sg_plan {
     uint32_t source_count;
     const simgraph_node *sources; /* distinct, in the caller's order */
     sg_ranking ranking;           /* at any depth, with no floor */
+    uint64_t cutoff_key;          /* the least key that the query takes, or 0 */
     bool both_ways;
     int source_type; /* or SG_ANY_TYPE */
 } sg_plan;

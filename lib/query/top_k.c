@@ -1,5 +1,6 @@
 /* The best matches of one source, which is a node or a newcomer. */
 #include "base/sort.h"
+#include "model/weighting.h"
 #include "query/matches.h"
 #include "query/plan.h"
 
@@ -9,6 +10,7 @@ typedef struct search {
     sg_selection selection;
     const simgraph_model *model;
     sg_plan plan;
+    sg_floor floor;
     simgraph_node *targets;
     double *scores;
     uint32_t *count;
@@ -33,6 +35,8 @@ static simgraph_status start_search(simgraph_context *ctx, sg_arena *arena,
     uint32_t node_count = self->model->graph->adjacency.size;
     plan->ranking.depth = SG_MIN(k, node_count + 1);
     plan->source_count = 1;
+    self->floor.key = plan->cutoff_key;
+    if (plan->cutoff_key) plan->ranking.floors = &self->floor;
     if (!self->model->ranks_rows)
         sg_selection_init(ctx, arena, plan->ranking.order, k, node_count, &self->selection);
     return arena->status;
@@ -170,6 +174,7 @@ simgraph_status simgraph_top_k_newcomer(simgraph_context *ctx, const simgraph_mo
     if (!status) status = sg_copy_options(ctx, newcomer, &described, sizeof described);
     if (!status) status = check_newcomer(ctx, model, &described);
     if (!status) status = newcomer_links(ctx, &scratch, &described, &links);
+    if (!status) status = sg_weighting_apply(ctx, &scratch, model, self.plan.source_type, &links);
     if (!status) {
         sg_row_request request = sg_plan_request(&self.plan, 1, take_matches, &self);
         status = model->methods->newcomer(ctx, model, links, self.plan.source_type, &request);

@@ -27,6 +27,7 @@ class Measure(NamedTuple):
     distance: bool
     undirected_only: bool
     parameters: dict[str, Parameter]
+    chances: bool
 
 
 def _parameter(entry: Handle) -> Parameter:
@@ -53,6 +54,7 @@ def describe(entry: Handle) -> Measure:
         entry.distance,
         entry.undirected_only,
         {parameter.name: parameter for parameter in map(_parameter, entries)},
+        entry.chances,
     )
 
 
@@ -66,3 +68,15 @@ def measure(name: str) -> Measure:
     entry = ffi.new("simgraph_measure **")
     call(lib.simgraph_measure_find, required_text("the measure", name), entry)
     return describe(entry[0])
+
+
+def with_parameter(measure: str, name: str, value: str) -> str:
+    """A measure string in which a parameter has this value."""
+    texts = [
+        required_text(*each)
+        for each in [("the measure", measure), ("a parameter", name), (name, value)]
+    ]
+    # Numbers may be printed in full, and nested measures gain parentheses.
+    result = ffi.new("char[]", 16 * (len(measure) + len(name) + len(value)))
+    call(lib.simgraph_measure_set, *texts, len(result), result)
+    return string(result)

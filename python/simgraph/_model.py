@@ -7,7 +7,7 @@ from typing import Any, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._catalog import Measure, describe
+from ._catalog import Measure, describe, with_parameter
 from ._context import call, create, require_memory
 from ._convert import (
     Array,
@@ -18,9 +18,11 @@ from ._convert import (
     copied,
     floats,
     floats_beside,
+    optional_string,
     pointer,
     require_length,
     required_text,
+    string,
     text,
     whole,
 )
@@ -30,13 +32,6 @@ from ._labels import Nodes
 from ._native import ffi, lib
 from ._ranking import Cursor, Query, query_struct
 from ._table import Table, node_table
-
-
-def _with_words(measure: str, words: dict[str, str]) -> str:
-    """Adds parameters to a measure string. Parentheses keep a value's commas its own."""
-    for name, word in words.items():
-        measure += f"{',' if ':' in measure else ':'}{name}=({word})"
-    return measure
 
 
 class Model(GraphUser):
@@ -61,11 +56,13 @@ class Model(GraphUser):
             for name, value in given.items()
             if name not in words
         ]
+        for name, word in words.items():
+            measure = with_parameter(measure, name, word)
         self._handle = create(
             "model",
             lib.simgraph_model_new_with_settings,
             self._graph._handle,
-            required_text("the measure", _with_words(measure, words)),
+            required_text("the measure", measure),
             len(settings),
             ffi.new("simgraph_setting[]", settings),
         )
@@ -73,6 +70,16 @@ class Model(GraphUser):
     @property
     def measure(self) -> Measure:
         return describe(lib.simgraph_model_measure(self._open))
+
+    @property
+    def description(self) -> str:
+        """The measure string that makes this model again. For `auto`, it is the one chosen."""
+        return string(lib.simgraph_model_description(self._open))
+
+    @property
+    def report(self) -> str | None:
+        """One line on what the model learned or chose, if it did."""
+        return optional_string(lib.simgraph_model_report(self._open))
 
     def parameter(self, name: str) -> float | str:
         """A number or choice as the model uses it: given, default or derived."""
@@ -184,7 +191,7 @@ class Model(GraphUser):
         return end
 
     def _matches(
-        self, function: Any, subject: object, k: int, query: Query
+        self, function: Any, subject: object, k: int, cutoff: float | None, query: Query
     ) -> list[tuple[Any, float]]:
         model, graph = self._parts()
         if query.get("sources") is not None:
@@ -192,17 +199,19 @@ class Model(GraphUser):
         k = min(whole("k", k), graph.node_count)
         targets, scores = ffi.new("simgraph_node[]", k), ffi.new("double[]", k)
         count = ffi.new("uint32_t *")
-        options = query_struct(graph._labels, query) if query else ffi.NULL
+        options = (
+            query_struct(graph._labels, query, cutoff) if query or cutoff is not None else ffi.NULL
+        )
         call(function, model, options, subject, k, targets, scores, count)
         labels = graph._labels.take_list(ffi.unpack(targets, count[0]))
         return list(zip(labels, ffi.unpack(scores, count[0]), strict=True))
 
     def similar(
-        self, source: Hashable, k: int = 10, **query: Unpack[Query]
+        self, source: Hashable, k: int = 10, *, cutoff: float | None = None, **query: Unpack[Query]
     ) -> list[tuple[Any, float]]:
         """The k best (label, score) matches of one node, best first."""
         node = self._parts()[1]._labels.find_one(source, query.get("source_type"))
-        return self._matches(lib.simgraph_top_k, node, k, query)
+        return self._matches(lib.simgraph_top_k, node, k, cutoff, query)
 
     def newcomer(
         self,
@@ -211,6 +220,7 @@ class Model(GraphUser):
         *,
         weights: ArrayLike | None = None,
         neighbor_type: str | None = None,
+        cutoff: float | None = None,
         **query: Unpack[Query],
     ) -> list[tuple[Any, float]]:
         """The same for a node that is not in the graph, given the nodes that it links to."""
@@ -221,11 +231,13 @@ class Model(GraphUser):
             count=len(ids),
             weights=pointer(floats_beside("weights", weights, len(ids))),
         )
-        return self._matches(lib.simgraph_top_k_newcomer, newcomer, k, query)
+        return self._matches(lib.simgraph_top_k_newcomer, newcomer, k, cutoff, query)
 
-    def _cursor(self, function: Any, extent: float, query: Query) -> Cursor:
+    def _cursor(
+        self, function: Any, extent: float, query: Query, cutoff: float | None = None
+    ) -> Cursor:
         model, graph = self._parts()
-        options = query_struct(graph._labels, query)
+        options = query_struct(graph._labels, query, cutoff)
         cursor = create("cursor", function, model, options, extent)
         if function is lib.simgraph_cursor_top_k:
             source_count = options.pointer.source_count or graph.node_count
@@ -234,13 +246,15 @@ class Model(GraphUser):
             cursor, graph, int(extent) if function is lib.simgraph_cursor_best else 1 << 16
         )
 
-    def top_k(self, k: int = 10, **query: Unpack[Query]) -> Table:
+    def top_k(self, k: int = 10, *, cutoff: float | None = None, **query: Unpack[Query]) -> Table:
         """The k best targets of each source: source by source, best first within each."""
-        return self._cursor(lib.simgraph_cursor_top_k, whole("k", k), query).read()
+        return self._cursor(lib.simgraph_cursor_top_k, whole("k", k), query, cutoff).read()
 
-    def best(self, count: int, **query: Unpack[Query]) -> Table:
+    def best(self, count: int, *, cutoff: float | None = None, **query: Unpack[Query]) -> Table:
         """The best pairs overall, best first."""
-        return self._cursor(lib.simgraph_cursor_best, whole("count", count, 64), query).read()
+        return self._cursor(
+            lib.simgraph_cursor_best, whole("count", count, 64), query, cutoff
+        ).read()
 
     def cutoff(self, cutoff: float, **query: Unpack[Query]) -> Table:
         """Every pair at least this good: source by source, best first within each."""
@@ -259,14 +273,16 @@ class Model(GraphUser):
         if whole("batch_size", batch_size) == 0:
             raise ArgumentError("batch_size must be at least 1")
         match k, best, cutoff:
-            case count, None, None if count is not None:
-                cursor = self._cursor(lib.simgraph_cursor_top_k, whole("k", count), query)
-            case None, count, None if count is not None:
-                cursor = self._cursor(lib.simgraph_cursor_best, whole("best", count, 64), query)
+            case count, None, _ if count is not None:
+                cursor = self._cursor(lib.simgraph_cursor_top_k, whole("k", count), query, cutoff)
+            case None, count, _ if count is not None:
+                cursor = self._cursor(
+                    lib.simgraph_cursor_best, whole("best", count, 64), query, cutoff
+                )
             case None, None, score if score is not None:
                 cursor = self._cursor(lib.simgraph_cursor_cutoff, score, query)
             case _:
-                raise ArgumentError("give exactly one of k, best and cutoff")
+                raise ArgumentError("give exactly one of k and best, or a cutoff alone")
         return cursor.batches(batch_size)
 
     def rank_keys(self, scores: ArrayLike) -> Array:

@@ -6,7 +6,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from ._context import call, memory_free, require_memory
+from ._context import call, create, memory_free, require_memory
 from ._convert import Array, Handle, Struct, choice, pointer, text
 from ._graph import Graph
 from ._labels import Labels, Nodes
@@ -15,6 +15,27 @@ from ._table import Table, node_table
 
 ROW_TYPES = np.uint32, np.uint32, np.float64
 ROW_BYTES = 16
+
+
+class Filter:
+    """The targets that rankings may give: the allowed nodes, or all, but for the excluded ones.
+
+    A list of `targets` is looked up again by each query. A filter is made once, and then costs
+    nothing. `type` says where the labels are looked up.
+    """
+
+    def __init__(
+        self,
+        graph: Graph,
+        allowed: Nodes | None = None,
+        *,
+        excluded: Nodes = (),
+        type: str | None = None,
+    ) -> None:
+        kept = None if allowed is None else graph._labels.find("allowed", allowed, type)
+        left_out = graph._labels.find("excluded", excluded, type)
+        lists = 0 if kept is None else len(kept), pointer(kept), len(left_out), pointer(left_out)
+        self._handle = create("filter", lib.simgraph_filter_new, graph._open, *lists)
 
 
 class Query(TypedDict, total=False):
@@ -26,9 +47,10 @@ class Query(TypedDict, total=False):
     target_type: str | None
     exclude_links: bool
     worst: bool
+    filter: Filter | None
 
 
-def query_struct(labels: Labels, query: Query) -> Struct:
+def query_struct(labels: Labels, query: Query, cutoff: float | None) -> Struct:
     for name in query:
         choice("a query option", name, list(Query.__annotations__))
     fields: dict[str, object] = {}
@@ -41,6 +63,10 @@ def query_struct(labels: Labels, query: Query) -> Struct:
         if nodes is not None:
             ids = labels.find(f"{end}s", nodes, node_type)
             fields |= {f"{end}s": pointer(ids), f"{end}_count": len(ids)}
+    if targets_filter := query.get("filter"):
+        fields["filter"] = targets_filter._handle
+    if cutoff is not None:
+        fields["cutoff"] = ffi.new("double *", cutoff)
     return Struct(
         "simgraph_query",
         exclude_links=bool(query.get("exclude_links")),

@@ -8,6 +8,7 @@ import polars
 import pyarrow
 import pytest
 import simgraph
+from simgraph._ranking import Filter
 from simgraph import Graph, Ids, Model
 
 
@@ -167,3 +168,21 @@ def test_folds_and_tuning(random_graph):
 def test_manual(page, project, run_manual, capsys, monkeypatch):
     monkeypatch.chdir(project)
     run_manual(page, capsys)
+
+
+def test_a_filter_and_a_cutoff_narrow_a_ranking():
+    graph = simgraph.Graph.from_edges(list("aaabbc"), list("xyzxyx"))
+    model = simgraph.Model(graph, "cn")
+    assert model.similar("a") == [("b", 2), ("c", 1)]
+    assert model.similar("a", cutoff=1.5) == [("b", 2)]
+    assert model.similar("a", filter=Filter(graph, excluded=["b"])) == [("c", 1)]
+    only_c = Filter(graph, ["b", "c"], excluded=["b"])
+    assert list(model.top_k(5, filter=only_c)) == [("a", "c", 1), ("b", "c", 1)]
+    assert len(model.top_k(1, cutoff=2)) == 4
+
+
+def test_keywords_join_the_measure_string():
+    graph = simgraph.Graph.from_edges(list("aaabbc"), list("xyzxyx"))
+    model = simgraph.Model(graph, "vote:k=3", by="ra1:tail=.5,weights=product", k=2)
+    assert model.description == "vote:by=(ra1:tail=0.5,weights=product),k=2"
+    assert model.report is None

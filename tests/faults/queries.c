@@ -209,7 +209,8 @@ static bool usual_measure_at(uint32_t index, scenario *subject)
     static const char *const variants[] = {
         "cn:weights=product",        "katz:decay=0.95",          "katz:solver=iterative",
         "commute:solver=iterative",  "resistance:sketch=0.5",    "vote:side=target,k=3",
-        "vote:by=(katz:decay=0.25)", "commute-pca:dimensions=3", NULL};
+        "vote:by=(katz:decay=0.25)", "commute-pca:dimensions=3", "cosine:weighting=bm25",
+        "rp3:weighting=bm25",        "ra:weighting=log",         NULL};
     uint32_t count = 0;
     while (simgraph_measure_at(count))
         count++;
@@ -226,7 +227,10 @@ static bool worded_measure_at(uint32_t index, scenario *subject)
     const simgraph_parameter *parameter = NULL;
     for (uint32_t i = 0; (measure = simgraph_measure_at(i)); i++)
         for (uint32_t j = 0; (parameter = simgraph_measure_parameter(measure, j)); j++) {
-            if (parameter->kind != SIMGRAPH_PARAMETER_CHOICE) continue;
+            /* Weighting is the same code for all measures, and has its variants above. */
+            if (parameter->kind != SIMGRAPH_PARAMETER_CHOICE ||
+                strcmp(parameter->name, "weighting") == 0)
+                continue;
             for (const char *bar = parameter->choices; (bar = strchr(bar + 1, '|'));) {
                 if (index-- > 0) continue;
                 name_measure(subject, measure->name);
@@ -285,12 +289,32 @@ static void rewrite_measure(trial *self)
     record_text(self, text);
 }
 
+static void filter_targets(trial *self)
+{
+    const simgraph_node nodes[] = {1, 2, 3, 4, 5, 6};
+    simgraph_filter *filter = NULL;
+    simgraph_model *model = NULL;
+    simgraph_cursor *cursor = NULL;
+    persist(self, simgraph_filter_new(self->ctx, graphs.typed, 6, nodes, 1, nodes, &filter));
+    persist(self, simgraph_model_new(self->ctx, graphs.typed, "pa", &model));
+    simgraph_query query = {sizeof query, .filter = filter};
+    persist(self, simgraph_cursor_best(self->ctx, model, &query, 1, &cursor));
+    simgraph_node target = 0;
+    uint64_t count = 0;
+    persist(self, simgraph_cursor_next(self->ctx, cursor, 1, NULL, &target, NULL, &count));
+    record(self, target);
+    simgraph_cursor_free(cursor);
+    simgraph_model_free(model);
+    simgraph_filter_free(filter);
+}
+
 uint32_t query_scenarios(scenario_visitor visit)
 {
+    scenario filters = {.name = "filters", .run = filter_targets};
     scenario strings = {.name = "measure strings", .run = rewrite_measure};
     scenario clustering = {"clustering", run_query, graphs.typed, .measure = "cosine",
                            .data = &queries[CLUSTERING]};
-    return (uint32_t)(!visit(&strings) + !visit(&clustering)) +
+    return (uint32_t)(!visit(&filters) + !visit(&strings) + !visit(&clustering)) +
            visit_small_graphs(visit, usual_measure_at, CLUSTERING, queries);
 }
 

@@ -181,6 +181,11 @@ static void test_models(void **state)
     simgraph_model *made = NULL;
     const double *coordinates = NULL;
     simgraph_model_free(NULL);
+    simgraph_filter *filter = NULL;
+    assert_needs(simgraph_filter_new(N(ctx), N(graph), 2, N(good), 2, N(good), N(&filter)));
+    assert_refused(simgraph_filter_new(ctx, graph, 2, bad, 0, NULL, &filter));
+    assert_refused(simgraph_filter_new(ctx, graph, 0, NULL, 2, bad, &filter));
+    simgraph_filter_free(NULL);
     char text[16];
     assert_needs(simgraph_measure_set(N(ctx), N("rp3"), "beta", N("1"), sizeof text, N(text)));
     assert_needs(simgraph_measure_get(N(ctx), N("rp3"), N("beta"), sizeof text, N(text)));

@@ -125,7 +125,8 @@ static void check_short_list(const simgraph_model *model, bool worst)
     for (uint32_t i = 0; i < LISTED; i++)
         list[i] = i * i % 41 * 7;
     simgraph_query query = {
-        sizeof query, &(simgraph_node){SOURCE}, 1, list, LISTED, NULL, NULL, true, worst};
+        sizeof query,  &(simgraph_node){SOURCE}, 1, list, LISTED, .exclude_links = true,
+        .worst = worst};
     simgraph_node targets[2][DEPTH];
     double scores[2][DEPTH];
     uint32_t count = 0;

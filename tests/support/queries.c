@@ -20,6 +20,7 @@ typedef struct check {
     simgraph_query query;
     bool unordered;
     double sign;
+    simgraph_node excluded; /* by the query's filter, if it has one */
     /* What a cursor gave. */
     simgraph_node *sources;
     simgraph_node *targets;
@@ -119,7 +120,8 @@ static bool is_candidate(const check *self, simgraph_node source, simgraph_node 
     const simgraph_node *links = NULL;
     uint32_t degree =
         simgraph_graph_neighbors(simgraph_model_graph(self->model), source, &links, NULL);
-    if (source == target || (self->unordered && target < source) ||
+    if (source == target || (query->filter && target == self->excluded) ||
+        (self->unordered && target < source) ||
         !listed(query->sources, query->source_count, source) ||
         !listed(query->targets, query->target_count, target) ||
         (query->exclude_links && degree && listed(links, degree, target)))
@@ -224,13 +226,13 @@ static void check_each_source(const check *self, uint64_t depth, double least)
     assert_int_equal(next, self->count);
 }
 
-static void check_top_k(check *self, uint32_t k)
+static void check_top_k(check *self, uint32_t k, double least)
 {
     simgraph_cursor *cursor = NULL;
     self->unordered = false;
     assert_ok(simgraph_cursor_top_k(ctx, self->model, &self->query, k, &cursor));
     drain(self, cursor);
-    check_each_source(self, k, -INFINITY);
+    check_each_source(self, k, least);
     if (self->nodes < 3) return;
 
     simgraph_node source = self->query.sources ? self->query.sources[0] : k % self->nodes;
@@ -240,7 +242,7 @@ static void check_top_k(check *self, uint32_t k)
     for (self->count = 0; self->count < found; self->count++)
         self->sources[self->count] = source;
     uint64_t next = 0;
-    check_list(self, source, source + 1, k, -INFINITY, &next);
+    check_list(self, source, source + 1, k, least, &next);
     assert_int_equal(next, found);
 }
 
@@ -265,7 +267,7 @@ static void check_overall(check *self, uint64_t count)
 {
     simgraph_cursor *cursor = NULL;
     self->unordered = !simgraph_graph_is_directed(simgraph_model_graph(self->model)) &&
-                      self->query.sources == self->query.targets;
+                      self->query.sources == self->query.targets && !self->query.filter;
     assert_ok(simgraph_cursor_best(ctx, self->model, &self->query, count, &cursor));
     drain(self, cursor);
     uint64_t next = 0;
@@ -283,8 +285,34 @@ static void check_rankings(check *self, simgraph_query query, uint32_t k, uint64
     query.size = sizeof query;
     self->query = query;
     self->sign = simgraph_model_measure(self->model)->distance != query.worst ? -1 : 1;
-    check_top_k(self, k);
+    check_top_k(self, k, -INFINITY);
     check_overall(self, count);
+}
+
+/* A query's own cutoff, together with k and with N, and a filter. */
+static void check_limits(check *self)
+{
+    simgraph_filter *filter = NULL;
+    self->excluded = self->nodes / 2;
+    assert_ok(simgraph_filter_new(ctx, simgraph_model_graph(self->model), 0, NULL, 1,
+                                  &self->excluded, &filter));
+    self->query = (simgraph_query){sizeof self->query, .filter = filter};
+    self->sign = simgraph_model_measure(self->model)->distance ? -1 : 1;
+    self->unordered = false;
+    double least = pick_cutoff(self);
+    double cutoff = self->sign * least;
+    self->query.cutoff = &cutoff;
+    check_top_k(self, 3, least);
+
+    simgraph_cursor *cursor = NULL;
+    uint64_t count = (uint64_t)self->nodes * self->nodes / 3;
+    assert_ok(simgraph_cursor_best(ctx, self->model, &self->query, count, &cursor));
+    simgraph_filter_free(filter);
+    drain(self, cursor);
+    uint64_t next = 0;
+    check_list(self, 0, self->nodes, count, least, &next);
+    assert_int_equal(next, self->count);
+    self->query.cutoff = NULL;
 }
 
 static void check_sets(check *self)
@@ -330,6 +358,7 @@ void check_all_queries(const simgraph_model *model, const expected_scores *expec
     check_rankings(&self, (simgraph_query){.exclude_links = false}, nodes * 2 / 3 + 1, 1);
     check_rankings(&self, (simgraph_query){.worst = true}, 3, 20);
     if (nodes >= 3) check_sets(&self);
+    if (nodes >= 3) check_limits(&self);
     free(self.row_scale);
     free(self.sources);
     free(self.targets);
