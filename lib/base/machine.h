@@ -1,6 +1,8 @@
-/* What the machine, or the container, lets this process use. */
+/* The processor's vector instructions. Its cores and memory are in platform/platform.h. */
 #ifndef SG_BASE_MACHINE_H
 #define SG_BASE_MACHINE_H
+
+#include "platform/platform.h"
 
 #include <simgraph/context.h>
 
@@ -23,8 +25,6 @@
 #define SG_VARIANT(instructions, name) ((void)(instructions), name##_portable)
 #endif
 
-uint32_t sg_machine_cores(void);
-uint64_t sg_machine_memory(void);
 simgraph_instructions sg_machine_instructions(void);
 
 #endif

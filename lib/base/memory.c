@@ -3,12 +3,12 @@
 #include "base/memory.h"
 
 #include "base/text.h"
+#include "platform/platform.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
-enum { ALIGNMENT = 64, PAGE = 4096, HUGE_PAGE = 2 << 20 };
+enum { ALIGNMENT = 64 };
 
 typedef struct sg_block {
     struct sg_block *previous;
@@ -29,13 +29,8 @@ static void *system_allocator(void *user, void *block, size_t old_size, size_t n
         return NULL;
     }
     char *start = realloc(block, new_size);
-#ifdef MADV_HUGEPAGE
     /* Large arrays are filled at once and read at random: huge pages save faults and TLB misses. */
-    if (start && new_size >= HUGE_PAGE) {
-        size_t lead = (uintptr_t)start % PAGE;
-        madvise(start - lead, new_size + lead, MADV_HUGEPAGE);
-    }
-#endif
+    if (start) sg_prefer_huge_pages(start, new_size);
     return start;
 }
 

@@ -2,11 +2,9 @@
  * loop allocates nothing and the calling thread pays for one start only. */
 #include "base/parallel.h"
 
-#include <pthread.h>
-#include <sched.h>
-#include <signal.h>
+#include "platform/platform.h"
 
-enum { STEPS_PER_WORKER = 100000, REPORTS = 256, JOIN_TRIES = 50000 };
+enum { STEPS_PER_WORKER = 100000, REPORTS = 256 };
 
 typedef struct team {
     sg_loop loop;
@@ -18,8 +16,6 @@ typedef struct member {
     team *team;
     uint32_t worker;
     simgraph_status status;
-    atomic_bool running;
-    cpu_set_t cores; /* that its thread may use once it runs */
 } member;
 
 uint32_t sg_workers(const simgraph_context *ctx, double steps)
@@ -49,59 +45,16 @@ static void draw_chunks(member *self)
     }
 }
 
-static void *work(void *argument);
-
-/* Linux often queues a new thread behind its creator, where it waits for milliseconds while another
- * core is idle. So the thread starts on any other core, and then takes all of them back. */
-static bool start_elsewhere(pthread_t *thread, member *follower)
-{
-    cpu_set_t others;
-    pthread_attr_t attributes;
-    if (sched_getaffinity(0, sizeof others, &others) != 0) return false;
-    follower->cores = others;
-    CPU_CLR((size_t)sched_getcpu(), &others);
-    if (CPU_COUNT(&others) == 0 || pthread_attr_init(&attributes) != 0) return false;
-    bool started = pthread_attr_setaffinity_np(&attributes, sizeof others, &others) == 0 &&
-                   pthread_create(thread, &attributes, work, follower) == 0;
-    pthread_attr_destroy(&attributes);
-    return started;
-}
-
-/* The host's signals must not land on our threads, which inherit this mask. */
-static bool start_thread(pthread_t *thread, member *follower)
-{
-    sigset_t all;
-    sigset_t previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
-    bool started =
-        start_elsewhere(thread, follower) || pthread_create(thread, NULL, work, follower) == 0;
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    return started;
-}
-
-static void *work(void *argument)
+static void work(void *argument)
 {
     member *self = argument;
     const sg_loop *loop = &self->team->loop;
-    if (self->worker > 0 && CPU_COUNT(&self->cores))
-        sched_setaffinity(0, sizeof self->cores, &self->cores);
-    atomic_store(&self->running, true);
     member follower = {.team = self->team, .worker = self->worker + 1};
-    pthread_t thread;
+    sg_thread thread;
     bool started = follower.worker < loop->workers && follower.worker * loop->grain < loop->count &&
-                   start_thread(&thread, &follower);
+                   sg_thread_start(&thread, work, &follower);
     draw_chunks(self);
-    if (!started) return NULL;
-    /* If the other cores were too busy to run it, this one is now free. */
-    if (!atomic_load(&follower.running) && CPU_COUNT(&follower.cores))
-        pthread_setaffinity_np(thread, sizeof follower.cores, &follower.cores);
-    /* It is usually about to end, and waking from a sleep would take longer than that. Yielding
-     * here would give a whole time slice away on a busy machine. */
-    for (int tries = 0; tries < JOIN_TRIES && atomic_load(&follower.running); tries++)
-        if (pthread_tryjoin_np(thread, NULL) == 0) return NULL;
-    pthread_join(thread, NULL);
-    return NULL;
+    if (started) sg_thread_join(&thread);
 }
 
 simgraph_status sg_parallel_for(simgraph_context *ctx, sg_loop loop)

@@ -1,0 +1,103 @@
+/* Default limits, from made-up control groups and from real resource limits in a child process. */
+#include "platform/platform.h"
+#include "support/support.h"
+
+#include <ftw.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static void put(const char *name, const char *text)
+{
+    char path[200];
+    snprintf(path, sizeof path, "%s", name);
+    for (char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(path, 0700);
+        *slash = '/';
+    }
+    FILE *file = fopen(path, "w");
+    assert_non_null(file);
+    fputs(text, file);
+    fclose(file);
+}
+
+static void check(const char *memberships, const char *mount, double cores, double bytes)
+{
+    put("cgroup", memberships);
+    sg_group_limits limits = sg_read_group_limits("cgroup", mount);
+    assert_close(limits.cores, cores, 0, 0);
+    assert_close(limits.bytes, bytes, 0, 0);
+}
+
+static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *place)
+{
+    (void)about;
+    (void)kind;
+    (void)place;
+    return remove(path);
+}
+
+static void control_groups_bind_from_above(void **state)
+{
+    (void)state;
+    char folder[] = "/tmp/simgraph-limits-XXXXXX";
+    assert_non_null(mkdtemp(folder));
+    assert_int_equal(chdir(folder), 0);
+
+    put("two/jobs/memory.max", "9000\n");
+    put("two/jobs/7/memory.max", "5000\n");
+    put("two/jobs/7/cpu.max", "max 100000\n");
+    put("two/jobs/7/step/memory.max", "max\n");
+    put("two/jobs/7/step/cpu.max", "150000 100000\n");
+    check("0::/jobs/7/step\n", "two", 1.5, 5000);
+    check("0::/jobs/8\n", "two", INFINITY, 9000);
+    check("0::/\n", "two", INFINITY, INFINITY);
+    put("two/memory.max", "7000\n");
+    check("0::/\n", "two", INFINITY, 7000);
+    check("0::/named/from:outside\n", "two", INFINITY, 7000);
+
+    put("one/memory/memory.limit_in_bytes", "8000\n");
+    put("one/memory/job/memory.limit_in_bytes", "3000\n");
+    put("one/cpu/cpu.cfs_quota_us", "-1\n");
+    put("one/cpu/share/cpu.cfs_quota_us", "200000\n");
+    put("one/cpu/share/cpu.cfs_period_us", "50000\n");
+    check("9:cpuset:/job\n5:memory:/job/task\n3:cpuacct,cpu:/share\n0::/job\n", "one", 4, 3000);
+    check("5:memory:/docker/abc\n3:cpu,cpuacct:/\n", "one", INFINITY, 8000);
+    check("nonsense\n1:\n", "one", INFINITY, INFINITY);
+
+    assert_int_equal(chdir("/"), 0);
+    assert_int_equal(nftw(folder, remove_entry, 8, FTW_DEPTH), 0);
+}
+
+/* A state chooses the limit on data. The child says whether its default is what the limit leaves.
+ */
+static void resource_limits_lower_the_default(void **state)
+{
+    const rlim_t bytes = 200000000;
+    pid_t child = fork();
+    if (child == 0) {
+        setrlimit(*state ? RLIMIT_DATA : RLIMIT_AS, &(struct rlimit){bytes, bytes});
+        uint64_t limit = sg_machine_memory();
+        /* A sanitizer has mapped terabytes, and so leaves nothing. */
+        _exit(limit == 1 ? SKIPPED : limit > bytes || limit < bytes / 2);
+    }
+    int status = -1;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    if (WEXITSTATUS(status) == SKIPPED) skip();
+    assert_int_equal(status, 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(control_groups_bind_from_above),
+        {"address_space", resource_limits_lower_the_default, NULL, NULL, NULL},
+        {"data_size", resource_limits_lower_the_default, NULL, NULL, &(int){1}}};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
