@@ -3,10 +3,7 @@ set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(EXPAT REQUIRED)
-find_path(SIMGRAPH_AMD_INCLUDE_DIR amd.h PATH_SUFFIXES suitesparse REQUIRED)
-find_library(SIMGRAPH_AMD_LIBRARY amd REQUIRED)
 # xxHash is used as a header alone, through XXH_INLINE_ALL.
 find_path(SIMGRAPH_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
-set(simgraph_dependencies
-  Threads::Threads ZLIB::ZLIB EXPAT::EXPAT ${SIMGRAPH_AMD_LIBRARY} m)
+set(simgraph_dependencies Threads::Threads ZLIB::ZLIB EXPAT::EXPAT m)

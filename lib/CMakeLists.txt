@@ -5,8 +5,7 @@ simgraph_compile_settings(simgraph_objects)
 set_target_properties(simgraph_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden INTERPROCEDURAL_OPTIMIZATION OFF)
 target_include_directories(simgraph_objects PRIVATE . ../include)
-target_include_directories(simgraph_objects SYSTEM PRIVATE
-  ${SIMGRAPH_AMD_INCLUDE_DIR} ${SIMGRAPH_XXHASH_INCLUDE_DIR})
+target_include_directories(simgraph_objects SYSTEM PRIVATE ${SIMGRAPH_XXHASH_INCLUDE_DIR})
 target_link_libraries(simgraph_objects PRIVATE ${simgraph_dependencies})
 
 add_library(simgraph SHARED $<TARGET_OBJECTS:simgraph_objects>)

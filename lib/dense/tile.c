@@ -16,23 +16,22 @@
 #define EACH(index, count) \
     _Pragma("GCC unroll 8") for (size_t index = 0; (index) < (count); (index)++)
 
-/* The body of a kernel whose rows are `count` values of the type `vector`. */
+/* The body of a kernel whose rows are `count` vectors of `lanes` numbers each. */
 /* clang-format off */
-#define MULTIPLY_TILE(vector, count, load, store, splat, multiply_add) \
-    const size_t lanes = sizeof(vector) / sizeof(double); \
+#define MULTIPLY_TILE(vector, lanes, count, load, store, splat, multiply_add) \
     const sg_tile at = *tile; \
     vector sums[SG_TILE_ROWS][count]; \
     EACH(i, SG_TILE_ROWS) { \
         __builtin_prefetch(at.result + i * at.result_stride); \
-        __builtin_prefetch(at.result + i * at.result_stride + lanes * (count) - 1); \
+        __builtin_prefetch(at.result + i * at.result_stride + (size_t)(lanes) * (count) - 1); \
         EACH(j, count) sums[i][j] = splat(0); \
     } \
     for (size_t k = 0; k < at.left.columns; k++) \
         EACH(i, SG_TILE_ROWS) EACH(j, count) \
             sums[i][j] = multiply_add(splat(*sg_dense_at(at.left, i, k)), \
-                                      load(at.right + (k * (count) + j) * lanes), sums[i][j]); \
+                                      load(at.right + (k * (count) + j) * (lanes)), sums[i][j]); \
     EACH(i, SG_TILE_ROWS) EACH(j, count) { \
-        double *result = at.result + i * at.result_stride + j * lanes; \
+        double *result = at.result + i * at.result_stride + j * (lanes); \
         vector sum = splat(at.factor) * sums[i][j]; \
         if (at.add) sum += load(result); \
         store(result, sum); \
@@ -49,18 +48,20 @@
 
 static void multiply_portable(const sg_tile *tile)
 {
-    MULTIPLY_TILE(double, SG_TILE_COLUMNS, LOAD, STORE, (double), MULTIPLY_ADD);
+    MULTIPLY_TILE(double, 1, SG_TILE_COLUMNS, LOAD, STORE, (double), MULTIPLY_ADD);
 }
 
 #if SG_X86
 SG_AVX2 static void multiply_avx2(const sg_tile *tile)
 {
-    MULTIPLY_TILE(__m256d, 2, _mm256_loadu_pd, _mm256_storeu_pd, _mm256_set1_pd, _mm256_fmadd_pd);
+    MULTIPLY_TILE(__m256d, 4, 2, _mm256_loadu_pd, _mm256_storeu_pd, _mm256_set1_pd,
+                  _mm256_fmadd_pd);
 }
 
 SG_AVX512 static void multiply_avx512(const sg_tile *tile)
 {
-    MULTIPLY_TILE(__m512d, 2, _mm512_loadu_pd, _mm512_storeu_pd, _mm512_set1_pd, _mm512_fmadd_pd);
+    MULTIPLY_TILE(__m512d, 8, 2, _mm512_loadu_pd, _mm512_storeu_pd, _mm512_set1_pd,
+                  _mm512_fmadd_pd);
 }
 #endif
 

@@ -1,5 +1,5 @@
 /* Right-hand sides in blocks. Each worker takes a whole block at a time, so workers never wait for
- * one another, and BLAS is never called from them. */
+ * one another. */
 #include "base/parallel.h"
 #include "solvers/plan.h"
 

@@ -5,7 +5,7 @@
 #include "solvers/plan.h"
 
 #define NANOSECOND 1e-9
-#define DENSE_RATE 30e9 /* floating-point operations a second, for each BLAS thread */
+#define DENSE_RATE 30e9 /* floating-point operations a second, for each thread */
 
 enum {
     BLOCK_GAIN = 3, /* how much less a right-hand side costs in a full block */
@@ -144,8 +144,8 @@ sg_choice sg_best_factor(const simgraph_context *ctx, const sg_solver *solver,
 {
     const sg_preparation *prepared = &solver->prepared;
     sg_choice best = {.way = SG_WAY_FACTOR, .seconds = INFINITY, .bytes = INFINITY};
-    for (uint32_t i = 0; i < solver->analysis->division_count; i++) {
-        sg_division division = solver->analysis->divisions[i];
+    for (uint32_t i = 0; i < prepared->analysis->division_count; i++) {
+        sg_division division = prepared->analysis->divisions[i];
         if (prepared->factored && division.core_size != prepared->factor.core.size) continue;
         for (int invert = load->diagonal || prepared->factor.inverse[0]; invert < 2; invert++) {
             sg_choice choice = price_factor(ctx, solver, load, division, invert);

@@ -1,11 +1,19 @@
 /* Choosing a way, and preparing it.
  *
- * Each preparation is bought once the time that it could have saved, on this query and those
- * before, passes its price. That holds for the analysis too, which on a social graph costs more
- * than several solves. A preparation is built aside and kept only on success. */
+ * Each preparation is bought once the time that it could have saved passes its price. That holds
+ * for the analysis too, which on a social graph costs more than several solves.
+ *
+ * Earlier queries count towards the price, but one query then pays for them all, and it may have a
+ * deadline. So it pays no more than a short pause, unless it asks for pairs, which a factor makes a
+ * thousand times quicker; and never what a query has been cancelled in paying.
+ *
+ * A preparation is built aside and kept only on success. Meanwhile other threads go on with what is
+ * there, and wait only for what their own query would buy. */
 #include "solvers/plan.h"
 
 #include "base/lock.h"
+
+#define PAUSE 0.02 /* seconds */
 
 enum {
     SMALL_NETWORK = 2000, /* entries below which the analysis counts as free */
@@ -51,8 +59,8 @@ static simgraph_status peel(simgraph_context *ctx, sg_arena *arena, const sg_sol
     return status;
 }
 
-static simgraph_status prepare_way(simgraph_context *ctx, sg_arena *arena, const sg_solver *solver,
-                                   const sg_choice *choice, sg_preparation *next)
+static simgraph_status prepare_way(simgraph_context *ctx, sg_arena *arena, const sg_choice *choice,
+                                   sg_preparation *next)
 {
     sg_stage *stage = &next->stage;
     const sg_network *rest = &stage->reduction.rest;
@@ -60,7 +68,7 @@ static simgraph_status prepare_way(simgraph_context *ctx, sg_arena *arena, const
     simgraph_status status = SIMGRAPH_OK;
     if (choice->way == SG_WAY_FACTOR) {
         if (!next->factored)
-            status = sg_factorize(ctx, arena, &next->reduction, solver->analysis, &choice->division,
+            status = sg_factorize(ctx, arena, &next->reduction, next->analysis, &choice->division,
                                   factor);
         next->factored = true;
         if (!status && choice->invert && !factor->inverse[0])
@@ -76,60 +84,86 @@ static simgraph_status prepare_way(simgraph_context *ctx, sg_arena *arena, const
     return status;
 }
 
-/* Prepares a choice, or peels if there is none. */
-static simgraph_status prepare(simgraph_context *ctx, sg_solver *solver, const sg_choice *choice)
+static simgraph_status analyze(simgraph_context *ctx, sg_arena *arena, sg_preparation *next)
 {
-    sg_arena arena = {0};
-    sg_preparation next = solver->prepared;
-    simgraph_status status =
-        choice ? prepare_way(ctx, &arena, solver, choice, &next) : peel(ctx, &arena, solver, &next);
-    if (!status) {
-        solver->prepared = next;
-        sg_arena_adopt(&solver->arena, &arena);
-    }
-    sg_arena_free(&arena);
-    return status;
+    sg_analysis *analysis = SG_NEW(ctx, arena, sg_analysis, 1);
+    if (!analysis) return arena->status;
+    next->analysis = analysis;
+    return sg_analyze(ctx, arena, &next->reduction.rest.sides[0], analysis);
 }
 
-static simgraph_status analyze(simgraph_context *ctx, sg_solver *solver)
+static bool is_prepared(const sg_preparation *prepared, const sg_choice *choice)
 {
-    sg_arena arena = {0};
-    sg_analysis *analysis = SG_NEW(ctx, &arena, sg_analysis, 1);
-    simgraph_status status = arena.status;
-    if (!status)
-        status = sg_analyze(ctx, &arena, &solver->prepared.reduction.rest.sides[0], analysis);
-    if (!status) {
-        solver->analysis = analysis;
-        sg_arena_adopt(&solver->arena, &arena);
-    }
-    sg_arena_free(&arena);
-    return status;
+    const sg_stage *stage = &prepared->stage;
+    if (choice->way == SG_WAY_FACTOR)
+        return prepared->factored && (!choice->invert || prepared->factor.inverse[0]);
+    if (choice->way == SG_WAY_SEIDEL && !stage->lower_counts) return false;
+    if (choice->way == SG_WAY_APPROXIMATE && !stage->approximation.nodes) return false;
+    return choice->way == SG_WAY_SWEEPS || stage->contraction > 0 || stage->tree.branches;
 }
 
-static bool should_peel(const simgraph_context *ctx, const sg_solver *solver,
-                        const sg_workload *load)
+/* What a query must prepare next. */
+typedef struct purchase {
+    enum { BUY_NOTHING, BUY_PEELING, BUY_ANALYSIS, BUY_CHOICE } item;
+    double price;
+} purchase;
+
+/* A query, and what it may spend. */
+typedef struct buyer {
+    const simgraph_context *ctx;
+    const sg_solver *solver;
+    const sg_workload *load;
+    double seconds; /* that its best iteration takes */
+    double limit;   /* the highest price towards which earlier queries count */
+} buyer;
+
+/* The time of the iterations that a preparation could have saved. */
+static double savings(const buyer *query, double price)
 {
+    return query->seconds + (price < query->limit ? query->solver->spent : 0);
+}
+
+static bool should_peel(const buyer *query)
+{
+    const sg_solver *solver = query->solver;
     const sg_sparse *links = &solver->system.links;
     if (solver->prepared.peeled) return false;
-    double seconds = sg_best_iteration(ctx, solver, load).seconds;
-    if (isinf(seconds) || (load->transposed && !solver->system.symmetric)) return true;
+    if (isinf(query->seconds) || (query->load->transposed && !solver->system.symmetric))
+        return true;
     if (solver->method == SG_METHOD_AUTO && sg_sparse_entries(links) < SMALL_NETWORK) return true;
-    double price = sg_peel_seconds(solver) * (sg_is_thin(links) ? 1 : 8);
+    double price = sg_peel_seconds(solver);
     double bytes = (solver->system.symmetric ? 24 : 120) * (double)sg_sparse_entries(links);
-    return solver->spent + seconds > price &&
-           bytes + 100.0 * links->size < (double)sg_memory_available(ctx) / 2;
+    return savings(query, price) > price * (sg_is_thin(links) ? 1 : 8) &&
+           bytes + 100.0 * links->size < (double)sg_memory_available(query->ctx) / 2;
 }
 
-static bool should_analyze(const simgraph_context *ctx, const sg_solver *solver, double seconds)
+static bool should_analyze(const buyer *query)
 {
-    const sg_sparse *pattern = &solver->prepared.stage.reduction.rest.sides[0];
-    if (solver->analysis || solver->method == SG_METHOD_ITERATIVE || !solver->prepared.peeled ||
-        !sg_can_analyze(pattern))
+    const sg_solver *solver = query->solver;
+    const sg_preparation *prepared = &solver->prepared;
+    const sg_sparse *pattern = &prepared->reduction.rest.sides[0];
+    if (prepared->analysis || solver->method == SG_METHOD_ITERATIVE || !prepared->peeled)
         return false;
-    if (isinf(seconds) || sg_sparse_entries(pattern) < SMALL_NETWORK) return true;
-    return solver->spent + seconds >
-               sg_analysis_seconds(solver) * (sg_is_thin(&solver->system.links) ? 0.1 : 2) &&
-           sg_analysis_bytes(pattern) < (double)sg_memory_available(ctx);
+    if (isinf(query->seconds) || sg_sparse_entries(pattern) < SMALL_NETWORK) return true;
+    double price = sg_analysis_seconds(solver);
+    return savings(query, price) > price * (sg_is_thin(&solver->system.links) ? 0.1 : 2) &&
+           sg_analysis_bytes(pattern) < (double)sg_memory_available(query->ctx);
+}
+
+/* Past solves count as more to come, so that many small queries buy what a large one does. Other
+ * things being near equal, the factor is the more accurate. */
+static bool should_factorize(const buyer *query, sg_choice *factor)
+{
+    sg_workload with_past = *query->load;
+    with_past.solves += query->solver->past.solves;
+    with_past.pairs += query->solver->past.pairs;
+    *factor = sg_best_factor(query->ctx, query->solver, &with_past);
+    double saved = savings(query, factor->setup);
+    if (factor->setup >= query->limit || factor->seconds >= 1.5 * saved) {
+        *factor = sg_best_factor(query->ctx, query->solver, query->load);
+        saved = query->seconds;
+    }
+    return factor->seconds < 1.5 * saved + 1e-4;
 }
 
 static simgraph_status refuse(simgraph_context *ctx, const sg_solver *solver,
@@ -139,10 +173,6 @@ static simgraph_status refuse(simgraph_context *ctx, const sg_solver *solver,
         return sg_fail(ctx, SIMGRAPH_ERROR_ACCURACY,
                        "the iteration cannot reach the tolerance on this graph; use solver=auto or "
                        "a larger tolerance");
-    if (!solver->analysis)
-        return sg_fail(ctx, SIMGRAPH_ERROR_LIMIT,
-                       "this query needs a factorisation, and the graph is too large for one; ask "
-                       "for pairs, or use a larger tolerance");
     const char *way_out = SG_RAISE_MEMORY ", or use a larger tolerance";
     if (load->diagonal)
         way_out = SG_RAISE_MEMORY
@@ -154,38 +184,70 @@ static simgraph_status refuse(simgraph_context *ctx, const sg_solver *solver,
     return sg_memory_require(ctx, bytes, "the factorisation that this query calls for", way_out);
 }
 
-static simgraph_status choose(simgraph_context *ctx, sg_solver *solver, const sg_workload *load,
-                              sg_choice *choice)
+/* Makes a choice, unless something must be bought first. Hold the lock. */
+static simgraph_status choose(simgraph_context *ctx, const sg_solver *solver,
+                              const sg_workload *load, bool may_prepare, sg_choice *choice,
+                              purchase *next)
 {
-    simgraph_status status = should_peel(ctx, solver, load) ? prepare(ctx, solver, NULL) : 0;
-    if (status) return status;
     *choice = sg_best_iteration(ctx, solver, load);
     if (load->diagonal && solver->method == SG_METHOD_AUTO && choice->seconds > PATIENCE)
         choice->seconds = INFINITY;
-    if (should_analyze(ctx, solver, choice->seconds)) status = analyze(ctx, solver);
-    if (status) return status;
-
-    sg_choice factor = {.seconds = INFINITY};
-    if (solver->analysis) {
-        /* Past solves count as more to come, so that many small queries buy what a large one does.
-         * Other things being near equal, the factor is the more accurate. */
-        sg_workload with_past = *load;
-        with_past.solves += solver->past.solves;
-        with_past.pairs += solver->past.pairs;
-        factor = sg_best_factor(ctx, solver, &with_past);
-        if (factor.seconds < 1.5 * (choice->seconds + solver->spent) + 1e-4) *choice = factor;
+    double pause = load->pairs > 0 ? INFINITY : fmax(PAUSE, 2 * choice->seconds);
+    buyer query = {ctx, solver, load, choice->seconds,
+                   may_prepare ? fmin(pause, solver->refused / 2) : 0};
+    if (should_peel(&query)) {
+        *next = (purchase){BUY_PEELING, sg_peel_seconds(solver)};
+    } else if (should_analyze(&query)) {
+        *next = (purchase){BUY_ANALYSIS, sg_analysis_seconds(solver)};
+    } else {
+        sg_choice factor = {.seconds = INFINITY};
+        if (solver->prepared.analysis && should_factorize(&query, &factor)) *choice = factor;
+        if (isinf(choice->seconds)) return refuse(ctx, solver, load, &factor);
+        *next = (purchase){is_prepared(&solver->prepared, choice) ? BUY_NOTHING : BUY_CHOICE,
+                           choice->way == SG_WAY_FACTOR ? choice->setup : INFINITY};
     }
-    return isinf(choice->seconds) ? refuse(ctx, solver, load, &factor) : SIMGRAPH_OK;
+    return SIMGRAPH_OK;
+}
+
+/* Adds to the route's copy of the preparations, and on success to the solver's. */
+static simgraph_status buy(simgraph_context *ctx, sg_solver *solver, purchase wanted,
+                           sg_route *route)
+{
+    sg_arena arena = {0};
+    sg_preparation *next = &route->prepared;
+    simgraph_status status = wanted.item == BUY_PEELING ? peel(ctx, &arena, solver, next)
+                             : wanted.item == BUY_ANALYSIS
+                                 ? analyze(ctx, &arena, next)
+                                 : prepare_way(ctx, &arena, &route->choice, next);
+    if (!status) sg_arena_adopt(&solver->arena, &arena);
+    sg_arena_free(&arena);
+    pthread_mutex_lock(&solver->lock);
+    if (!status) solver->prepared = *next;
+    if (status == SIMGRAPH_ERROR_CANCELLED) solver->refused = fmin(solver->refused, wanted.price);
+    pthread_mutex_unlock(&solver->lock);
+    return status;
 }
 
 simgraph_status sg_find_route(simgraph_context *ctx, sg_solver *solver, const sg_workload *load,
                               sg_route *route)
 {
-    simgraph_status status = sg_await_lock(ctx, &solver->lock);
-    if (status) return status;
-    status = choose(ctx, solver, load, &route->choice);
-    if (!status) status = prepare(ctx, solver, &route->choice);
-    route->prepared = solver->prepared;
-    pthread_mutex_unlock(&solver->lock);
+    bool may_prepare = pthread_mutex_trylock(&solver->preparing) == 0;
+    simgraph_status status = SIMGRAPH_OK;
+    for (bool ready = false; !ready && !status;) {
+        purchase next = {0};
+        pthread_mutex_lock(&solver->lock);
+        status = choose(ctx, solver, load, may_prepare, &route->choice, &next);
+        route->prepared = solver->prepared;
+        pthread_mutex_unlock(&solver->lock);
+        if (status || next.item == BUY_NOTHING) break;
+        if (may_prepare) {
+            status = buy(ctx, solver, next, route);
+            ready = next.item == BUY_CHOICE;
+        } else {
+            status = sg_await_lock(ctx, &solver->preparing);
+            may_prepare = !status;
+        }
+    }
+    if (may_prepare) pthread_mutex_unlock(&solver->preparing);
     return status;
 }

@@ -22,7 +22,8 @@ enum { SG_ITERATIVE_WAYS = SG_WAY_FACTOR };
 typedef struct sg_preparation {
     sg_stage stage;
     bool peeled;
-    sg_reduction reduction; /* as peeled, before the stage renumbered it */
+    sg_reduction reduction;      /* as peeled, before the stage renumbered it */
+    const sg_analysis *analysis; /* or NULL */
     bool factored;
     sg_factor factor;
 } sg_preparation;
@@ -31,15 +32,17 @@ struct sg_solver {
     sg_system system;
     sg_method method;
 
-    pthread_mutex_t diagonal_lock; /* guards these two, and is taken before the other lock */
+    pthread_mutex_t diagonal_lock; /* guards these two, and is taken before the other locks */
     sg_arena diagonal_arena;
     sg_diagonal diagonal;
 
-    pthread_mutex_t lock; /* guards all below */
-    sg_arena arena;
+    pthread_mutex_t preparing; /* held, for however long, by the one thread that may prepare */
+    sg_arena arena;            /* belongs to that thread */
+
+    pthread_mutex_t lock; /* guards all below, and is never held for long */
     sg_preparation prepared;
-    const sg_analysis *analysis;
-    double spent; /* predicted seconds of the iterations so far */
+    double refused; /* the least price of a preparation that has been cancelled */
+    double spent;   /* predicted seconds of the iterations so far */
     struct {
         double solves;
         double pairs;

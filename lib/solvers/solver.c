@@ -2,8 +2,6 @@
  * slow or cannot reach the tolerance, choose again with what has been learnt. */
 #include "solvers/plan.h"
 
-#include "base/lock.h"
-
 const simgraph_parameter sg_tolerance_parameter = {
     .name = "tolerance",
     .summary = "the error allowed, as a share of each distance or of a row's largest similarity",
@@ -32,6 +30,8 @@ simgraph_status sg_solver_new(simgraph_context *ctx, const sg_system *system, sg
         (sg_solver){.system = *system,
                     .method = method,
                     .diagonal_lock = PTHREAD_MUTEX_INITIALIZER,
+                    .preparing = PTHREAD_MUTEX_INITIALIZER,
+                    .refused = INFINITY,
                     .lock = PTHREAD_MUTEX_INITIALIZER,
                     .arena = arena,
                     .prepared.stage = {.reduction = {.size = system->links.size, .rest = whole},
@@ -44,17 +44,17 @@ void sg_solver_free(sg_solver *solver)
 {
     if (!solver) return;
     pthread_mutex_destroy(&solver->diagonal_lock);
+    pthread_mutex_destroy(&solver->preparing);
     pthread_mutex_destroy(&solver->lock);
     sg_arena_free(&solver->diagonal_arena);
     sg_arena_free(&solver->arena);
 }
 
 /* Takes note of a route that has done a share of the workload. */
-static simgraph_status learn(simgraph_context *ctx, sg_solver *solver, sg_workload *load,
-                             const sg_choice *choice, sg_trial trial, double share)
+static void learn(sg_solver *solver, sg_workload *load, const sg_choice *choice, sg_trial trial,
+                  double share)
 {
-    simgraph_status status = sg_await_lock(ctx, &solver->lock);
-    if (status) return status;
+    pthread_mutex_lock(&solver->lock);
     solver->past.solves += share * load->solves;
     solver->past.pairs += share * load->pairs;
     if (choice->way != SG_WAY_FACTOR) {
@@ -65,7 +65,6 @@ static simgraph_status learn(simgraph_context *ctx, sg_solver *solver, sg_worklo
         if (trial.outcome == SG_STALLED) load->failed[choice->way] = true;
     }
     pthread_mutex_unlock(&solver->lock);
-    return SIMGRAPH_OK;
 }
 
 simgraph_status sg_solve_workload(simgraph_context *ctx, sg_solver *solver, sg_workload load,
@@ -91,7 +90,7 @@ simgraph_status sg_solve_workload(simgraph_context *ctx, sg_solver *solver, sg_w
         else
             status = sg_solve_batch(ctx, solver, route, request, pending, &count, &trial);
         double share = load.diagonal ? 0 : (double)(before - count) / load.iterated;
-        if (!status) status = learn(ctx, solver, &load, &route->choice, trial, share);
+        if (!status) learn(solver, &load, &route->choice, trial, share);
     }
     sg_arena_free(&scratch);
     return status;

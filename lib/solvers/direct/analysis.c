@@ -1,41 +1,12 @@
-/* The order comes from AMD, the elimination tree from Liu's method, and the counts from that of
- * Gilbert, Ng and Peyton, so the time is nearly linear in the graph however large the fill. */
+/* The elimination tree comes from Liu's method, and the counts from that of Gilbert, Ng and Peyton,
+ * so the time is nearly linear in the graph however large the fill. */
 #include "solvers/direct/analysis.h"
 
-#include <amd.h>
+#include "solvers/direct/ordering.h"
+
 #include <string.h>
 
-enum { AMD_ARRAYS = 9, SMALLEST_THRESHOLD = 8 };
-
-/* amd_2 is the form of AMD that takes its workspace from the caller. */
-static simgraph_status order_nodes(simgraph_context *ctx, const sg_sparse *pattern, uint32_t *nodes)
-{
-    size_t size = pattern->size;
-    size_t entries = sg_sparse_entries(pattern);
-    size_t room = entries + entries / 5 + 2 * size;
-    sg_arena scratch = {0};
-    int *lists = SG_NEW(ctx, &scratch, int, room + AMD_ARRAYS * size);
-    if (!lists) return scratch.status;
-    int *arrays[AMD_ARRAYS];
-    for (size_t i = 0; i < AMD_ARRAYS; i++)
-        arrays[i] = lists + room + i * size;
-    int *starts = arrays[0];
-    int *lengths = arrays[1];
-    int *order = arrays[4];
-    memcpy(lists, pattern->indices, entries * sizeof *lists);
-    for (uint32_t node = 0; node < size; node++) {
-        starts[node] = (int)pattern->offsets[node];
-        lengths[node] = (int)sg_sparse_degree(pattern, node);
-    }
-    /* Hubs end in the core anyway, and ordering them takes most of the time. */
-    double control[AMD_CONTROL] = {[AMD_DENSE] = 1, [AMD_AGGRESSIVE] = 1};
-    double info[AMD_INFO];
-    amd_2((int)size, starts, lists, lengths, (int)room, (int)entries, arrays[2], arrays[3], order,
-          arrays[5], arrays[6], arrays[7], arrays[8], control, info);
-    memcpy(nodes, order, size * sizeof *nodes);
-    sg_arena_free(&scratch);
-    return sg_checkpoint(ctx, NULL, 0);
-}
+enum { SMALLEST_THRESHOLD = 8 };
 
 static void find_parents(const sg_sparse *pattern, sg_analysis *tree, uint32_t *positions,
                          uint32_t *shortcuts)
@@ -152,7 +123,7 @@ simgraph_status sg_analyze(simgraph_context *ctx, sg_arena *arena, const sg_spar
                               .counts = SG_NEW(ctx, arena, uint32_t, size),
                               .peaks = SG_NEW(ctx, arena, uint32_t, size)};
     simgraph_status status = arena->status;
-    if (!status && size > 0) status = order_nodes(ctx, pattern, analysis->nodes);
+    if (!status && size > 0) status = sg_order_by_minimum_degree(ctx, pattern, analysis->nodes);
     if (status) return status;
 
     sg_arena scratch = {0};

@@ -1,7 +1,7 @@
 /* What a factorisation will look like and cost, known before any arithmetic.
  *
  * In a minimum-degree order, a graph is a sparse rim around a dense core that holds nearly all the
- * fill. The rim is eliminated node by node, and the core as a full matrix through BLAS. */
+ * fill. The rim is eliminated node by node, and the core as a full matrix. */
 #ifndef SG_SOLVERS_DIRECT_ANALYSIS_H
 #define SG_SOLVERS_DIRECT_ANALYSIS_H
 
@@ -31,16 +31,10 @@ typedef struct sg_analysis {
     sg_division divisions[SG_MAX_DIVISIONS]; /* the last has no core */
 } sg_analysis;
 
-/* AMD counts in int, and needs some room beyond the entries. */
-static inline bool sg_can_analyze(const sg_sparse *pattern)
-{
-    return sg_sparse_entries(pattern) + pattern->size < INT32_MAX / 2;
-}
-
 /* The memory that sg_analyze needs at its peak. */
 static inline double sg_analysis_bytes(const sg_sparse *pattern)
 {
-    return 5 * (double)sg_sparse_entries(pattern) + 80.0 * pattern->size;
+    return 6 * (double)sg_sparse_entries(pattern) + 100.0 * pattern->size;
 }
 
 simgraph_status sg_analyze(simgraph_context *ctx, sg_arena *arena, const sg_sparse *pattern,
