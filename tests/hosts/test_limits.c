@@ -12,6 +12,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+/* The programs in this folder are linked with a stand-in for the call itself. */
+uint64_t __real_sg_machine_memory(void); /* NOLINT */
+
 static void put(const char *name, const char *text)
 {
     char path[200];
@@ -83,7 +86,7 @@ static void resource_limits_lower_the_default(void **state)
     pid_t child = fork();
     if (child == 0) {
         setrlimit(*state ? RLIMIT_DATA : RLIMIT_AS, &(struct rlimit){bytes, bytes});
-        uint64_t limit = sg_machine_memory();
+        uint64_t limit = __real_sg_machine_memory();
         /* A sanitizer has mapped terabytes, and so leaves nothing. */
         _exit(limit == 1 ? SKIPPED : limit > bytes || limit < bytes / 2);
     }
