@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <iconv.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -15,6 +16,7 @@ enum {
     STAGE_SIZE = 1 << 16,
     LARGEST_READ = 1 << 22, /* between looks at the cancel flag */
     QUIET_BYTES = 1 << 22,  /* no progress is reported for less */
+    LONGEST_WAIT = 100,     /* milliseconds, between looks at the cancel flag */
     CHARACTER_ROOM = 16     /* for whatever iconv makes of one character */
 };
 
@@ -66,7 +68,10 @@ static simgraph_status read_stored(sg_stream *stream, char *to, size_t room, siz
     } else {
         ssize_t result;
         while ((result = read(stream->file, to, room)) < 0) {
-            if (errno != EINTR) return fail_system(stream->ctx, "read");
+            if (errno == EAGAIN) /* whoever opened the pipe left it non-blocking */
+                poll(&(struct pollfd){.fd = stream->file, .events = POLLIN}, 1, LONGEST_WAIT);
+            else if (errno != EINTR)
+                return fail_system(stream->ctx, "read");
             simgraph_status status = sg_checkpoint(stream->ctx, NULL, 0);
             if (status) return status;
         }

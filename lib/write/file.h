@@ -1,17 +1,14 @@
-/* A file being written, which takes its path's place only when it is complete. */
+/* A draft, with the library's statuses and messages. */
 #ifndef SG_WRITE_FILE_H
 #define SG_WRITE_FILE_H
 
-#include "base/memory.h"
+#include "base/context.h"
+#include "write/draft.h"
 
 typedef struct sg_file {
     const char *name; /* for messages */
-    int descriptor;
-    bool opened;     /* by us, unlike standard output */
-    char *temporary; /* NULL when writing straight to a pipe or device */
-    char *target;
-    int error; /* the errno of a failed write */
-    sg_arena arena;
+    int error;        /* the errno of the first failure */
+    sg_draft draft;
 } sg_file;
 
 /* Opens a path, or standard output for "-". Close it even if this fails. */

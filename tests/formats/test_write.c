@@ -172,6 +172,13 @@ static void links_modes_and_pipes_stay(void **state)
     assert_int_equal(stat(temporary_path("real"), &facts), 0);
     assert_int_equal(facts.st_mode & 0777, 0640);
 
+    assert_int_equal(symlink("new", temporary_path("dangling")), 0);
+    assert_ok(simgraph_graph_write(ctx, graph, temporary_path("dangling"), NULL));
+    check_file(temporary_path("new"), expected);
+    assert_int_equal(symlink("circle", temporary_path("circle")), 0);
+    assert_fails(simgraph_graph_write(ctx, graph, temporary_path("circle"), NULL),
+                 SIMGRAPH_ERROR_IO, "symbolic links");
+
     char received[64] = "";
     assert_int_equal(mkfifo(temporary_path("pipe"), 0600), 0);
     int reader = open(temporary_path("pipe"), O_RDONLY | O_NONBLOCK);
@@ -179,16 +186,54 @@ static void links_modes_and_pipes_stay(void **state)
     assert_true(read(reader, received, sizeof received - 1) > 0);
     assert_string_equal(received, expected);
     close(reader);
+    simgraph_graph_free(graph);
+}
 
-    int saved = dup(STDOUT_FILENO);
-    int redirected = open(temporary_path("out"), O_WRONLY | O_CREAT, 0600);
-    dup2(redirected, STDOUT_FILENO);
-    simgraph_status status = simgraph_graph_write(ctx, graph, "-", NULL);
-    dup2(saved, STDOUT_FILENO);
-    close(saved);
-    close(redirected);
-    assert_ok(status);
-    check_file(temporary_path("out"), expected);
+static void standard_output_is_added_to_by_any_name(void **state)
+{
+    (void)state;
+    simgraph_graph *graph = read_text("*Vertices 2\n*Edges\n1 2\n");
+    assert_int_equal(symlink("/dev/stdout", temporary_path("output")), 0);
+    for (size_t i = 0; i < 8; i++) {
+        save_file(temporary_path("log"), "old\n", 4);
+        int saved = dup(STDOUT_FILENO);
+        int log = open(temporary_path("log"), O_WRONLY | (i % 2 ? O_APPEND : 0));
+        if (i % 2 == 0) lseek(log, 0, SEEK_END);
+        dup2(log, STDOUT_FILENO);
+        const char *names[] = {"-", "/dev/stdout", "/dev/fd/1", temporary_path("output")};
+        simgraph_status status = simgraph_graph_write(ctx, graph, names[i / 2], NULL);
+        dup2(saved, STDOUT_FILENO);
+        close(saved);
+        assert_ok(status);
+        assert_int_equal(write(log, "end", 3), 3);
+        close(log);
+        check_file(temporary_path("log"), "old\nsource\ttarget\n1\t2\nend");
+    }
+    simgraph_graph_free(graph);
+}
+
+/* The graph is larger than a pipe, so each end has to wait for the other. */
+static void pipes_need_not_block(void **state)
+{
+    (void)state;
+    simgraph_graph *graph = labeled_graph(3, 5000, 50000, WEIGHTED);
+    int ends[2];
+    assert_int_equal(pipe2(ends, O_NONBLOCK), 0);
+    pid_t child = fork();
+    if (child == 0) {
+        dup2(ends[1], STDOUT_FILENO);
+        _exit((int)simgraph_graph_write(ctx, graph, "-", NULL));
+    }
+    close(ends[1]);
+    dup2(ends[0], STDIN_FILENO);
+    close(ends[0]);
+    simgraph_graph *copy = NULL;
+    assert_ok(simgraph_graph_read(ctx, "-", NULL, &copy));
+    assert_int_equal(simgraph_graph_edge_count(copy), simgraph_graph_edge_count(graph));
+    int outcome = -1;
+    assert_int_equal(waitpid(child, &outcome, 0), child);
+    assert_int_equal(outcome, 0);
+    simgraph_graph_free(copy);
     simgraph_graph_free(graph);
 }
 
@@ -251,6 +296,8 @@ int main(void)
         cmocka_unit_test(bad_calls_fail),
         cmocka_unit_test(the_name_chooses_the_format),
         cmocka_unit_test(links_modes_and_pipes_stay),
+        cmocka_unit_test(standard_output_is_added_to_by_any_name),
+        cmocka_unit_test(pipes_need_not_block),
         cmocka_unit_test(a_full_disk_leaves_the_old_file),
         cmocka_unit_test(a_kill_leaves_the_old_file),
     };
