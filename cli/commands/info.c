@@ -1,7 +1,8 @@
-/* simgraph info: a graph's size, components and degrees. */
+/* simgraph info: a graph's size, components, degrees and times. */
 #include "commands/input.h"
 
 #include <simgraph/degrees.h>
+#include <simgraph/times.h>
 #include <stdlib.h>
 
 static void add_count(table *results, const char *property, uint64_t value)
@@ -80,6 +81,29 @@ static void add_degrees(const job *work, table *results)
     add_number(results, "high_low_ratio_predicted", degrees.predicted_ratio);
 }
 
+static void add_time(const job *work, table *results, const char *property, double time)
+{
+    char text[SIMGRAPH_TIME_SIZE];
+    bool as_date = simgraph_graph_has_dates(work->graph);
+    check(work, simgraph_time_format(work->ctx, time, as_date, text));
+    table_text(results, property);
+    if (as_date)
+        table_text(results, text);
+    else
+        table_digits(results, text);
+    table_end_row(results);
+}
+
+static void add_times(const job *work, table *results)
+{
+    double earliest = 0;
+    double latest = 0;
+    if (!simgraph_graph_time_range(work->graph, &earliest, &latest)) return;
+    add_count(results, "events", simgraph_graph_event_count(work->graph));
+    add_time(work, results, "earliest_time", earliest);
+    add_time(work, results, "latest_time", latest);
+}
+
 void run_info(job *work)
 {
     static const char *const columns[] = {"property", "value", NULL};
@@ -98,5 +122,8 @@ void run_info(job *work)
               simgraph_graph_dropped(graph, SIMGRAPH_DROPPED_ZERO_WEIGHTS));
     add_count(&results, "repeats_merged", simgraph_graph_dropped(graph, SIMGRAPH_DROPPED_REPEATS));
     add_degrees(work, &results);
+    if (simgraph_graph_is_directed(graph))
+        add_number(&results, "reciprocity", simgraph_graph_reciprocity(graph));
+    add_times(work, &results);
     table_finish(&results);
 }

@@ -7,6 +7,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { BLOCK_BYTES = 1 << 17 };
@@ -82,11 +83,18 @@ void table_number(table *results, double value)
     }
 }
 
-void table_count(table *results, uint64_t value)
+void table_digits(table *results, const char *number)
 {
     if (results->alignment) alignment_mark_numeric(results->alignment, results->column);
     table_start_cell(results);
-    buffer_format(&results->rows, "%" PRIu64, value);
+    buffer_add(&results->rows, number);
+}
+
+void table_count(table *results, uint64_t value)
+{
+    char digits[21];
+    (void)snprintf(digits, sizeof digits, "%" PRIu64, value);
+    table_digits(results, digits);
 }
 
 void table_flag(table *results, bool value)

@@ -46,6 +46,7 @@ void table_escape(const table *results, buffer *out, const char *text);
 void table_text(table *results, const char *text);
 void table_number(table *results, double value);
 void table_count(table *results, uint64_t value);
+void table_digits(table *results, const char *number); /* a number that is text already */
 void table_flag(table *results, bool value);
 
 void table_end_row(table *results);

@@ -5,7 +5,7 @@
  *
  * Each listed edge, but for loops and those of weight 0, is then kept as an event. Its weight is
  * what it adds to its edge's, in order of time: its own, or less where the rules in graph.h merge
- * it with an earlier one. Times change neither the edges nor their weights. */
+ * it with an earlier one. Times change neither the edges nor, but for rounding, their weights. */
 #ifndef SIMGRAPH_TIMES_H
 #define SIMGRAPH_TIMES_H
 

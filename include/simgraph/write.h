@@ -3,13 +3,14 @@
  * SIMGRAPH_ERROR_UNSUPPORTED before it writes anything, and names a format that can.
  *
  *     format      file names           holds
- *     "sgraph"    .sgraph              everything; simgraph_graph_read maps it into memory
- *     "graphml"   .graphml             labels, display names, types, weights and costs
+ *     "sgraph"    .sgraph              everything
+ *     "graphml"   .graphml             labels, display names, types, weights, costs and times
  *     "mtx"       .mtx                 weights; labels, display names and types in comments
- *     "tsv"       .tsv .txt .edges     labels, types and weights, as an edge list
+ *     "tsv"       .tsv .txt .edges     labels, types, weights and times, as an edge list
  *     "csv"       .csv                 the same, with commas
  *
- * An edge list keeps neither display names nor the order of the nodes.
+ * An edge list keeps neither display names nor the order of the nodes. Times that a reader found
+ * unasked are left out of a format that cannot hold them.
  * A file name that also ends in .gz is compressed. */
 #ifndef SIMGRAPH_WRITE_H
 #define SIMGRAPH_WRITE_H
@@ -33,7 +34,8 @@ typedef bool (*simgraph_sink)(void *user, const void *bytes, size_t count);
 
 /* Writes a graph to a file, or to standard output for "-". A regular file is replaced in one step
  * once the new one is safely on disk, so a failure or a kill leaves the old one whole, and graphs
- * mapped from the old one stay valid. */
+ * mapped from the old one stay valid. Symbolic links are followed. Pipes, devices and open
+ * descriptors, such as /dev/stdout, are written directly. */
 SIMGRAPH_API simgraph_status simgraph_graph_write(simgraph_context *ctx,
                                                   const simgraph_graph *graph, const char *path,
                                                   const simgraph_write_options *options);

@@ -258,8 +258,8 @@ static simgraph_status keep_matrix(simgraph_context *ctx, sg_arena *scratch, con
         sg_event_arrays events = job->events;
         events.offsets = sg_resize(ctx, scratch, events.offsets, entries + 1, sizeof(uint64_t));
         if (events.offsets)
-            assembly->events =
-                sg_event_arrays_keep(scratch, events, matrix, assembly->costs, edges->dates);
+            assembly->events = sg_event_arrays_keep(scratch, events, matrix, assembly->costs);
+        assembly->events.dates = edges->dates;
     }
     assembly->dropped[SIMGRAPH_DROPPED_LOOPS] = buckets->loops;
     assembly->dropped[SIMGRAPH_DROPPED_ZERO_WEIGHTS] = buckets->zero_weights;

@@ -6,7 +6,7 @@
 
 #include <simgraph/builder.h>
 
-enum { SG_SOURCES_SIZE = 2048 };
+enum { SG_SOURCES_SIZE = 2048, SG_DIGITS = 20 };
 
 typedef struct sg_relation {
     simgraph_node *sources;
@@ -18,6 +18,7 @@ typedef struct sg_relation {
     uint64_t capacity;
     bool directed;
     bool dates;
+    bool times_unasked;    /* a reader found them by itself */
     bool may_be_symmetric; /* as arcs, if they are symmetric, it is undirected whatever else */
     simgraph_mirrored mirrored;
     const char *file; /* for messages, or NULL */
@@ -100,7 +101,23 @@ void sg_relation_drop_times(sg_arena *arena, sg_relation *relation);
 simgraph_status sg_graph_set_origin(simgraph_context *ctx, simgraph_graph *graph,
                                     const char *sources);
 
-/* Writes a number's decimal digits so that they end at `end`, which has 20 bytes before it. */
+/* Writes a number's decimal digits so that they end at `end`, which has SG_DIGITS bytes before it.
+ */
 sg_span sg_integer_label(int64_t number, char *end);
+
+/* Copies and checks a caller's column of `count` labels. */
+simgraph_status sg_copy_labels(simgraph_context *ctx, const simgraph_labels *given, uint64_t count,
+                               simgraph_labels *labels);
+
+/* One label of a checked column. An integer's text is put in `digits`. */
+static inline sg_span sg_label_at(const simgraph_labels *labels, uint64_t row,
+                                  char digits[SG_DIGITS])
+{
+    if (labels->integers) return sg_integer_label(labels->integers[row], digits + SG_DIGITS);
+    if (labels->strings) return sg_span_of(labels->strings[row]);
+    uint64_t start = labels->offsets ? labels->offsets[row] : labels->offsets32[row];
+    uint64_t end = labels->offsets ? labels->offsets[row + 1] : labels->offsets32[row + 1];
+    return (sg_span){labels->bytes + start, end - start};
+}
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-enum { BATCH = 128, DIGITS = 20, BATCHES_PER_CHECKPOINT = 4096 };
+enum { BATCH = 128, BATCHES_PER_CHECKPOINT = 4096 };
 
 /* A caller's column of labels, checked. */
 typedef struct column {
@@ -12,8 +12,8 @@ typedef struct column {
     int type;
 } column;
 
-static simgraph_status copy_column(simgraph_context *ctx, const simgraph_labels *given,
-                                   uint64_t count, simgraph_labels *labels)
+simgraph_status sg_copy_labels(simgraph_context *ctx, const simgraph_labels *given, uint64_t count,
+                               simgraph_labels *labels)
 {
     simgraph_status status = sg_copy_options(ctx, given, labels, sizeof *labels);
     if (status || count == 0) return status;
@@ -34,19 +34,10 @@ static simgraph_status copy_column(simgraph_context *ctx, const simgraph_labels 
 static simgraph_status open_column(simgraph_context *ctx, simgraph_builder *builder,
                                    const simgraph_labels *given, uint64_t count, column *opened)
 {
-    simgraph_status status = copy_column(ctx, given, count, &opened->labels);
+    simgraph_status status = sg_copy_labels(ctx, given, count, &opened->labels);
     if (status) return status;
     const char *type = opened->labels.type;
     return sg_builder_type(ctx, builder, type ? sg_span_of(type) : (sg_span){0}, &opened->type);
-}
-
-static sg_span label_at(const simgraph_labels *labels, uint64_t row, char digits[DIGITS])
-{
-    if (labels->integers) return sg_integer_label(labels->integers[row], digits + DIGITS);
-    if (labels->strings) return sg_span_of(labels->strings[row]);
-    uint64_t start = labels->offsets ? labels->offsets[row] : labels->offsets32[row];
-    uint64_t end = labels->offsets ? labels->offsets[row + 1] : labels->offsets32[row + 1];
-    return (sg_span){labels->bytes + start, end - start};
 }
 
 /* Finds or adds the labels of one or two columns, row by row. Column c's ids start at c × count. */
@@ -57,13 +48,13 @@ static simgraph_status add_labels(simgraph_context *ctx, simgraph_builder *build
     const uint64_t batch_rows = BATCH / width;
     for (uint64_t first = 0, batch = 1; first < count; first += batch_rows, batch++) {
         sg_label_key keys[BATCH];
-        char digits[BATCH][DIGITS];
+        char digits[BATCH][SG_DIGITS];
         uint64_t end = SG_MIN(count, first + batch_rows);
         size_t size = 0;
         for (uint64_t row = first; row < end; row++)
             for (size_t c = 0; c < width; c++, size++)
                 keys[size] = sg_label_key_of(sg_stored_type(columns[c].type),
-                                             label_at(&columns[c].labels, row, digits[size]));
+                                             sg_label_at(&columns[c].labels, row, digits[size]));
         simgraph_status status = sg_dictionary_add_keys(ctx, &builder->nodes, keys, size);
         if (!status && batch % BATCHES_PER_CHECKPOINT == 0)
             status = sg_checkpoint(ctx, "adding labels", (double)first / (double)count);
@@ -81,10 +72,10 @@ static simgraph_status add_names(simgraph_context *ctx, simgraph_builder *builde
                                  const simgraph_node *nodes)
 {
     simgraph_labels names;
-    simgraph_status status = copy_column(ctx, given, count, &names);
+    simgraph_status status = sg_copy_labels(ctx, given, count, &names);
     for (uint64_t row = 0; !status && row < count; row++) {
-        char digits[DIGITS];
-        status = sg_builder_name(ctx, builder, nodes[row], label_at(&names, row, digits));
+        char digits[SG_DIGITS];
+        status = sg_builder_name(ctx, builder, nodes[row], sg_label_at(&names, row, digits));
     }
     return status;
 }

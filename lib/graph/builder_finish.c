@@ -198,6 +198,13 @@ simgraph_status sg_graph_set_origin(simgraph_context *ctx, simgraph_graph *graph
     return SIMGRAPH_OK;
 }
 
+static bool asks_for_times(const simgraph_builder *builder)
+{
+    for (uint32_t i = 0; i < builder->relation_count; i++)
+        if (builder->relations[i].times && !builder->relations[i].times_unasked) return true;
+    return false;
+}
+
 static simgraph_status fill_graph(simgraph_context *ctx, const simgraph_builder *builder,
                                   simgraph_graph *graph)
 {
@@ -209,6 +216,7 @@ static simgraph_status fill_graph(simgraph_context *ctx, const simgraph_builder 
     if (!status) status = copy_nodes(ctx, builder, graph);
     if (status) return status;
     assembly.directed |= builder->directed;
+    assembly.events.unasked = assembly.events.times && !asks_for_times(builder);
     status = sg_graph_set_edges(ctx, graph, &assembly);
     if (!status && builder->sources[0]) status = sg_graph_set_origin(ctx, graph, builder->sources);
     return status;

@@ -66,6 +66,13 @@ static sg_event_arrays copy_events(simgraph_context *ctx, const simgraph_graph *
     return to;
 }
 
+static void keep_events(const simgraph_graph *from, sg_event_arrays events, simgraph_graph *graph)
+{
+    graph->events = sg_event_arrays_keep(&graph->arena, events, &graph->adjacency, graph->costs);
+    graph->events.dates = from->events.dates;
+    graph->events.unasked = from->events.unasked;
+}
+
 static simgraph_status copy_entries(simgraph_context *ctx, const simgraph_graph *from,
                                     const uint64_t *keep, simgraph_graph *graph)
 {
@@ -90,8 +97,7 @@ static simgraph_status fill_selection(simgraph_context *ctx, const simgraph_grap
     if (status || !from->events.times) return status;
     sg_event_arrays events = copy_events(ctx, from, keep, HUGE_VAL, graph);
     if (graph->arena.status) return graph->arena.status;
-    graph->events = sg_event_arrays_keep(&graph->arena, events, &graph->adjacency, graph->costs,
-                                         from->events.dates);
+    keep_events(from, events, graph);
     return SIMGRAPH_OK;
 }
 
@@ -103,26 +109,13 @@ simgraph_status sg_graph_select(simgraph_context *ctx, const simgraph_graph *gra
     return end_graph(ctx, status, selection);
 }
 
-/* Overwrites a new graph's own weights and costs with what its events give. */
-static void reweigh(simgraph_graph *graph, sg_event_arrays *events)
+/* Whether each entry has one event, of weight 1. */
+static bool weighs_ones(sg_event_arrays events, uint64_t entries)
 {
-    double *weights = (double *)graph->adjacency.values;
-    double *costs = (double *)graph->costs;
-    bool all_ones = true;
-    for (uint64_t entry = 0; entry < sg_sparse_entries(&graph->adjacency); entry++) {
-        uint64_t end = events->offsets[entry + 1];
-        if (costs) costs[entry] = events->costs[end - 1];
-        if (!weights) continue;
-        weights[entry] = 0;
-        for (uint64_t event = events->offsets[entry]; event < end; event++) {
-            weights[entry] += events->weights[event];
-            all_ones &= events->weights[event] == 1 && weights[entry] == 1;
-        }
-    }
-    if (!all_ones) return;
-    sg_free(&graph->arena, weights);
-    sg_free(&graph->arena, events->weights);
-    graph->adjacency.values = events->weights = NULL;
+    bool ones = events.weights && events.offsets[entries] == entries;
+    for (uint64_t event = 0; ones && event < entries; event++)
+        ones = events.weights[event] == 1;
+    return ones;
 }
 
 static simgraph_status fill_past(simgraph_context *ctx, const simgraph_graph *from, double cut,
@@ -138,9 +131,12 @@ static simgraph_status fill_past(simgraph_context *ctx, const simgraph_graph *fr
     sg_event_arrays events = copy_events(ctx, from, keep, cut, graph);
     if (graph->arena.status) return graph->arena.status;
     sg_free(&graph->arena, keep);
-    reweigh(graph, &events);
-    graph->events = sg_event_arrays_keep(&graph->arena, events, &graph->adjacency, graph->costs,
-                                         from->events.dates);
+    if (weighs_ones(events, sg_sparse_entries(&graph->adjacency))) {
+        sg_free(&graph->arena, graph->adjacency.values);
+        sg_free(&graph->arena, events.weights);
+        graph->adjacency.values = events.weights = NULL;
+    }
+    keep_events(from, events, graph);
     return SIMGRAPH_OK;
 }
 

@@ -14,11 +14,18 @@ sg_event_arrays sg_event_arrays_new(simgraph_context *ctx, sg_arena *arena, uint
 }
 
 sg_events sg_event_arrays_keep(sg_arena *arena, sg_event_arrays arrays, const sg_sparse *matrix,
-                               const double *costs, bool dates)
+                               const double *costs)
 {
-    sg_events events = {
-        .times = arrays.times, .weights = matrix->values, .costs = costs, .dates = dates};
+    sg_events events = {.times = arrays.times, .weights = matrix->values, .costs = costs};
     uint64_t entries = sg_sparse_entries(matrix);
+    for (uint64_t entry = 0; entry < entries; entry++) {
+        uint64_t first = arrays.offsets[entry];
+        uint64_t end = arrays.offsets[entry + 1];
+        if (arrays.weights)
+            ((double *)matrix->values)[entry] =
+                sg_total_weight(arrays.weights + first, end - first);
+        if (arrays.costs) ((double *)costs)[entry] = arrays.costs[end - 1];
+    }
     if (arrays.offsets[entries] == entries) {
         sg_free(arena, arrays.offsets);
         sg_free(arena, arrays.weights);

@@ -19,6 +19,7 @@ typedef struct sg_events {
     const double *weights; /* what each adds to its entry, maybe 0; NULL without weights */
     const double *costs;   /* the entry's cost once the event has happened; NULL without costs */
     bool dates;
+    bool unasked;    /* a reader found them by itself, so a format may leave them out */
     double earliest; /* the range of the finite times, which sg_graph_finish works out */
     double latest;
 } sg_events;
@@ -44,6 +45,15 @@ static inline double sg_event_weight(const sg_events *events, uint64_t event)
     return events->weights ? events->weights[event] : 1;
 }
 
+/* An entry's weight, from those of its events. */
+static inline double sg_total_weight(const double *weights, uint64_t count)
+{
+    double sum = 0;
+    for (uint64_t i = 0; i < count; i++)
+        sum += weights[i];
+    return SG_MIN(sum, DBL_MAX);
+}
+
 /* Whether a number is finite or SIMGRAPH_NO_TIME. */
 static inline bool sg_time_is_valid(double time)
 {
@@ -62,9 +72,10 @@ typedef struct sg_event_arrays {
 sg_event_arrays sg_event_arrays_new(simgraph_context *ctx, sg_arena *arena, uint64_t entries,
                                     uint64_t count, bool weighted, bool costed);
 
-/* Makes filled arrays the events of a matrix, and frees those that only repeat the matrix's. */
+/* Makes filled arrays the events of a new matrix, whose weights and costs it overwrites with what
+ * they give. It frees the arrays that then only repeat those. */
 sg_events sg_event_arrays_keep(sg_arena *arena, sg_event_arrays arrays, const sg_sparse *matrix,
-                               const double *costs, bool dates);
+                               const double *costs);
 
 /* Works out the range of times, and blanks the events if none has a time. */
 void sg_events_find_range(sg_events *events, uint64_t entries);

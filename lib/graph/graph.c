@@ -86,6 +86,16 @@ simgraph_status sg_graph_find_type(simgraph_context *ctx, const simgraph_graph *
                    name, known);
 }
 
+const double *sg_graph_back_cost(const simgraph_graph *graph, simgraph_node row, uint64_t entry)
+{
+    if (graph->directed || !graph->costs) return NULL;
+    const sg_sparse *matrix = &graph->adjacency;
+    simgraph_node column = matrix->indices[entry];
+    sg_vector back = sg_sparse_row(matrix, column);
+    uint64_t mirror = matrix->offsets[column] + sg_lower_bound(back.indices, back.count, row);
+    return graph->costs[mirror] != graph->costs[entry] ? graph->costs + mirror : NULL;
+}
+
 uint32_t simgraph_graph_node_count(const simgraph_graph *graph)
 {
     return graph ? graph->adjacency.size : 0;

@@ -69,6 +69,16 @@ simgraph_status sg_graph_check_nodes(simgraph_context *ctx, const simgraph_graph
 simgraph_status sg_graph_find_type(simgraph_context *ctx, const simgraph_graph *graph,
                                    const char *name, int *type);
 
+/* The cost of the step back along an undirected edge, if it differs from this entry's; else NULL.
+ */
+const double *sg_graph_back_cost(const simgraph_graph *graph, simgraph_node row, uint64_t entry);
+
+/* A graph's events. If it has no times, each entry is one. */
+static inline sg_events sg_graph_events(const simgraph_graph *graph)
+{
+    return graph->events.times ? graph->events : (sg_events){.weights = graph->adjacency.values};
+}
+
 static inline const char *sg_string_at(const sg_strings *strings, uint64_t index)
 {
     return strings->bytes + strings->offsets[index];

@@ -90,6 +90,7 @@ simgraph_status sg_assembly_merge_events(simgraph_context *ctx, sg_arena *arena,
             to.offsets[entry + 1] =
                 merge_pair(strands, part_count, row, matrix->indices[entry], to, to.offsets[entry]);
     sg_free(arena, strands);
-    sum->events = sg_event_arrays_keep(arena, to, matrix, sum->costs, dates);
+    sum->events = sg_event_arrays_keep(arena, to, matrix, sum->costs);
+    sum->events.dates = dates;
     return SIMGRAPH_OK;
 }

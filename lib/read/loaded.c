@@ -1,5 +1,6 @@
 /* Copies a loaded graph into a builder, as if its nodes and edges were being parsed. */
 #include "graph/builder.h"
+#include "read/formats/formats.h"
 #include "read/read.h"
 
 static simgraph_status copy_node(simgraph_context *ctx, sg_reader *reader,
@@ -19,20 +20,44 @@ static simgraph_status copy_node(simgraph_context *ctx, sg_reader *reader,
     return status;
 }
 
-/* An undirected edge is listed once, unless it has a cost, which may differ each way. */
+/* Lists an entry's events, or in a graph without times the entry itself. If the step back has
+ * another cost, the last is listed that way with the whole weight, which the heavier way keeps. */
+static simgraph_status copy_entry(simgraph_context *ctx, sg_reader *reader,
+                                  const simgraph_graph *graph, simgraph_node node, uint64_t entry,
+                                  const simgraph_node *copies)
+{
+    const sg_events events = sg_graph_events(graph);
+    const double *weights = graph->adjacency.values;
+    const double *cost = graph->costs ? graph->costs + entry : NULL;
+    const double *back_cost = sg_graph_back_cost(graph, node, entry);
+    const simgraph_node ends[2] = {copies[node], copies[graph->adjacency.indices[entry]]};
+    sg_edge_kind kind = graph->directed ? SG_EDGE_ARC : SG_EDGE_SYMMETRIC;
+    uint64_t first = sg_events_start(&events, entry);
+    uint64_t last = sg_events_start(&events, entry + 1) - 1;
+    uint64_t end = last + 1 + (back_cost && first == last);
+    simgraph_status status = SIMGRAPH_OK;
+    for (uint64_t event = first; !status && event < end; event++) {
+        bool back = back_cost && event + 1 == end;
+        const double *weight = !weights ? NULL : back ? weights + entry : events.weights + event;
+        status = sg_reader_edge(ctx, reader, kind, ends[back], ends[!back], weight,
+                                back ? back_cost : cost);
+        if (!status && events.times)
+            status = sg_time_last_edge(ctx, reader, kind, events.times[SG_MIN(event, last)],
+                                       events.dates);
+    }
+    return status;
+}
+
 static simgraph_status copy_row(simgraph_context *ctx, sg_reader *reader,
                                 const simgraph_graph *graph, simgraph_node node,
                                 const simgraph_node *copies)
 {
     const sg_sparse *matrix = &graph->adjacency;
-    sg_edge_kind kind = graph->directed ? SG_EDGE_ARC : SG_EDGE_SYMMETRIC;
     simgraph_status status = sg_checkpoint(ctx, NULL, 0);
     for (uint64_t entry = matrix->offsets[node]; !status && entry < matrix->offsets[node + 1];
          entry++)
-        if (graph->directed || graph->costs || matrix->indices[entry] > node)
-            status = sg_reader_edge(ctx, reader, kind, copies[node], copies[matrix->indices[entry]],
-                                    matrix->values ? matrix->values + entry : NULL,
-                                    graph->costs ? graph->costs + entry : NULL);
+        if (graph->directed || matrix->indices[entry] > node)
+            status = copy_entry(ctx, reader, graph, node, entry, copies);
     return status;
 }
 
@@ -43,7 +68,7 @@ simgraph_status sg_read_graph(simgraph_context *ctx, sg_reader *reader, const si
         return sg_fail(
             ctx, SIMGRAPH_ERROR_ARGUMENT,
             SG_SETTING("types") " can only give one type to a saved graph that has none");
-    if (!graph->directed) reader->options.mirrored = SIMGRAPH_MIRRORED_EQUAL;
+    if (!graph->directed) reader->options.mirrored = SIMGRAPH_MIRRORED_MAX;
     uint32_t count = graph->adjacency.size;
     simgraph_node *copies = SG_NEW(ctx, &reader->scratch, simgraph_node, count);
     if (!copies) return reader->scratch.status;

@@ -7,9 +7,16 @@
 
 #define SG_SNAPSHOT_MAGIC "\x89SGRAPH\n"
 
-enum { SG_SNAPSHOT_VERSION = 1, SG_SNAPSHOT_ALIGNMENT = 64 };
+enum { SG_SNAPSHOT_VERSION = 2, SG_SNAPSHOT_ALIGNMENT = 64 };
 
-enum { SG_SNAPSHOT_DIRECTED = 1, SG_SNAPSHOT_WEIGHTED = 2, SG_SNAPSHOT_COSTED = 4 };
+enum {
+    SG_SNAPSHOT_DIRECTED = 1,
+    SG_SNAPSHOT_WEIGHTED = 2,
+    SG_SNAPSHOT_COSTED = 4,
+    SG_SNAPSHOT_DATES = 8, /* this and those below are of format 2 */
+    SG_SNAPSHOT_UNASKED_TIMES = 16,
+    SG_SNAPSHOT_STRAYS = 32
+};
 
 /* In the order of the file. Each list of strings is its offsets, then its bytes. */
 typedef enum sg_section {
@@ -24,6 +31,11 @@ typedef enum sg_section {
     SG_SECTION_TYPE_OFFSETS,
     SG_SECTION_TYPE_BYTES,
     SG_SECTION_TYPES,
+    SG_SECTION_EVENT_OFFSETS, /* this and those below are of format 2 */
+    SG_SECTION_TIMES,
+    SG_SECTION_EVENT_WEIGHTS,
+    SG_SECTION_EVENT_COSTS,
+    SG_SECTION_SIDES,
     SG_SECTIONS
 } sg_section;
 
@@ -37,7 +49,6 @@ typedef struct sg_snapshot_header {
     uint64_t entry_count;
     uint64_t dropped[3];
     uint64_t sizes[SG_SECTIONS]; /* in bytes, without padding */
-    uint64_t reserved[5];
 } sg_snapshot_header;
 
 _Static_assert(sizeof(sg_snapshot_header) == 192, "the header's layout is fixed");

@@ -1,14 +1,16 @@
 /* Edge lists, with a header and the quoting of RFC 4180:
  *
- *     source  target  [source_type  target_type]  [type]  [weight]
+ *     source  target  [source_type  target_type]  [type]  [weight]  [time]
  *
  * `type` is Gephi's column, and says that edges are directed. A node without edges is listed as a
- * loop, which reading drops while it keeps the node. */
+ * loop, which reading drops while it keeps the node. With times, each event that adds weight is a
+ * row. */
 #include "base/bits.h"
 #include "write/writers.h"
 
 typedef struct edge_list {
     const simgraph_graph *graph;
+    sg_events events;
     sg_output *output;
     sg_span separator;
     const uint64_t *quoted; /* the nodes whose labels need quotes */
@@ -64,11 +66,12 @@ static void put_header(const edge_list *list)
     }
     if (list->graph->directed) put_next_cell(list, "type");
     if (list->graph->adjacency.values) put_next_cell(list, "weight");
+    if (list->graph->events.times) put_next_cell(list, "time");
     sg_put(list->output, "\n");
 }
 
-static void put_edge(const edge_list *list, simgraph_node source, simgraph_node target,
-                     double weight)
+static void put_row(const edge_list *list, simgraph_node source, simgraph_node target,
+                    double weight, double time)
 {
     const simgraph_graph *graph = list->graph;
     put_label(list, source);
@@ -83,7 +86,22 @@ static void put_edge(const edge_list *list, simgraph_node source, simgraph_node 
         sg_put_span(list->output, list->separator);
         sg_put_number(list->output, weight);
     }
+    if (graph->events.times) sg_put_span(list->output, list->separator);
+    if (graph->events.times && time != SIMGRAPH_NO_TIME)
+        sg_put_time(list->output, time, graph->events.dates);
     sg_put(list->output, "\n");
+}
+
+static void put_edge(const edge_list *list, simgraph_node source, uint64_t entry)
+{
+    const sg_events *events = &list->events;
+    simgraph_node target = list->graph->adjacency.indices[entry];
+    for (uint64_t event = sg_events_start(events, entry);
+         event < sg_events_start(events, entry + 1); event++) {
+        double weight = sg_event_weight(events, event);
+        if (weight > 0)
+            put_row(list, source, target, weight, events->times ? events->times[event] : 0);
+    }
 }
 
 static void write_edge_list(const simgraph_graph *graph, const char *separator, sg_output *output)
@@ -98,7 +116,7 @@ static void write_edge_list(const simgraph_graph *graph, const char *separator, 
     for (simgraph_node node = 0; node < matrix->size && graph->nodes.labels.offsets; node++)
         if (needs_quotes(sg_string_at(&graph->nodes.labels, node))) sg_bit_set(quoted, node);
 
-    edge_list list = {graph, output, sg_span_of(separator), quoted};
+    edge_list list = {graph, sg_graph_events(graph), output, sg_span_of(separator), quoted};
     put_header(&list);
     for (simgraph_node node = 0; sg_reach_row(graph, node, output); node++) {
         sg_vector row = sg_sparse_row(matrix, node);
@@ -106,11 +124,11 @@ static void write_edge_list(const simgraph_graph *graph, const char *separator, 
         uint32_t first = graph->directed ? 0 : sg_lower_bound(row.indices, row.count, node);
         for (uint32_t i = first; i < row.count; i++) {
             sg_bit_set(linked, row.indices[i]);
-            put_edge(&list, node, row.indices[i], sg_vector_value(row, i));
+            put_edge(&list, node, matrix->offsets[node] + i);
         }
     }
     for (simgraph_node node = 0; node < matrix->size && !output->status; node++)
-        if (!sg_bit(linked, node)) put_edge(&list, node, node, 1);
+        if (!sg_bit(linked, node)) put_row(&list, node, node, 1, graph->events.earliest);
 }
 
 static void write_tsv(const simgraph_graph *graph, sg_output *output)

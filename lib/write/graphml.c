@@ -1,5 +1,8 @@
 /* GraphML. Node ids must be XML name tokens, so they are n0, n1, ... and labels are attributes.
- * The keys' ids start with "simgraph.", which tells our reader to use them without being asked. */
+ * The keys' ids start with "simgraph.", which tells our reader to use them without being asked.
+ *
+ * Each element is an edge, so an undirected edge whose step back has another cost is listed once,
+ * with a `back_cost`. With times, each event that adds weight is an element. */
 #include "write/writers.h"
 
 /* XML 1.0 has no way to write most control codes, U+FFFE or U+FFFF. */
@@ -10,22 +13,36 @@ static bool is_beyond_xml(const char *text)
     return strstr(text, "\xef\xbf\xbe") || strstr(text, "\xef\xbf\xbf");
 }
 
+static bool has_back_costs(const simgraph_graph *graph)
+{
+    const sg_sparse *matrix = &graph->adjacency;
+    for (simgraph_node node = 0; graph->costs && node < matrix->size; node++)
+        for (uint64_t entry = matrix->offsets[node]; entry < matrix->offsets[node + 1]; entry++)
+            if (sg_graph_back_cost(graph, node, entry)) return true;
+    return false;
+}
+
 static simgraph_status check_graphml(simgraph_context *ctx, const simgraph_graph *graph)
 {
     const char *text = sg_find_text(graph, true, is_beyond_xml);
-    if (!text) return SIMGRAPH_OK;
-    return sg_fail(ctx, SIMGRAPH_ERROR_UNSUPPORTED,
-                   "XML cannot hold the control code in '%.80s'; write .sgraph", text);
+    if (text)
+        return sg_fail(ctx, SIMGRAPH_ERROR_UNSUPPORTED,
+                       "XML cannot hold the control code in '%.80s'; write .sgraph", text);
+    if (!has_back_costs(graph)) return SIMGRAPH_OK;
+    return sg_refuse_times(ctx, graph, "beside costs that differ each way, GraphML");
 }
 
-static void put_key(sg_output *output, const char *name, bool for_nodes)
+static void put_key(sg_output *output, const char *name, const char *scope, const char *type)
 {
     sg_put(output, "  <key id=\"simgraph.");
     sg_put(output, name);
     sg_put(output, "\" attr.name=\"");
     sg_put(output, name);
-    sg_put(output, for_nodes ? "\" for=\"node\" attr.type=\"string\"/>\n"
-                             : "\" for=\"edge\" attr.type=\"double\"/>\n");
+    sg_put(output, "\" for=\"");
+    sg_put(output, scope);
+    sg_put(output, "\" attr.type=\"");
+    sg_put(output, type);
+    sg_put(output, "\"/>\n");
 }
 
 static void open_data(sg_output *output, const char *name)
@@ -64,50 +81,60 @@ static void put_node(const simgraph_graph *graph, simgraph_node node, sg_output 
     sg_put(output, "</node>\n");
 }
 
-/* An undirected edge is listed once, but both ways if its two steps differ in cost. */
-static bool is_listed(const simgraph_graph *graph, simgraph_node source, uint64_t entry)
+static void put_event(const simgraph_graph *graph, const sg_events *events, simgraph_node source,
+                      uint64_t entry, uint64_t event, sg_output *output)
 {
-    const sg_sparse *matrix = &graph->adjacency;
-    simgraph_node target = matrix->indices[entry];
-    if (graph->directed || source < target) return true;
-    if (!graph->costs) return false;
-    sg_vector back = sg_sparse_row(matrix, target);
-    uint64_t mirror = matrix->offsets[target] + sg_lower_bound(back.indices, back.count, source);
-    return graph->costs[mirror] != graph->costs[entry];
-}
-
-static void put_edge(const simgraph_graph *graph, simgraph_node source, uint64_t entry,
-                     sg_output *output)
-{
-    const sg_sparse *matrix = &graph->adjacency;
-    bool has_data = matrix->values || graph->costs;
+    bool has_data = events->weights || events->times || graph->costs;
+    const double *back_cost = sg_graph_back_cost(graph, source, entry);
     sg_put(output, "    <edge source=\"n");
     sg_put_integer(output, source);
     sg_put(output, "\" target=\"n");
-    sg_put_integer(output, matrix->indices[entry]);
+    sg_put_integer(output, graph->adjacency.indices[entry]);
     sg_put(output, has_data ? "\">" : "\"/>\n");
-    if (matrix->values) put_number_data(output, "weight", matrix->values[entry]);
+    if (events->weights) put_number_data(output, "weight", events->weights[event]);
     if (graph->costs) put_number_data(output, "cost", graph->costs[entry]);
+    if (back_cost) put_number_data(output, "back_cost", *back_cost);
+    if (events->times && events->times[event] != SIMGRAPH_NO_TIME) {
+        open_data(output, "time");
+        sg_put_time(output, events->times[event], events->dates);
+        sg_put(output, "</data>");
+    }
     if (has_data) sg_put(output, "</edge>\n");
+}
+
+static void put_row(const simgraph_graph *graph, const sg_events *events, simgraph_node node,
+                    sg_output *output)
+{
+    const sg_sparse *matrix = &graph->adjacency;
+    for (uint64_t entry = matrix->offsets[node]; entry < matrix->offsets[node + 1]; entry++) {
+        if (!graph->directed && matrix->indices[entry] < node) continue;
+        for (uint64_t event = sg_events_start(events, entry);
+             event < sg_events_start(events, entry + 1); event++)
+            if (sg_event_weight(events, event) > 0)
+                put_event(graph, events, node, entry, event, output);
+    }
 }
 
 static void write_graphml(const simgraph_graph *graph, sg_output *output)
 {
     const sg_sparse *matrix = &graph->adjacency;
+    bool two_costs = has_back_costs(graph);
+    sg_events events = two_costs ? (sg_events){.weights = matrix->values} : sg_graph_events(graph);
     sg_put(output, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
                    "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n");
-    put_key(output, "label", true);
-    if (graph->nodes.names.offsets) put_key(output, "name", true);
-    if (graph->nodes.type_count) put_key(output, "type", true);
-    if (matrix->values) put_key(output, "weight", false);
-    if (graph->costs) put_key(output, "cost", false);
+    put_key(output, "label", "node", "string");
+    if (graph->nodes.names.offsets) put_key(output, "name", "node", "string");
+    if (graph->nodes.type_count) put_key(output, "type", "node", "string");
+    if (matrix->values) put_key(output, "weight", "edge", "double");
+    if (graph->costs) put_key(output, "cost", "edge", "double");
+    if (two_costs) put_key(output, "back_cost", "edge", "double");
+    if (events.times) put_key(output, "time", "edge", events.dates ? "string" : "double");
     sg_put(output, graph->directed ? "  <graph edgedefault=\"directed\">\n"
                                    : "  <graph edgedefault=\"undirected\">\n");
     for (simgraph_node node = 0; node < matrix->size && !output->status; node++)
         put_node(graph, node, output);
     for (simgraph_node node = 0; sg_reach_row(graph, node, output); node++)
-        for (uint64_t entry = matrix->offsets[node]; entry < matrix->offsets[node + 1]; entry++)
-            if (is_listed(graph, node, entry)) put_edge(graph, node, entry, output);
+        put_row(graph, &events, node, output);
     sg_put(output, "  </graph>\n</graphml>\n");
 }
 

@@ -77,4 +77,10 @@ static void write_matrix_market(const simgraph_graph *graph, sg_output *output)
     }
 }
 
-const sg_writer sg_matrix_market_writer = {{"mtx"}, sg_refuse_costs, write_matrix_market};
+static simgraph_status check_matrix_market(simgraph_context *ctx, const simgraph_graph *graph)
+{
+    simgraph_status status = sg_refuse_costs(ctx, graph);
+    return status ? status : sg_refuse_times(ctx, graph, "Matrix Market");
+}
+
+const sg_writer sg_matrix_market_writer = {{"mtx"}, check_matrix_market, write_matrix_market};

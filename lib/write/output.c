@@ -1,6 +1,6 @@
 #include "write/output.h"
 
-#include "base/text.h"
+#include "graph/time_text.h"
 
 #include <math.h>
 
@@ -112,7 +112,11 @@ void sg_put_integer(sg_output *output, uint64_t value)
 void sg_put_number(sg_output *output, double value)
 {
     enum { PLACES = 6, MILLION = 1000000 };
-    uint64_t millionths = value < 1e9 ? (uint64_t)llround(value * MILLION) : 0;
+    if (value >= 1e9 && value < 1e15 && value == floor(value)) { /* as most times are */
+        sg_put_integer(output, (uint64_t)value);
+        return;
+    }
+    uint64_t millionths = value > 0 && value < 1e9 ? (uint64_t)llround(value * MILLION) : 0;
     if ((double)millionths / MILLION != value) {
         sg_put(output, sg_number_text(output->ctx, value).text);
         return;
@@ -123,4 +127,12 @@ void sg_put_number(sg_output *output, double value)
     for (uint64_t rest = millionths % MILLION; rest; rest = rest * 10 % MILLION)
         fraction[length++] = (char)('0' + rest * 10 / MILLION);
     if (length > 1) sg_put_span(output, (sg_span){fraction, length});
+}
+
+void sg_put_time(sg_output *output, double time, bool as_date)
+{
+    if (as_date)
+        sg_put(output, sg_time_text(output->ctx, time, true).text);
+    else
+        sg_put_number(output, time);
 }

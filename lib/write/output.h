@@ -52,7 +52,10 @@ void sg_put_escaped(sg_output *output, const char *text, const char *special,
 
 void sg_put_integer(sg_output *output, uint64_t value);
 
-/* A finite number that is not negative, in digits that read back exactly. */
+/* A finite number, in digits that read back exactly. */
 void sg_put_number(sg_output *output, double value);
+
+/* A finite time, as a date or a number. */
+void sg_put_time(sg_output *output, double time, bool as_date);
 
 #endif

@@ -14,6 +14,15 @@ simgraph_status sg_refuse_costs(simgraph_context *ctx, const simgraph_graph *gra
                    "this format cannot hold the graph's costs; write .sgraph or .graphml");
 }
 
+simgraph_status sg_refuse_times(simgraph_context *ctx, const simgraph_graph *graph,
+                                const char *format)
+{
+    if (!graph->events.times || graph->events.unasked) return SIMGRAPH_OK;
+    return sg_fail(
+        ctx, SIMGRAPH_ERROR_UNSUPPORTED,
+        "%s cannot hold the graph's times; write .sgraph, or leave them out with " SG_SETTING("no-time"), format);
+}
+
 const char *sg_find_text(const simgraph_graph *graph, bool with_names,
                          bool (*is_unfit)(const char *text))
 {

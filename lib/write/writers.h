@@ -21,6 +21,11 @@ extern const sg_writer sg_csv_writer;
 /* The `check` of a format that has no place for costs. */
 simgraph_status sg_refuse_costs(simgraph_context *ctx, const simgraph_graph *graph);
 
+/* The same for times. Those that a reader found unasked are left out instead, like any other column
+ * that was not asked for. */
+simgraph_status sg_refuse_times(simgraph_context *ctx, const simgraph_graph *graph,
+                                const char *format);
+
 /* The first label, display name or type name that `is_unfit`, or NULL. */
 const char *sg_find_text(const simgraph_graph *graph, bool with_names,
                          bool (*is_unfit)(const char *text));

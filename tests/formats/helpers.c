@@ -1,6 +1,7 @@
 #include "formats/helpers.h"
 
 #include "base/random.h"
+#include "graph/time_text.h"
 
 #include <glob.h>
 #include <math.h>
@@ -29,6 +30,11 @@ const char *describe(const simgraph_graph *graph)
                           graph->directed ? '>' : '-', simgraph_graph_label(graph, other));
             if (matrix->values) (void)fprintf(out, ":%g", matrix->values[entry]);
             if (graph->costs) (void)fprintf(out, "/%g", graph->costs[entry]);
+            const sg_events *events = &graph->events;
+            for (uint64_t event = sg_events_start(events, entry);
+                 events->times && event < sg_events_start(events, entry + 1); event++)
+                (void)fprintf(out, "@%s",
+                              sg_time_text(ctx, events->times[event], events->dates).text);
         }
     assert_int_equal(fclose(out), 0);
     return text;
@@ -104,9 +110,11 @@ simgraph_graph *labeled_graph(uint64_t seed, uint32_t nodes, uint32_t edges, uns
         simgraph_node target = (simgraph_node)sg_random_below(&random, nodes - nodes / 8);
         double weight = random_amount(&random);
         double cost = source * 0.25; /* so it differs between an edge's two steps */
-        assert_ok(simgraph_builder_add_edges(ctx, builder, 1, &source, &target,
-                                             features & WEIGHTED ? &weight : NULL,
-                                             features & COSTED ? &cost : NULL));
+        double time =
+            i % 9 == 8 ? SIMGRAPH_NO_TIME : (double)(sg_mix(seed + i) % 1000) * 4321987.125 - 1e9;
+        assert_ok(simgraph_builder_add_timed_edges(
+            ctx, builder, 1, &source, &target, features & WEIGHTED ? &weight : NULL,
+            features & COSTED ? &cost : NULL, features & TIMED ? &time : NULL, features & DATED));
     }
     simgraph_graph *graph = NULL;
     assert_ok(simgraph_builder_finish(ctx, builder, &graph));

@@ -8,8 +8,8 @@
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
-/* Nodes as [type:]label[=name], then "|", then edges as u-v or u>v with [:weight][/cost]. It is
- * valid until the next call. */
+/* Nodes as [type:]label[=name], then "|", then edges as u-v or u>v with [:weight][/cost][@time...].
+ * It is valid until the next call. */
 const char *describe(const simgraph_graph *graph);
 
 /* A file, and the description of its graph, or "!" and a part of the message that refuses it. */
@@ -26,7 +26,16 @@ void check_cases(const file_case *cases, size_t count);
 
 simgraph_graph *read_text(const char *text);
 
-enum { DIRECTED = 1, WEIGHTED = 2, TYPED = 4, NAMED = 8, COSTED = 16, AWKWARD = 32 };
+enum {
+    DIRECTED = 1,
+    WEIGHTED = 2,
+    TYPED = 4,
+    NAMED = 8,
+    COSTED = 16,
+    AWKWARD = 32,
+    TIMED = 64,
+    DATED = 128
+};
 
 /* A random labelled graph with isolated nodes. AWKWARD labels hold every kind of punctuation. */
 simgraph_graph *labeled_graph(uint64_t seed, uint32_t nodes, uint32_t edges, unsigned features);

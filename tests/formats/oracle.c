@@ -32,7 +32,7 @@ simgraph_status write_buffer(simgraph_context *context, const simgraph_graph *gr
 
 void seal_snapshot(char *bytes, size_t length)
 {
-    enum { HEADER = 192, CHECKSUM_AT = 16, SIZES_AT = 64, SECTIONS = 11, BLOCK = 65536 };
+    enum { HEADER = 192, CHECKSUM_AT = 16, SIZES_AT = 64, SECTIONS = 16, BLOCK = 65536 };
     if (length < HEADER) return;
     memset(bytes + CHECKSUM_AT, 0, 8);
     uint64_t sum = XXH3_64bits(bytes, HEADER);
@@ -53,15 +53,28 @@ void seal_snapshot(char *bytes, size_t length)
 typedef struct step {
     double weight;
     double cost;
+    uint64_t events; /* a hash of the times and weights of those that add weight */
 } step;
+
+static uint64_t hash_events(const sg_events *events, uint64_t entry)
+{
+    uint64_t hash = 0;
+    for (uint64_t event = sg_events_start(events, entry);
+         events->times && event < sg_events_start(events, entry + 1); event++) {
+        const double values[2] = {events->times[event] + 0.0, sg_event_weight(events, event)};
+        if (values[1] > 0) hash = XXH3_64bits_withSeed(values, sizeof values, hash);
+    }
+    return hash;
+}
 
 static step find_step(const simgraph_graph *graph, simgraph_node source, simgraph_node target)
 {
     const sg_sparse *matrix = &graph->adjacency;
     for (uint64_t entry = matrix->offsets[source]; entry < matrix->offsets[source + 1]; entry++)
         if (matrix->indices[entry] == target)
-            return (step){sg_sparse_value(matrix, entry), graph->costs ? graph->costs[entry] : 1};
-    return (step){0, 0};
+            return (step){sg_sparse_value(matrix, entry), graph->costs ? graph->costs[entry] : 1,
+                          hash_events(&graph->events, entry)};
+    return (step){0};
 }
 
 const char *broken_invariant(const simgraph_graph *graph)
@@ -77,6 +90,9 @@ const char *broken_invariant(const simgraph_graph *graph)
             if (!(weight > 0) || !isfinite(weight)) return "a bad weight";
             if (!graph->directed && find_step(graph, row.indices[i], node).weight != weight)
                 return "no mirror";
+            if (!graph->directed && find_step(graph, row.indices[i], node).events !=
+                                        find_step(graph, node, row.indices[i]).events)
+                return "a mirror with other events";
         }
     }
     return NULL;
@@ -109,6 +125,7 @@ static const char *difference(simgraph_context *context, const simgraph_graph *g
     if (simgraph_graph_edge_count(copy) != edges) return "the edge count";
     if (count && copy->directed != graph->directed) return "the direction";
     if (edges && !copy->adjacency.values != !graph->adjacency.values) return "having weights";
+    bool keeps_times = copy->events.times || !graph->events.unasked;
     for (simgraph_node node = 0; node < count; node++) {
         simgraph_node twin = counterpart(context, graph, node, copy);
         if (twin == SIMGRAPH_NO_NODE) return "a label";
@@ -124,6 +141,7 @@ static const char *difference(simgraph_context *context, const simgraph_graph *g
             step before = find_step(graph, node, row.indices[i]);
             step after = find_step(copy, twin, other);
             if (before.weight != after.weight || before.cost != after.cost) return "an edge";
+            if (keeps_times && before.events != after.events) return "an event";
         }
     }
     return NULL;

@@ -18,6 +18,21 @@ static void gml(void **state)
         {EDGE("graphics [ source 9 weight 3 text \"]\n\" ]"), "a b | a-b", {0}},
         {EDGE("value 2.5"), "a b | a-b:2.5", {0}},
         {EDGE("Weight 3 value 2.5"), "a b | a-b:3", {0}},
+        {EDGE("Weight 5 weight 2 WEIGHT 7"), "a b | a-b:2", {0}},
+        {EDGE("Weight 5 ] edge [ source 1 target 2 weight 2"), "a b | a-b:3", {0}},
+        {EDGE("KM 5 Km 7 km 2"), "a b | a-b:7", {.weight = "Km"}},
+        {EDGE("value 2 ] edge [ source 2 target 1 value 2"), "a b | a-b:4", {0}},
+        {EDGE("Source 2 TARGET 1 Directed 1 directed \"yes\""), "a b | a-b", {0}},
+        {EDGE("directed 1"), "a b | a>b", {0}},
+        {"graph [ directed 1 " NODES
+         "node [ id 3 ] edge [ source 1 target 2 ] edge [ source 2 target 3 directed 0 ] ]",
+         "a b 3 | a>b b>3 3>b",
+         {0}},
+        {"graph [ Directed 1 Node \"x\" node [ id 1 ID 2 label a Label c ] node [ Id 1 id 2 ] edge "
+         "[ source 1 target 2 ] ]",
+         "a 2 | a-2",
+         {0}},
+        {"graph [ node [ id 1 id 2 ] ]", "!a second 'id'", {0}},
         {EDGE("value \"x\""), "a b | a-b", {.unweighted = true}},
         {EDGE("weight 3 w 4 value 5"), "a b | a-b:4/5", {.weight = "w", .cost = "value"}},
         {EDGE(""), "x:a y:b | a-b", {.type_attribute = "kind"}},
@@ -69,6 +84,10 @@ static void gml(void **state)
     "<graphml>" keys "<graph edgedefault='undirected'>" graph "</graph></graphml>"
 #define PAIR "<node id='a'/><node id='b'/>"
 #define WEIGHT "<key id='k' for='edge' attr.name='weight'><default>4</default></key>"
+#define EDGE_OF(ends, data) "<edge " ends "><data key='k'>2</data>" data "</edge>"
+#define A_B "source='a' target='b'"
+#define B_A "source='b' target='a'"
+#define COST(cost) "<data key='simgraph.cost'>" #cost "</data>"
 
 static void graphml(void **state)
 {
@@ -84,6 +103,24 @@ static void graphml(void **state)
         {GRAPHML("", PAIR "<node id='c'/><edge source='a' target='b' directed='true'/><edge "
                           "source='b' target='c' directed='0'/>"),
          "a b c | a>b b>c c>b",
+         {0}},
+        {GRAPHML(WEIGHT, PAIR EDGE_OF(A_B, "") EDGE_OF(B_A, "")), "a b | a-b:4", {0}},
+        {GRAPHML(WEIGHT, PAIR EDGE_OF(A_B, "") EDGE_OF(B_A, "")),
+         "a b | a-b:2",
+         {.mirrored = SIMGRAPH_MIRRORED_MAX}},
+        /* Release 1.0 listed an edge both ways to give its two costs. */
+        {GRAPHML(WEIGHT "<key id='simgraph.cost'/>",
+                 PAIR EDGE_OF(A_B, COST(5)) EDGE_OF(B_A, COST(6))),
+         "a b | a-b:2/5",
+         {0}},
+        {GRAPHML("<key id='j' attr.name='Weight'/>" WEIGHT,
+                 PAIR EDGE_OF(A_B, "<data key='j'>heavy</data>")),
+         "a b | a-b:2",
+         {0}},
+        {GRAPHML("<key id='j' attr.name='Weight'><default>9</default></key><key id='k' "
+                 "attr.name='weight'/>",
+                 PAIR "<edge " A_B "/>"),
+         "a b | a-b",
          {0}},
         {GRAPHML(WEIGHT, PAIR "<edge source='a' target='b'/>"), "a b | a-b:4", {0}},
         {GRAPHML(WEIGHT, PAIR "<edge source='a' target='b'><data key='k'>\n 2 </data></edge>"),
@@ -142,6 +179,15 @@ static void gexf(void **state)
     (void)state;
     static const file_case cases[] = {
         {GEXF(">", "<edge source='2' target='1'/>"), "a b | a-b", {0}},
+        {GEXF(">",
+              "<edge source='2' target='1' weight='2'/><edge source='1' target='2' weight='3'/>"),
+         "a b | a-b:5",
+         {0}},
+        {GEXF("><attributes class='edge'><attribute id='weight' title='Weight'/></attributes>",
+              "<edge source='1' target='2' weight='2'><attvalues><attvalue for='weight' "
+              "value='3'/></attvalues></edge>"),
+         "!more than one weight",
+         {0}},
         {GEXF("defaultedgetype='directed'>",
               "<edge source='2' target='1' weight='2'/><edge source='1' target='2'/>"),
          "a b | a>b:1 b>a:2",

@@ -12,6 +12,9 @@ static void matrix_market(void **state)
 {
     (void)state;
     static const file_case cases[] = {
+        {"%%MatrixMarket matrix coordinate unsigned-integer general\n2 2 1\n2 1 7\n",
+         "1 2 | 2>1:7",
+         {0}},
         {SPARSE "pattern symmetric\n% note\n\n4 4 2\n2 1\n3 2\n", "1 2 3 4 | 1-2 2-3", {0}},
         {"%MatrixMarket MATRIX Coordinate Real General\r2 2 1\r\r 1\t2  .5e1 ", "1 2 | 1>2:5", {0}},
         {SPARSE "integer general\r\n2 2 3\r\n1 2 3\r\n%\r\n2 1 3\r\n1 1 9\r\n", "1 2 | 1-2:3", {0}},
@@ -96,6 +99,7 @@ static void pajek(void **state)
         {"*vertices 3\n*arcs :1 \"r\"\n1 2 2.5 c Red\n2: 2 3 c Red\n*edges\n1 3 [1-5]\n",
          "1 2 3 | 1>2:2.5 1>3:1 2>3:1 3>1:1",
          {0}},
+        {"*Vertices 2\n*Edges\n1 2 2\n2 1 2\n", "1 2 | 1-2:4", {0}},
         {"*Vertices 2\n*Edges\n1 2 -1\n", "1 2 | 1-2", {.unweighted = true}},
         {"*Vertices 3\n*Arcslist\n1 2 3\n2\n*Edgeslist\n3 2\n", "1 2 3 | 1>2 1>3 2>3 3>2", {0}},
         {"*Vertices 2\n1 \"a \"b\" c\" ic \"Red\"\n2 \"5\"x\" 0.5\n", "a \"b\" c 5\"x |", {0}},

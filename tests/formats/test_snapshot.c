@@ -1,4 +1,4 @@
-/* Snapshots: format 1 stays readable, and no damaged or crafted file is trusted. */
+/* Snapshots: each format stays readable, and no damaged or crafted file is trusted. */
 #include "formats/helpers.h"
 #include "snapshot/snapshot.h"
 
@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #define VERSION_1 PROJECT_DIR "/tests/formats/version-1.sgraph"
+#define VERSION_2 PROJECT_DIR "/tests/formats/version-2.sgraph"
 
 static const char version_1_graph[] = "person:ann person:zoë film:ann=Annie film:7=Seven person:cy "
                                       "| ann-ann:4.5/2 ann-7:3/1 zoë-7:0.1/0";
@@ -18,7 +19,6 @@ static void version_1_opens(void **state)
     (void)state;
     simgraph_graph *graph = NULL;
     assert_ok(simgraph_graph_read(ctx, VERSION_1, NULL, &graph));
-    assert_non_null(graph->mapping);
     assert_string_equal(describe(graph), version_1_graph);
     assert_int_equal(simgraph_graph_dropped(graph, SIMGRAPH_DROPPED_LOOPS), 1);
     assert_true(graph->type_links[1] && !graph->type_links[0]);
@@ -26,6 +26,39 @@ static void version_1_opens(void **state)
     assert_ok(simgraph_graph_find(ctx, graph, "film", "ann", &node));
     assert_int_equal(node, 2);
     simgraph_graph_free(graph);
+}
+
+/* Nor this one. */
+static void version_2_opens(void **state)
+{
+    (void)state;
+    simgraph_graph *graph = NULL;
+    simgraph_graph *earlier = NULL;
+    assert_ok(simgraph_graph_read(ctx, VERSION_2, NULL, &graph));
+    assert_string_equal(
+        describe(graph),
+        "ann bob cy di | ann-bob:8/4@2024-03-01@2024-03-02T08:30:00Z bob-cy:0.5/3@");
+    assert_ok(simgraph_graph_before(ctx, graph, graph->events.latest, &earlier));
+    assert_string_equal(describe(earlier), "ann bob cy di | ann-bob:2/1@2024-03-01 bob-cy:0.5/3@");
+    simgraph_graph_free(earlier);
+    simgraph_graph_free(graph);
+}
+
+/* So a graph that needs nothing of format 2 still opens in release 1.0. */
+static void saving_again_gives_the_same_bytes(void **state)
+{
+    (void)state;
+    for (int version = 1; version <= 2; version++) {
+        buffer files[2] = {load_file(version == 1 ? VERSION_1 : VERSION_2)};
+        simgraph_graph *graph = NULL;
+        assert_ok(simgraph_graph_read_memory(ctx, files[0].bytes, files[0].length, NULL, &graph));
+        assert_ok(write_buffer(ctx, graph, "sgraph", &files[1]));
+        assert_int_equal(files[0].length, files[1].length);
+        assert_memory_equal(files[0].bytes, files[1].bytes, files[0].length);
+        free(files[0].bytes);
+        free(files[1].bytes);
+        simgraph_graph_free(graph);
+    }
 }
 
 static void a_pipe_will_do(void **state)
@@ -44,7 +77,7 @@ static void a_pipe_will_do(void **state)
     free(file.bytes);
 }
 
-static void a_mapped_graph_outlives_its_file(void **state)
+static void a_graph_outlives_its_file(void **state)
 {
     (void)state;
     buffer file = load_file(VERSION_1);
@@ -54,6 +87,12 @@ static void a_mapped_graph_outlives_its_file(void **state)
     simgraph_graph *other = labeled_graph(1, 2, 1, 0);
     assert_ok(simgraph_graph_read(ctx, path, NULL, &graph));
     assert_ok(simgraph_graph_write(ctx, other, path, NULL));
+    assert_string_equal(describe(graph), version_1_graph);
+    simgraph_graph_free(graph);
+
+    save_file(path, file.bytes, file.length);
+    assert_ok(simgraph_graph_read(ctx, path, NULL, &graph));
+    save_file(path, "", 0); /* in place */
     assert_string_equal(describe(graph), version_1_graph);
     simgraph_graph_free(graph);
     simgraph_graph_free(other);
@@ -70,10 +109,9 @@ static simgraph_status try_to_open(const char *bytes, size_t length)
     return status;
 }
 
-static void any_damage_is_refused(void **state)
+static void check_damage(const char *path)
 {
-    (void)state;
-    buffer file = load_file(VERSION_1);
+    buffer file = load_file(path);
     for (size_t i = 0; i < file.length; i++) {
         assert_true(try_to_open(file.bytes, i));
         file.bytes[i] = (char)(file.bytes[i] ^ 1 << i % 8);
@@ -85,9 +123,16 @@ static void any_damage_is_refused(void **state)
     simgraph_graph *graph = NULL;
     assert_fails(simgraph_graph_read(ctx, temporary_path("short.sgraph"), NULL, &graph),
                  SIMGRAPH_ERROR_INPUT, "cut short");
-    file.bytes[offsetof(sg_snapshot_header, version)] = 2;
+    file.bytes[offsetof(sg_snapshot_header, version)] = 3;
     assert_fails(try_to_open(file.bytes, file.length), SIMGRAPH_ERROR_UNSUPPORTED, "newer");
     free(file.bytes);
+}
+
+static void any_damage_is_refused(void **state)
+{
+    (void)state;
+    check_damage(VERSION_1);
+    check_damage(VERSION_2);
 }
 
 static char *find_section(char *bytes, sg_section section)
@@ -136,6 +181,17 @@ static void crafted_contents_are_refused(void **state)
     check_crafted(file, SG_SECTION_LABEL_BYTES, 1, "\xff", 1, "labels");
     check_crafted(file, SG_SECTION_TYPES, 4, "\2", 1, "type is out of range");
     free(file.bytes);
+
+    file = load_file(VERSION_2);
+    check_crafted(file, SG_SECTION_EVENT_OFFSETS, 1, &(uint64_t){0}, 8, "event offsets");
+    check_crafted(file, SG_SECTION_EVENT_OFFSETS, 4, &(uint64_t){7}, 8, "event offsets");
+    check_crafted(file, SG_SECTION_TIMES, 0, &(double){2e9}, 8, "out of order");
+    check_crafted(file, SG_SECTION_TIMES, 5, &(double){NAN}, 8, "out of order");
+    check_crafted(file, SG_SECTION_TIMES, 0, &(double){1}, 8, "mirror");
+    check_crafted(file, SG_SECTION_EVENT_WEIGHTS, 0, &(double){3}, 8, "add up");
+    check_crafted(file, SG_SECTION_EVENT_WEIGHTS, 0, &(double){-1}, 8, "an event's weight");
+    check_crafted(file, SG_SECTION_EVENT_COSTS, 0, &(double){NAN}, 8, "an event's cost");
+    free(file.bytes);
 }
 
 /* The checks work in batches and blocks, so order must hold across their edges too. */
@@ -178,8 +234,10 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(version_1_opens),
+        cmocka_unit_test(version_2_opens),
+        cmocka_unit_test(saving_again_gives_the_same_bytes),
         cmocka_unit_test(a_pipe_will_do),
-        cmocka_unit_test(a_mapped_graph_outlives_its_file),
+        cmocka_unit_test(a_graph_outlives_its_file),
         cmocka_unit_test(any_damage_is_refused),
         cmocka_unit_test(crafted_contents_are_refused),
         cmocka_unit_test(faults_are_found_on_the_edges_of_blocks),

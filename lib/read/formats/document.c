@@ -5,7 +5,7 @@
  * same. Otherwise the ids are the labels, and the attribute gives display names. */
 #include "read/formats/document.h"
 
-#include "base/text.h"
+#include "graph/time_text.h"
 
 enum { NO_TEXT = -1, ITEMS_PER_CHECKPOINT = 1 << 16 };
 
@@ -20,11 +20,11 @@ typedef struct sg_document_node {
 typedef struct sg_document_edge {
     uint64_t line;
     uint32_t ends[2];
-    double weight;
-    double cost;
+    double weights[2]; /* its own and the spare */
+    double costs[2];   /* forward and back */
+    double time;
     sg_edge_kind kind;
-    bool has_weight;
-    bool has_cost;
+    sg_roles present;
 } document_edge;
 
 void sg_document_start(sg_reader *reader, sg_document *document)
@@ -32,32 +32,47 @@ void sg_document_start(sg_reader *reader, sg_document *document)
     *document = (sg_document){.reader = reader, .kind = SG_EDGE_PLAIN};
 }
 
-sg_roles sg_document_weight_role(const sg_document *document, sg_role role)
+static sg_roles twin_bit(sg_role role)
+{
+    return sg_role_bit(role) << SG_ROLES;
+}
+
+/* Whether a set has the role, and need not give it up to an attribute of the exact name. */
+static bool has(const sg_document *document, sg_roles roles, sg_role role)
+{
+    return roles & sg_role_bit(role) &&
+           !(roles & twin_bit(role) && document->exact & sg_role_bit(role));
+}
+
+static sg_roles role_if(sg_document *document, sg_span attribute, const char *wanted, sg_role role)
+{
+    if (!wanted || !sg_span_is(attribute, wanted)) return 0;
+    if (!sg_span_equals(attribute, sg_span_of(wanted))) return sg_role_bit(role) | twin_bit(role);
+    document->exact |= sg_role_bit(role);
+    return sg_role_bit(role);
+}
+
+sg_roles sg_document_weight_role(sg_document *document, sg_span attribute, const char *name,
+                                 sg_role role)
 {
     const simgraph_read_options *options = &document->reader->options;
-    return options->weight || options->unweighted ? 0 : sg_role_bit(role);
+    return options->weight || options->unweighted ? 0 : role_if(document, attribute, name, role);
 }
 
-static sg_roles role_if(sg_span attribute, const char *wanted, sg_role role)
-{
-    return wanted && sg_span_is(attribute, wanted) ? sg_role_bit(role) : 0;
-}
-
-simgraph_status sg_document_roles(simgraph_context *ctx, sg_document *document, sg_domain domain,
+simgraph_status sg_document_roles(simgraph_context *ctx, sg_document *document, sg_scope scope,
                                   sg_span attribute, sg_roles *roles)
 {
     const simgraph_read_options *options = &document->reader->options;
-    if (domain == SG_NODE) {
-        *roles = role_if(attribute, options->names, SG_ROLE_NAME);
+    if (scope == SG_NODE) {
+        *roles = role_if(document, attribute, options->names, SG_ROLE_NAME);
         if (!*roles)
-            *roles = role_if(attribute, "label", SG_ROLE_LABEL) |
-                     role_if(attribute, "name", SG_ROLE_SPARE_LABEL);
-        *roles |= role_if(attribute, options->type_attribute, SG_ROLE_TYPE);
+            *roles = role_if(document, attribute, "label", SG_ROLE_LABEL) |
+                     role_if(document, attribute, "name", SG_ROLE_SPARE_LABEL);
+        *roles |= role_if(document, attribute, options->type_attribute, SG_ROLE_TYPE);
     } else {
-        *roles = role_if(attribute, options->weight, SG_ROLE_WEIGHT) |
-                 role_if(attribute, options->cost, SG_ROLE_COST);
-        if (sg_span_is(attribute, "weight"))
-            *roles |= sg_document_weight_role(document, SG_ROLE_WEIGHT);
+        *roles = role_if(document, attribute, options->weight, SG_ROLE_WEIGHT) |
+                 role_if(document, attribute, options->cost, SG_ROLE_COST) |
+                 sg_document_weight_role(document, attribute, "weight", SG_ROLE_WEIGHT);
     }
     document->found |= *roles;
 
@@ -65,99 +80,126 @@ simgraph_status sg_document_roles(simgraph_context *ctx, sg_document *document, 
         options->names || options->type_attribute || options->weight || options->cost;
     uint32_t id = 0;
     if (!may_be_missed || document->attributes.count > 64) return SIMGRAPH_OK;
-    return sg_dictionary_add(ctx, &document->attributes, (uint8_t)domain, attribute, &id);
+    return sg_dictionary_add(ctx, &document->attributes, (uint8_t)scope, attribute, &id);
 }
 
-sg_item sg_document_item(const sg_document *document, sg_domain domain)
+sg_item sg_document_item(const sg_document *document, sg_scope scope)
 {
-    sg_item item = document->defaults[domain];
-    item.domain = domain;
+    sg_item item = document->defaults[scope];
+    item.scope = scope;
     item.kind = SG_EDGE_KINDS;
     item.line = document->reader->input->line;
     item.stated = 0;
     return item;
 }
 
+static simgraph_status set_time(simgraph_context *ctx, sg_document *document, sg_item *item,
+                                sg_span value)
+{
+    value = sg_span_strip(value);
+    sg_time_form form = sg_parse_time(ctx, value, &item->amounts[SG_ROLE_TIME - SG_ROLE_WEIGHT]);
+    document->has_dates |= form == SG_TIME_DATE;
+    return form ? SIMGRAPH_OK : sg_fail_time(ctx, value);
+}
+
 static simgraph_status set_amount(simgraph_context *ctx, sg_item *item, sg_role role, sg_span value)
 {
-    const char *word = role == SG_ROLE_COST ? "cost" : "weight";
+    bool is_cost = role >= SG_ROLE_COST;
+    const char *word = is_cost ? "cost" : "weight";
     double *amount = &item->amounts[role - SG_ROLE_WEIGHT];
     double earlier = *amount;
     simgraph_status status = sg_parse_amount(ctx, word, sg_span_strip(value), amount);
     if (status || !(item->stated & sg_role_bit(role)) || *amount == earlier) return status;
     return sg_fail_input(ctx,
                          "the edge has more than one %s, as if it changed with time; keep one%s",
-                         word, role == SG_ROLE_COST ? "" : ", or use " SG_SETTING("unweighted"));
+                         word, is_cost ? "" : ", or use " SG_SETTING("unweighted"));
+}
+
+static simgraph_status set_id(simgraph_context *ctx, sg_document *document, sg_item *item,
+                              sg_role role, sg_span value)
+{
+    static const char *const words[] = {"id", "source", "target"};
+    uint32_t earlier = item->texts[role];
+    simgraph_status status = sg_dictionary_add(ctx, &document->ids, 0, value, &item->texts[role]);
+    if (status || !(item->stated & sg_role_bit(role)) || item->texts[role] == earlier)
+        return status;
+    return sg_fail_input(ctx, "there is a second '%s'; rename the one that is an attribute",
+                         words[role]);
 }
 
 simgraph_status sg_document_set(simgraph_context *ctx, sg_document *document, sg_item *item,
                                 sg_roles roles, sg_span value)
 {
     simgraph_status status = SIMGRAPH_OK;
-    for (; roles && !status; roles &= roles - 1) {
-        sg_role role = (sg_role)__builtin_ctz(roles);
+    for (sg_roles left = roles % twin_bit(0); left && !status; left &= left - 1) {
+        sg_role role = (sg_role)__builtin_ctz(left);
         bool is_id = role <= SG_ROLE_TARGET;
         bool may_be_empty = is_id || (role == SG_ROLE_LABEL && document->labels_are_exact);
-        if (value.length == 0 && !may_be_empty) continue;
-        if (role >= SG_ROLE_WEIGHT)
+        if (!has(document, roles, role) || (value.length == 0 && !may_be_empty)) continue;
+        if (!has(document, item->present, role)) item->stated &= ~sg_role_bit(role);
+        if (is_id)
+            status = set_id(ctx, document, item, role, value);
+        else if (role == SG_ROLE_TIME)
+            status = set_time(ctx, document, item, value);
+        else if (role >= SG_ROLE_WEIGHT)
             status = set_amount(ctx, item, role, value);
         else
-            status = sg_dictionary_add(ctx, is_id ? &document->ids : &document->texts, 0, value,
-                                       &item->texts[role]);
-        item->present |= sg_role_bit(role);
+            status = sg_dictionary_add(ctx, &document->texts, 0, value, &item->texts[role]);
+        item->present =
+            (item->present & ~twin_bit(role)) | (roles & (sg_role_bit(role) | twin_bit(role)));
         item->stated |= sg_role_bit(role);
     }
     return status;
 }
 
-static bool has(const sg_item *item, sg_role role)
+static int32_t text_of(const sg_document *document, const sg_item *item, sg_role role)
 {
-    return item->present & sg_role_bit(role);
-}
-
-static int32_t text_of(const sg_item *item, sg_role role)
-{
-    return has(item, role) ? (int32_t)item->texts[role] : NO_TEXT;
+    return has(document, item->present, role) ? (int32_t)item->texts[role] : NO_TEXT;
 }
 
 static simgraph_status add_node(simgraph_context *ctx, sg_document *document, const sg_item *item)
 {
-    if (!has(item, SG_ROLE_ID)) return sg_fail_input(ctx, "the node has no id");
+    if (!has(document, item->present, SG_ROLE_ID)) return sg_fail_input(ctx, "the node has no id");
     sg_arena *arena = &document->reader->scratch;
     document->nodes =
         sg_make_room(ctx, arena, document->nodes, document->node_count, sizeof(document_node));
     if (arena->status) return arena->status;
-    sg_role label = has(item, SG_ROLE_LABEL) ? SG_ROLE_LABEL : SG_ROLE_SPARE_LABEL;
-    document->nodes[document->node_count++] =
-        (document_node){item->line, item->texts[SG_ROLE_ID], text_of(item, label),
-                        text_of(item, SG_ROLE_NAME), text_of(item, SG_ROLE_TYPE)};
+    sg_role label =
+        has(document, item->present, SG_ROLE_LABEL) ? SG_ROLE_LABEL : SG_ROLE_SPARE_LABEL;
+    document->nodes[document->node_count++] = (document_node){
+        item->line, item->texts[SG_ROLE_ID], text_of(document, item, label),
+        text_of(document, item, SG_ROLE_NAME), text_of(document, item, SG_ROLE_TYPE)};
     return SIMGRAPH_OK;
+}
+
+static double amount_of(const sg_item *item, sg_role role)
+{
+    return item->amounts[role - SG_ROLE_WEIGHT];
 }
 
 static simgraph_status add_edge(simgraph_context *ctx, sg_document *document, const sg_item *item)
 {
-    if (!has(item, SG_ROLE_SOURCE) || !has(item, SG_ROLE_TARGET))
-        return sg_fail_input(ctx, "the edge has no %s",
-                             has(item, SG_ROLE_SOURCE) ? "target" : "source");
+    bool has_source = has(document, item->present, SG_ROLE_SOURCE);
+    if (!has_source || !has(document, item->present, SG_ROLE_TARGET))
+        return sg_fail_input(ctx, "the edge has no %s", has_source ? "target" : "source");
     sg_arena *arena = &document->reader->scratch;
     document->edges =
         sg_make_room(ctx, arena, document->edges, document->edge_count, sizeof(document_edge));
     if (arena->status) return arena->status;
-    sg_role weight = has(item, SG_ROLE_WEIGHT) ? SG_ROLE_WEIGHT : SG_ROLE_SPARE_WEIGHT;
-    document->edges[document->edge_count++] =
-        (document_edge){.line = item->line,
-                        .ends = {item->texts[SG_ROLE_SOURCE], item->texts[SG_ROLE_TARGET]},
-                        .weight = item->amounts[weight - SG_ROLE_WEIGHT],
-                        .cost = item->amounts[SG_ROLE_COST - SG_ROLE_WEIGHT],
-                        .kind = item->kind,
-                        .has_weight = has(item, weight),
-                        .has_cost = has(item, SG_ROLE_COST)};
+    document->edges[document->edge_count++] = (document_edge){
+        .line = item->line,
+        .ends = {item->texts[SG_ROLE_SOURCE], item->texts[SG_ROLE_TARGET]},
+        .weights = {amount_of(item, SG_ROLE_WEIGHT), amount_of(item, SG_ROLE_SPARE_WEIGHT)},
+        .costs = {amount_of(item, SG_ROLE_COST), amount_of(item, SG_ROLE_BACK_COST)},
+        .time = amount_of(item, SG_ROLE_TIME),
+        .kind = item->kind,
+        .present = item->present};
     return SIMGRAPH_OK;
 }
 
 simgraph_status sg_document_add(simgraph_context *ctx, sg_document *document, const sg_item *item)
 {
-    return item->domain == SG_NODE ? add_node(ctx, document, item) : add_edge(ctx, document, item);
+    return item->scope == SG_NODE ? add_node(ctx, document, item) : add_edge(ctx, document, item);
 }
 
 /* Fails if an option names an attribute that the file does not have. */
@@ -165,15 +207,15 @@ static simgraph_status check_found(simgraph_context *ctx, const sg_document *doc
                                    const char *option, const char *wanted, sg_role role)
 {
     if (!wanted || document->found & sg_role_bit(role)) return SIMGRAPH_OK;
-    sg_domain domain = role >= SG_ROLE_WEIGHT ? SG_EDGE : SG_NODE;
+    sg_scope scope = role >= SG_ROLE_WEIGHT ? SG_EDGE : SG_NODE;
     const sg_dictionary *attributes = &document->attributes;
     char known[400] = "";
     for (uint32_t i = 0; i < attributes->count; i++)
-        if (attributes->types[i] == domain)
+        if (attributes->types[i] == scope)
             sg_append_name(ctx, known, sizeof known, sg_dictionary_label(attributes, i).text);
     return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT,
                    "no %s has the attribute '%s' for %s; they have %s",
-                   domain == SG_EDGE ? "edge" : "node", wanted, option, *known ? known : "none");
+                   scope == SG_EDGE ? "edge" : "node", wanted, option, *known ? known : "none");
 }
 
 static simgraph_status check_options(simgraph_context *ctx, const sg_document *document)
@@ -279,10 +321,21 @@ static simgraph_status hand_over_edge(simgraph_context *ctx, const sg_document *
             return sg_fail_input(ctx, "the edge's %s is '%.*s', but no node has that id",
                                  end ? "target" : "source",
                                  SG_SHOWN(sg_dictionary_label(&document->ids, edge->ends[end])));
-    return sg_reader_edge(
-        ctx, document->reader, edge->kind == SG_EDGE_KINDS ? document->kind : edge->kind,
-        nodes[edge->ends[0]], nodes[edge->ends[1]], edge->has_weight ? &edge->weight : NULL,
-        edge->has_cost ? &edge->cost : NULL);
+    sg_reader *reader = document->reader;
+    sg_edge_kind kind = edge->kind == SG_EDGE_KINDS ? document->kind : edge->kind;
+    simgraph_node source = nodes[edge->ends[0]];
+    simgraph_node target = nodes[edge->ends[1]];
+    const double *weight =
+        has(document, edge->present, SG_ROLE_SPARE_WEIGHT) ? edge->weights + 1 : NULL;
+    if (has(document, edge->present, SG_ROLE_WEIGHT)) weight = edge->weights;
+    const double *cost = has(document, edge->present, SG_ROLE_COST) ? edge->costs : NULL;
+    simgraph_status status = sg_reader_edge(ctx, reader, kind, source, target, weight, cost);
+    if (!status && has(document, edge->present, SG_ROLE_TIME))
+        status = sg_time_last_edge(ctx, reader, kind, edge->time, document->has_dates);
+    if (status || kind != SG_EDGE_SYMMETRIC || !has(document, edge->present, SG_ROLE_BACK_COST))
+        return status;
+    /* NOLINTNEXTLINE(readability-suspicious-call-argument): this is the step back */
+    return sg_reader_edge(ctx, reader, kind, target, source, weight, edge->costs + 1);
 }
 
 static simgraph_status hand_over(simgraph_context *ctx, sg_document *document, simgraph_node *nodes)
@@ -296,6 +349,7 @@ static simgraph_status hand_over(simgraph_context *ctx, sg_document *document, s
         status = hand_over_node(ctx, document, node, by_attribute, &nodes[node->id]);
         if (!status && i % ITEMS_PER_CHECKPOINT == 0) status = sg_checkpoint(ctx, NULL, 0);
     }
+    if (!document->mirrors_edges) sg_add_parallel_edges(document->reader);
     for (uint64_t i = 0; i < document->edge_count && !status; i++) {
         status = hand_over_edge(ctx, document, &document->edges[i], nodes);
         if (!status && i % ITEMS_PER_CHECKPOINT == 0) status = sg_checkpoint(ctx, NULL, 0);

@@ -7,7 +7,7 @@
 
 #include "read/formats/formats.h"
 
-typedef enum sg_domain { SG_NODE, SG_EDGE, SG_DOMAINS } sg_domain;
+typedef enum sg_scope { SG_NODE, SG_EDGE, SG_SCOPES } sg_scope;
 
 /* What a value is to us. One attribute can play several roles, so they travel as bit sets. */
 typedef enum sg_role {
@@ -21,9 +21,13 @@ typedef enum sg_role {
     SG_ROLE_WEIGHT,
     SG_ROLE_SPARE_WEIGHT,
     SG_ROLE_COST,
+    SG_ROLE_BACK_COST, /* of the step from target to source */
+    SG_ROLE_TIME,
     SG_ROLES
 } sg_role;
 
+/* A role's bit has a twin, SG_ROLES places up, which says that the attribute's name matched only in
+ * another letter case. Such an attribute gives way to one that matches exactly. */
 typedef uint32_t sg_roles;
 
 static inline sg_roles sg_role_bit(sg_role role)
@@ -33,25 +37,28 @@ static inline sg_roles sg_role_bit(sg_role role)
 
 /* A node or an edge that is being read. */
 typedef struct sg_item {
-    sg_domain domain;
+    sg_scope scope;
     sg_edge_kind kind; /* SG_EDGE_KINDS for the document's own, which may be stated later */
     uint64_t line;
-    sg_roles present;
+    sg_roles present;                          /* with the twins of its values' roles */
     sg_roles stated;                           /* present, and not just by default */
     uint32_t texts[SG_ROLE_WEIGHT];            /* in the document's `ids` or `texts` */
-    double amounts[SG_ROLES - SG_ROLE_WEIGHT]; /* weights and cost */
+    double amounts[SG_ROLES - SG_ROLE_WEIGHT]; /* weights, costs and time */
 } sg_item;
 
 typedef struct sg_document {
     sg_reader *reader;
     sg_edge_kind kind;
     bool labels_are_exact; /* so that even an empty one counts */
-    sg_item defaults[SG_DOMAINS];
+    bool mirrors_edges;    /* b-a after a-b is the same edge, listed for its other cost */
+    bool has_dates;
+    sg_item defaults[SG_SCOPES];
 
     sg_dictionary ids;
     sg_dictionary texts;
-    sg_dictionary attributes; /* their names, by domain, for messages */
+    sg_dictionary attributes; /* their names, by scope, for messages */
     sg_roles found;           /* the roles that some attribute has */
+    sg_roles exact;           /* those that some attribute has by its exact name */
     struct sg_document_node *nodes;
     uint64_t node_count;
     struct sg_document_edge *edges;
@@ -66,14 +73,16 @@ simgraph_status sg_document_finish(simgraph_context *ctx, sg_document *document,
                                    simgraph_status status, simgraph_node **nodes);
 
 /* Finds the roles that the caller's options, or else custom, give to an attribute. */
-simgraph_status sg_document_roles(simgraph_context *ctx, sg_document *document, sg_domain domain,
+simgraph_status sg_document_roles(simgraph_context *ctx, sg_document *document, sg_scope scope,
                                   sg_span attribute, sg_roles *roles);
 
-/* The custom role of an edge attribute that a format calls a weight, if the options allow it. */
-sg_roles sg_document_weight_role(const sg_document *document, sg_role role);
+/* The role of an edge attribute if it has the `name` that a format gives to weights, and the
+ * options allow it. */
+sg_roles sg_document_weight_role(sg_document *document, sg_span attribute, const char *name,
+                                 sg_role role);
 
 /* An item with the default values, at the input's present line. */
-sg_item sg_document_item(const sg_document *document, sg_domain domain);
+sg_item sg_document_item(const sg_document *document, sg_scope scope);
 
 /* Gives a value to an item, or to one of the document's defaults. */
 simgraph_status sg_document_set(simgraph_context *ctx, sg_document *document, sg_item *item,

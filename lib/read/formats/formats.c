@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "graph/assemble.h"
+#include "graph/builder.h"
 
 #include <inttypes.h>
 
@@ -123,5 +124,17 @@ simgraph_status sg_text_append(simgraph_context *ctx, sg_arena *arena, sg_text_b
     }
     memcpy(buffer->text + buffer->length, piece.text, piece.length);
     buffer->length = length;
+    return SIMGRAPH_OK;
+}
+
+simgraph_status sg_time_last_edge(simgraph_context *ctx, sg_reader *reader, sg_edge_kind kind,
+                                  double time, bool is_date)
+{
+    /* No edges, but a column of times, make the relation keep times. */
+    simgraph_status status =
+        sg_reader_edges(ctx, reader, kind, &(simgraph_edges){.times = &time, .dates = is_date});
+    if (status) return status;
+    sg_relation *relation = reader->builder->relations + reader->relations[kind] - 1;
+    relation->times[relation->count - 1] = time;
     return SIMGRAPH_OK;
 }

@@ -65,6 +65,18 @@ simgraph_status sg_check_declared_nodes(simgraph_context *ctx, sg_input *input, 
 /* Refuses two different --types, for a file that has no two sides to give them to. */
 simgraph_status sg_check_one_mode(simgraph_context *ctx, const sg_reader *reader);
 
+/* In a format that lists each edge once, a-b and b-a are two edges, whose weights add up unless the
+ * caller has said otherwise. Call this before adding any. */
+static inline void sg_add_parallel_edges(sg_reader *reader)
+{
+    if (reader->options.mirrored == SIMGRAPH_MIRRORED_EQUAL)
+        reader->options.mirrored = SIMGRAPH_MIRRORED_SUM;
+}
+
+/* Gives a time to the edge that the reader was last given, which was of this kind. */
+simgraph_status sg_time_last_edge(simgraph_context *ctx, sg_reader *reader, sg_edge_kind kind,
+                                  double time, bool is_date);
+
 /* Makes room for one more in an array that doubles whenever its count reaches a power of two. */
 static inline void *sg_make_room(simgraph_context *ctx, sg_arena *arena, void *array,
                                  uint64_t count, size_t size)

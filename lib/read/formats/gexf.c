@@ -26,28 +26,31 @@ static simgraph_status read_kind(sg_xml *xml, const char *attribute, sg_edge_kin
     return SIMGRAPH_OK;
 }
 
-static simgraph_status open_attribute(sg_xml *xml, sg_domain domain, sg_xml_element *element)
+static simgraph_status open_attribute(sg_xml *xml, sg_scope scope, sg_xml_element *element)
 {
     const char *id = sg_xml_attribute(xml, "id");
     const char *title = sg_xml_attribute(xml, "title");
     if (!id) return sg_fail_input(xml->ctx, "the attribute has no id");
     element->meaning = ATTRIBUTE;
+    /* Gephi declares an edge's own weight like this, with the title "Weight", if it changes. */
+    if (scope == SG_EDGE && strcmp(id, "weight") == 0 && title && sg_span_is(sg_span_of(title), id))
+        title = id;
     simgraph_status status = sg_document_roles(
-        xml->ctx, &xml->document, domain, sg_span_of(title ? title : id), &element->roles[domain]);
-    return status ? status : sg_xml_declare(xml, domain, id, element->roles[domain]);
+        xml->ctx, &xml->document, scope, sg_span_of(title ? title : id), &element->roles[scope]);
+    return status ? status : sg_xml_declare(xml, scope, id, element->roles[scope]);
 }
 
 /* A node's label and an edge's weight are XML attributes, but serve as any other attribute does. */
-static simgraph_status open_item(sg_xml *xml, sg_domain domain, sg_xml_element *element)
+static simgraph_status open_item(sg_xml *xml, sg_scope scope, sg_xml_element *element)
 {
-    const char *name = domain == SG_NODE ? "label" : "weight";
+    const char *name = scope == SG_NODE ? "label" : "weight";
     const char *value = sg_xml_attribute(xml, name);
     element->meaning = ITEM;
-    simgraph_status status = sg_xml_start_item(xml, domain, element);
-    if (!status && domain == SG_EDGE) status = read_kind(xml, "type", &element->item->kind);
+    simgraph_status status = sg_xml_start_item(xml, scope, element);
+    if (!status && scope == SG_EDGE) status = read_kind(xml, "type", &element->item->kind);
     if (status || !value) return status;
     sg_roles roles = 0;
-    status = sg_document_roles(xml->ctx, &xml->document, domain, sg_span_of(name), &roles);
+    status = sg_document_roles(xml->ctx, &xml->document, scope, sg_span_of(name), &roles);
     if (status) return status;
     return sg_document_set(xml->ctx, &xml->document, element->item, roles, sg_span_of(value));
 }
@@ -59,7 +62,7 @@ static simgraph_status open_value(sg_xml *xml, sg_item *item)
     const char *value = sg_xml_attribute(xml, "value");
     if (!id || !value) return sg_fail_input(xml->ctx, "an attvalue needs 'for' and 'value'");
     sg_roles roles = 0;
-    simgraph_status status = sg_xml_roles(xml, item->domain, id, &roles);
+    simgraph_status status = sg_xml_roles(xml, item->scope, id, &roles);
     if (status) return status;
     return sg_document_set(xml->ctx, &xml->document, item, roles, sg_span_of(value));
 }
@@ -69,10 +72,10 @@ static int container_meaning(const sg_xml *xml, const char *name, int parent)
 {
     if (strcmp(name, "nodes") == 0 || strcmp(name, "edges") == 0) return LIST;
     if (parent == ITEM) return strcmp(name, "attvalues") == 0 ? VALUES : SG_XML_IGNORED;
-    const char *scope = sg_xml_attribute(xml, "class");
-    if (strcmp(name, "attributes") != 0 || !scope) return SG_XML_IGNORED;
-    if (strcmp(scope, "node") == 0) return NODE_ATTRIBUTES;
-    return strcmp(scope, "edge") == 0 ? EDGE_ATTRIBUTES : SG_XML_IGNORED;
+    const char *applies_to = sg_xml_attribute(xml, "class");
+    if (strcmp(name, "attributes") != 0 || !applies_to) return SG_XML_IGNORED;
+    if (strcmp(applies_to, "node") == 0) return NODE_ATTRIBUTES;
+    return strcmp(applies_to, "edge") == 0 ? EDGE_ATTRIBUTES : SG_XML_IGNORED;
 }
 
 static simgraph_status open_graph(sg_xml *xml, sg_xml_element *element)

@@ -2,7 +2,8 @@
  *
  *     graph [ directed 1  node [ id 1 label "a" ]  node [ id 2 ]  edge [ source 1 target 2 ] ]
  *
- * Only three levels matter here: the file, the graph, and its nodes and edges. */
+ * Keys are case-sensitive, so that an attribute "ID" is not the id. Only three levels matter here:
+ * the file, the graph, and its nodes and edges. */
 #include "read/formats/document.h"
 
 enum { IN_FILE, IN_GRAPH, IN_ITEM };
@@ -29,6 +30,11 @@ typedef struct gml {
     bool in_string; /* a string may span lines */
     sg_text_buffer string;
 } gml;
+
+static bool is(sg_span word, const char *key)
+{
+    return sg_span_equals(word, sg_span_of(key));
+}
 
 static bool ends_word(char byte)
 {
@@ -67,16 +73,16 @@ static bool recognize(sg_span start, const char *extension)
 
 static simgraph_status take_item_key(gml *file, sg_span key)
 {
-    bool is_edge = file->item.domain == SG_EDGE;
+    bool is_edge = file->item.scope == SG_EDGE;
     file->key = KEY_ATTRIBUTE;
     simgraph_status status =
-        sg_document_roles(file->ctx, &file->document, file->item.domain, key, &file->roles);
-    if (!is_edge && sg_span_is(key, "id")) file->roles |= sg_role_bit(SG_ROLE_ID);
-    if (is_edge && sg_span_is(key, "source")) file->roles |= sg_role_bit(SG_ROLE_SOURCE);
-    if (is_edge && sg_span_is(key, "target")) file->roles |= sg_role_bit(SG_ROLE_TARGET);
-    if (is_edge && !file->roles && sg_span_is(key, "value"))
-        file->roles = sg_document_weight_role(&file->document, SG_ROLE_SPARE_WEIGHT);
-    if (!file->roles) file->key = KEY_IGNORED;
+        sg_document_roles(file->ctx, &file->document, file->item.scope, key, &file->roles);
+    if (!is_edge && is(key, "id")) file->roles |= sg_role_bit(SG_ROLE_ID);
+    if (is_edge && is(key, "source")) file->roles |= sg_role_bit(SG_ROLE_SOURCE);
+    if (is_edge && is(key, "target")) file->roles |= sg_role_bit(SG_ROLE_TARGET);
+    if (is_edge && !file->roles)
+        file->roles = sg_document_weight_role(&file->document, key, "value", SG_ROLE_SPARE_WEIGHT);
+    if (!file->roles) file->key = is_edge && is(key, "directed") ? KEY_DIRECTED : KEY_IGNORED;
     return status;
 }
 
@@ -88,10 +94,10 @@ static simgraph_status take_key(gml *file, sg_span key)
     file->key = KEY_IGNORED;
     if (file->ignored) return SIMGRAPH_OK;
     if (file->level == IN_ITEM) return take_item_key(file, key);
-    if (file->level == IN_FILE && sg_span_is(key, "graph")) file->key = KEY_GRAPH;
-    if (file->level == IN_GRAPH && sg_span_is(key, "directed")) file->key = KEY_DIRECTED;
-    if (file->level == IN_GRAPH && sg_span_is(key, "node")) file->key = KEY_NODE;
-    if (file->level == IN_GRAPH && sg_span_is(key, "edge")) file->key = KEY_EDGE;
+    if (file->level == IN_FILE && is(key, "graph")) file->key = KEY_GRAPH;
+    if (file->level == IN_GRAPH && is(key, "directed")) file->key = KEY_DIRECTED;
+    if (file->level == IN_GRAPH && is(key, "node")) file->key = KEY_NODE;
+    if (file->level == IN_GRAPH && is(key, "edge")) file->key = KEY_EDGE;
     return SIMGRAPH_OK;
 }
 
@@ -104,9 +110,12 @@ static simgraph_status take_value(gml *file, sg_span value)
         return sg_document_set(file->ctx, &file->document, &file->item, file->roles, value);
     if (key != KEY_DIRECTED)
         return sg_fail_input(file->ctx, "'%.*s' stands where a list should", SG_SHOWN(value));
-    if (!sg_span_is(value, "0") && !sg_span_is(value, "1"))
+    /* In a mixed graph, Gephi gives each edge its own direction. Other values are an attribute. */
+    sg_edge_kind *kind = file->level == IN_ITEM ? &file->item.kind : &file->document.kind;
+    if (is(value, "0") || is(value, "1"))
+        *kind = is(value, "1") ? SG_EDGE_ARC : SG_EDGE_SYMMETRIC;
+    else if (file->level != IN_ITEM)
         return sg_fail_input(file->ctx, "'directed' is '%.*s', not 0 or 1", SG_SHOWN(value));
-    file->document.kind = sg_span_is(value, "1") ? SG_EDGE_ARC : SG_EDGE_SYMMETRIC;
     return SIMGRAPH_OK;
 }
 

@@ -10,12 +10,17 @@
 enum { ROOT = SG_XML_OWN, KEY, GRAPH, ITEM, DRAWING };
 
 /* The keys that we write have roles of their own, unless the options give those to others. */
-static sg_roles own_key_roles(sg_xml *xml, sg_domain domain, const char *id, sg_roles roles)
+static sg_roles own_key_roles(sg_xml *xml, sg_scope scope, const char *id, sg_roles roles)
 {
     const simgraph_read_options *options = &xml->document.reader->options;
-    if (domain == SG_EDGE) {
-        bool is_cost = strcmp(id, "simgraph.cost") == 0 && !options->cost;
-        return roles | (is_cost ? sg_role_bit(SG_ROLE_COST) : 0);
+    if (scope == SG_EDGE) {
+        bool is_cost = strcmp(id, "simgraph.cost") == 0;
+        xml->document.mirrors_edges |= is_cost; /* as release 1.0 wrote them */
+        if (is_cost && !options->cost) roles |= sg_role_bit(SG_ROLE_COST);
+        if (strcmp(id, "simgraph.back_cost") == 0 && !options->cost)
+            roles |= sg_role_bit(SG_ROLE_BACK_COST);
+        if (strcmp(id, "simgraph.time") == 0) roles |= sg_role_bit(SG_ROLE_TIME);
+        return roles;
     }
     if (strcmp(id, "simgraph.label") == 0) xml->document.labels_are_exact = true;
     if (strcmp(id, "simgraph.name") == 0 && !options->names) roles |= sg_role_bit(SG_ROLE_NAME);
@@ -26,19 +31,20 @@ static sg_roles own_key_roles(sg_xml *xml, sg_domain domain, const char *id, sg_
 
 static simgraph_status open_key(sg_xml *xml, sg_xml_element *element)
 {
-    static const char *const domains[SG_DOMAINS] = {"node", "edge"};
+    static const char *const scopes[SG_SCOPES] = {"node", "edge"};
     const char *id = sg_xml_attribute(xml, "id");
     const char *name = sg_xml_attribute(xml, "attr.name");
-    const char *scope = sg_xml_attribute(xml, "for");
+    const char *applies_to = sg_xml_attribute(xml, "for");
     if (!id) return sg_fail_input(xml->ctx, "the key has no id");
     element->meaning = KEY;
-    for (sg_domain domain = 0; domain < SG_DOMAINS; domain++) {
-        if (scope && strcmp(scope, "all") != 0 && strcmp(scope, domains[domain]) != 0) continue;
+    for (sg_scope scope = 0; scope < SG_SCOPES; scope++) {
+        if (applies_to && strcmp(applies_to, "all") != 0 && strcmp(applies_to, scopes[scope]) != 0)
+            continue;
         sg_roles roles = 0;
-        simgraph_status status = sg_document_roles(xml->ctx, &xml->document, domain,
+        simgraph_status status = sg_document_roles(xml->ctx, &xml->document, scope,
                                                    sg_span_of(name ? name : id), &roles);
-        element->roles[domain] = own_key_roles(xml, domain, id, roles);
-        if (!status) status = sg_xml_declare(xml, domain, id, element->roles[domain]);
+        element->roles[scope] = own_key_roles(xml, scope, id, roles);
+        if (!status) status = sg_xml_declare(xml, scope, id, element->roles[scope]);
         if (status) return status;
     }
     return SIMGRAPH_OK;
@@ -91,8 +97,8 @@ static simgraph_status open_data(sg_xml *xml, sg_xml_element *element)
 {
     const char *key = sg_xml_attribute(xml, "key");
     if (!key) return sg_fail_input(xml->ctx, "the data has no key");
-    simgraph_status status = sg_xml_roles(xml, element->item->domain, key, &element->text_roles);
-    if (element->item->domain == SG_NODE && !element->text_roles) element->meaning = DRAWING;
+    simgraph_status status = sg_xml_roles(xml, element->item->scope, key, &element->text_roles);
+    if (element->item->scope == SG_NODE && !element->text_roles) element->meaning = DRAWING;
     return status;
 }
 

@@ -39,7 +39,7 @@ static simgraph_status take_choice(simgraph_context *ctx, sg_span *banner,
                                    const char *const *choices, size_t *choice)
 {
     sg_span word = sg_span_word(banner);
-    char known[64] = "";
+    char known[80] = "";
     for (*choice = 0; choices[*choice]; ++*choice) {
         if (sg_span_is(word, choices[*choice])) return SIMGRAPH_OK;
         sg_append_name(ctx, known, sizeof known, choices[*choice]);
@@ -52,10 +52,10 @@ static simgraph_status read_banner(simgraph_context *ctx, head *file)
 {
     enum { PATTERN, COMPLEX };
     enum { GENERAL, SKEW };
-    static const char *const choices[4][6] = {
+    static const char *const choices[4][7] = {
         {"matrix"},
         {"coordinate", "array"},
-        {"pattern", "complex", "real", "integer", "double"},
+        {"pattern", "complex", "real", "integer", "unsigned-integer", "double"},
         {"general", "skew-symmetric", "symmetric", "hermitian"}};
     sg_reader *reader = file->matrix.reader;
     sg_span line;

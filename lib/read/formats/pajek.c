@@ -267,6 +267,7 @@ static simgraph_status read_section(pajek *file)
 static simgraph_status parse(simgraph_context *ctx, sg_reader *reader)
 {
     pajek file = {.ctx = ctx, .reader = reader};
+    sg_add_parallel_edges(reader);
     simgraph_status status = advance(&file);
     while (!status && file.line.text)
         status = read_section(&file);

@@ -1,4 +1,5 @@
-/* Snapshots as input: a plain file is mapped, so processes share it; any other source is copied. */
+/* Snapshots as input: they are copied, so that nothing done to the file can harm the graph. On
+ * request a plain file is mapped instead, and processes share it. */
 #include "snapshot/snapshot.h"
 
 #include "read/formats/formats.h"
@@ -17,7 +18,7 @@ static simgraph_status map(simgraph_context *ctx, const sg_input *input, simgrap
     void *mapping = mmap(NULL, input->stored_size, PROT_READ, MAP_SHARED, input->plain_file, 0);
     if (mapping == MAP_FAILED)
         return sg_fail(ctx, SIMGRAPH_ERROR_IO,
-                       "the system cannot map the file into memory; pipe it to standard input");
+                       "the system cannot map the file into memory; leave out " SG_SETTING("map"));
     graph->mapping = mapping;
     graph->mapping_size = input->stored_size;
     return sg_snapshot_open(ctx, mapping, input->stored_size, graph);
@@ -31,6 +32,12 @@ static simgraph_status copy(simgraph_context *ctx, sg_input *input, uint64_t siz
     uint64_t capacity = 0;
     size_t length = 0;
     char *bytes = NULL;
+    if (input->plain_file >= 0) {
+        simgraph_status status = sg_memory_require(
+            ctx, (double)input->stored_size, "a copy of the snapshot",
+            "use the file in place with " SG_SETTING("map") ", or " SG_RAISE_MEMORY);
+        if (status) return status;
+    }
     while (input->available && length < most) {
         size_t count = SG_MIN(input->available, most - length);
         if (length + count > capacity) {
@@ -55,7 +62,8 @@ static simgraph_status load(simgraph_context *ctx, sg_input *input, simgraph_gra
     if (!status) status = sg_snapshot_size(ctx, input->data, input->available, &size);
     if (!status) status = sg_graph_new(ctx, graph);
     if (status) return status;
-    status = input->plain_file >= 0 ? map(ctx, input, *graph) : copy(ctx, input, size, *graph);
+    status = input->may_map && input->plain_file >= 0 ? map(ctx, input, *graph)
+                                                      : copy(ctx, input, size, *graph);
     if (status) {
         simgraph_graph_free(*graph);
         *graph = NULL;

@@ -77,22 +77,22 @@ static simgraph_status set_from(sg_xml *xml, sg_item *item, sg_role role, const 
     return sg_document_set(xml->ctx, &xml->document, item, sg_role_bit(role), sg_span_of(value));
 }
 
-simgraph_status sg_xml_start_item(sg_xml *xml, sg_domain domain, sg_xml_element *element)
+simgraph_status sg_xml_start_item(sg_xml *xml, sg_scope scope, sg_xml_element *element)
 {
     sg_item *item = element->item = &element->own_item;
-    *item = sg_document_item(&xml->document, domain);
+    *item = sg_document_item(&xml->document, scope);
     item->kind = element->kind;
-    if (domain == SG_NODE) return set_from(xml, item, SG_ROLE_ID, "id");
+    if (scope == SG_NODE) return set_from(xml, item, SG_ROLE_ID, "id");
     simgraph_status status = set_from(xml, item, SG_ROLE_SOURCE, "source");
     return status ? status : set_from(xml, item, SG_ROLE_TARGET, "target");
 }
 
-simgraph_status sg_xml_declare(sg_xml *xml, sg_domain domain, const char *id, sg_roles roles)
+simgraph_status sg_xml_declare(sg_xml *xml, sg_scope scope, const char *id, sg_roles roles)
 {
     uint32_t key = 0;
     sg_arena *arena = &xml->keys.arena;
     simgraph_status status =
-        sg_dictionary_add(xml->ctx, &xml->keys, (uint8_t)domain, sg_span_of(id), &key);
+        sg_dictionary_add(xml->ctx, &xml->keys, (uint8_t)scope, sg_span_of(id), &key);
     if (status) return status;
     xml->key_roles =
         sg_grow(xml->ctx, arena, xml->key_roles, xml->keys.label_capacity, sizeof(sg_roles));
@@ -100,11 +100,11 @@ simgraph_status sg_xml_declare(sg_xml *xml, sg_domain domain, const char *id, sg
     return arena->status;
 }
 
-simgraph_status sg_xml_roles(sg_xml *xml, sg_domain domain, const char *id, sg_roles *roles)
+simgraph_status sg_xml_roles(sg_xml *xml, sg_scope scope, const char *id, sg_roles *roles)
 {
-    uint32_t key = sg_dictionary_find(&xml->keys, (uint8_t)domain, sg_span_of(id));
+    uint32_t key = sg_dictionary_find(&xml->keys, (uint8_t)scope, sg_span_of(id));
     if (key == SIMGRAPH_NO_NODE)
-        return sg_document_roles(xml->ctx, &xml->document, domain, sg_span_of(id), roles);
+        return sg_document_roles(xml->ctx, &xml->document, scope, sg_span_of(id), roles);
     *roles = xml->key_roles[key];
     return SIMGRAPH_OK;
 }
@@ -148,9 +148,9 @@ static simgraph_status close_element(xml_run *run)
         return sg_document_set(xml->ctx, document, element->item, element->text_roles,
                                element->strips_text ? sg_span_strip(text) : text);
     simgraph_status status = SIMGRAPH_OK;
-    for (int domain = 0; domain < SG_DOMAINS && element->has_default && !status; domain++)
-        status = sg_document_set(xml->ctx, document, &document->defaults[domain],
-                                 parent->roles[domain], text);
+    for (int scope = 0; scope < SG_SCOPES && element->has_default && !status; scope++)
+        status = sg_document_set(xml->ctx, document, &document->defaults[scope],
+                                 parent->roles[scope], text);
     return status;
 }
 

@@ -14,9 +14,9 @@ typedef struct sg_xml_element {
     sg_edge_kind kind; /* of the edges inside it that do not say */
     sg_item *item;     /* the innermost node or edge, or NULL */
     sg_item own_item;
-    sg_roles roles[SG_DOMAINS]; /* of an attribute that it declares */
-    sg_roles text_roles;        /* what its text is to `item` */
-    bool has_default;           /* its text is the default of its parent's `roles` */
+    sg_roles roles[SG_SCOPES]; /* of an attribute that it declares */
+    sg_roles text_roles;       /* what its text is to `item` */
+    bool has_default;          /* its text is the default of its parent's `roles` */
     bool strips_text;
 } sg_xml_element;
 
@@ -25,7 +25,7 @@ typedef struct sg_xml {
     sg_document document;
     const char *const *attributes; /* of the element that is opening: names and values in turn */
     bool has_graph;
-    sg_dictionary keys; /* by domain, the ids of declared attributes */
+    sg_dictionary keys; /* by scope, the ids of declared attributes */
     sg_roles *key_roles;
 } sg_xml;
 
@@ -47,12 +47,12 @@ const char *sg_xml_attribute(const sg_xml *xml, const char *name);
 simgraph_status sg_xml_start_graph(sg_xml *xml, sg_edge_kind kind);
 
 /* Makes the element a node or an edge, with its id or its ends. It is added when it closes. */
-simgraph_status sg_xml_start_item(sg_xml *xml, sg_domain domain, sg_xml_element *element);
+simgraph_status sg_xml_start_item(sg_xml *xml, sg_scope scope, sg_xml_element *element);
 
 /* Declares that values marked with `id` have these roles. */
-simgraph_status sg_xml_declare(sg_xml *xml, sg_domain domain, const char *id, sg_roles roles);
+simgraph_status sg_xml_declare(sg_xml *xml, sg_scope scope, const char *id, sg_roles roles);
 
 /* The roles of values marked with `id`. An id that was not declared serves as a name. */
-simgraph_status sg_xml_roles(sg_xml *xml, sg_domain domain, const char *id, sg_roles *roles);
+simgraph_status sg_xml_roles(sg_xml *xml, sg_scope scope, const char *id, sg_roles *roles);
 
 #endif

@@ -8,7 +8,7 @@
  *     Σ sign(v − u) h(min(u, v), max(u, v), A_uv) = 0   (mod 2³²)
  *
  * for a hash h whose keys are drawn afresh, so that no file can be made to suit them. */
-#include "snapshot/scan.h"
+#include "snapshot/verify.h"
 
 #include "base/machine.h"
 #include "base/parallel.h"
@@ -20,7 +20,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { BLOCK = 1 << 16, BATCH = 1024, STRIDE = 16 };
+enum { BLOCK = 1 << 16, BATCH = 1024, STRIDE = 16, SIDES = 4 };
 
 typedef struct scan scan;
 
@@ -60,6 +60,12 @@ SG_INLINE bool offsets_rise(const scan *job, uint64_t begin, uint64_t end, uint6
 static bool check_offsets(scan *job, uint64_t begin, uint64_t end)
 {
     return offsets_rise(job, begin, end, job->snapshot->header.entry_count, 0);
+}
+
+static bool check_event_offsets(scan *job, uint64_t begin, uint64_t end)
+{
+    return offsets_rise(job, begin, end,
+                        job->snapshot->header.sizes[SG_SECTION_TIMES] / sizeof(double), 1);
 }
 
 static bool check_strings(scan *job, uint64_t begin, uint64_t end)
@@ -182,7 +188,7 @@ static bool check_neighbors(scan *job, uint64_t begin, uint64_t end)
     return check_entries(job, begin, end);
 }
 
-/* Weights are positive, costs may be 0, and both are finite. */
+/* An entry's weight is positive, other weights and costs may be 0, and all are finite. */
 static bool check_numbers(scan *job, uint64_t begin, uint64_t end)
 {
     const double *numbers = job->snapshot->sections[job->section];
@@ -193,13 +199,14 @@ static bool check_numbers(scan *job, uint64_t begin, uint64_t end)
     return fault == 0;
 }
 
+/* Types, or sides. */
 static bool check_types(scan *job, uint64_t begin, uint64_t end)
 {
-    const uint8_t *types = job->snapshot->sections[SG_SECTION_TYPES];
+    const uint8_t *types = job->snapshot->sections[job->section];
     uint8_t highest = 0;
     for (uint64_t i = begin; i < end; i++)
         highest = types[i] > highest ? types[i] : highest;
-    return highest < job->snapshot->header.type_count;
+    return highest < (job->section == SG_SECTION_SIDES ? SIDES : job->snapshot->header.type_count);
 }
 
 static const section_rule rules[SG_SECTIONS] = {
@@ -211,6 +218,10 @@ static const section_rule rules[SG_SECTIONS] = {
     [SG_SECTION_NAME_OFFSETS] = {8, check_strings, "its display names are malformed"},
     [SG_SECTION_TYPE_OFFSETS] = {8, check_strings, "its type names are malformed"},
     [SG_SECTION_TYPES] = {1, check_types, "a node's type is out of range"},
+    [SG_SECTION_EVENT_OFFSETS] = {8, check_event_offsets, "its event offsets are out of order"},
+    [SG_SECTION_EVENT_WEIGHTS] = {8, check_numbers, "an event's weight is negative or not finite"},
+    [SG_SECTION_EVENT_COSTS] = {8, check_numbers, "an event's cost is negative or not finite"},
+    [SG_SECTION_SIDES] = {1, check_types, "a node's side is out of range"},
 };
 
 static void scan_blocks(void *data, uint32_t worker, uint64_t begin, uint64_t end)
@@ -261,7 +272,8 @@ simgraph_status sg_snapshot_checksum(simgraph_context *ctx, const sg_snapshot *s
     return status;
 }
 
-simgraph_status sg_snapshot_verify(simgraph_context *ctx, const sg_snapshot *snapshot)
+simgraph_status sg_snapshot_verify(simgraph_context *ctx, const sg_snapshot *snapshot,
+                                   const simgraph_graph *graph)
 {
     scan job = {.snapshot = snapshot, .instructions = ctx->instructions};
     if (getentropy(job.keys, sizeof job.keys))
@@ -274,5 +286,5 @@ simgraph_status sg_snapshot_verify(simgraph_context *ctx, const sg_snapshot *sna
     if (job.asymmetry) return sg_fail_damaged(ctx, "an undirected edge differs from its mirror");
     if (job.checksum != snapshot->header.checksum)
         return sg_fail_damaged(ctx, "its checksum is wrong");
-    return SIMGRAPH_OK;
+    return graph->events.times ? sg_snapshot_verify_events(ctx, graph, job.keys[0]) : SIMGRAPH_OK;
 }
