@@ -103,7 +103,7 @@ const command_spec command_specs[COMMAND_COUNT] = {
         {
             .name = "evaluate",
             .synopsis = "GRAPH [-m MEASURE]... [--metric NAME]... "
-                        "[--folds 5 | --latest SHARE | --leave-out N | --test FILE] "
+                        "[--folds 5] [--latest SHARE] [--leave-out N] [--test FILE] "
                         "[--scores FILE] [--plot FILE.svg]",
             .summary = "find which measure predicts links best",
             .description = "Hides some edges and scores how well each measure finds them again. "

@@ -27,6 +27,7 @@ static const struct {
     {"no-header", "SIMGRAPH_HEADER_ABSENT"},
     {"sample-negatives", "sampled_negatives"},
     {"sample-sources", "sampled_sources"},
+    {"scores", "outside_models"},
     {"skip", "skip_lines"},
     {"test", "test_sources"},
     {"to", "target_type"},

@@ -305,15 +305,17 @@ static void test_evaluations(void **state)
     assert_needs(simgraph_tune(N(ctx), N(split), N("rp3"), NULL, N(&tuning)));
     const char *const measure[] = {"cn"};
     const char *const metric[] = {"auc"};
-    simgraph_evaluation_options options = {sizeof options, measure, 1, metric, 1, 2};
+    simgraph_evaluation_options options = {sizeof options, measure, 1,
+                                           metric,         1,       .curve_points = 2};
+    assert_needs(simgraph_evaluate(ctx, split,
+                                   &(simgraph_evaluation_options){sizeof options, N(measure), 1,
+                                                                  N(metric), 1, .curve_points = 0},
+                                   &evaluation));
     assert_needs(simgraph_evaluate(
-        ctx, split, &(simgraph_evaluation_options){sizeof options, N(measure), 1, N(metric), 1, 0},
+        ctx, split,
+        &(simgraph_evaluation_options){sizeof options, (const char *[]){N("cn")}, 1,
+                                       (const char *[]){N("auc")}, 1, .curve_points = 0},
         &evaluation));
-    assert_needs(
-        simgraph_evaluate(ctx, split,
-                          &(simgraph_evaluation_options){sizeof options, (const char *[]){N("cn")},
-                                                         1, (const char *[]){N("auc")}, 1, 0},
-                          &evaluation));
     assert_ok(simgraph_evaluate(ctx, split, &options, &evaluation));
     assert_false(simgraph_evaluation_result(evaluation, 1, 0) ||
                  simgraph_evaluation_result(evaluation, 0, 1) ||
