@@ -7,9 +7,9 @@
 
 enum { LEAF_POINTS = 32, DEEPEST = 200 };
 
-static double *point_at(const sg_point_tree *tree, uint32_t place)
+static double *point_at(const sg_point_tree *tree, uint32_t position)
 {
-    return tree->coordinates + (size_t)place * tree->dimensions;
+    return tree->coordinates + (size_t)position * tree->dimensions;
 }
 
 /* Sets a cell's box, and returns its widest axis. */
@@ -20,8 +20,8 @@ static uint32_t measure_cell(const sg_point_tree *tree, uint32_t index)
     double *greatest = least + tree->dimensions;
     memcpy(least, point_at(tree, cell.begin), tree->dimensions * sizeof *least);
     memcpy(greatest, least, tree->dimensions * sizeof *least);
-    for (uint32_t place = cell.begin + 1; place < cell.end; place++) {
-        const double *point = point_at(tree, place);
+    for (uint32_t position = cell.begin + 1; position < cell.end; position++) {
+        const double *point = point_at(tree, position);
         for (uint32_t axis = 0; axis < tree->dimensions; axis++) {
             least[axis] = SG_MIN(least[axis], point[axis]);
             greatest[axis] = SG_MAX(greatest[axis], point[axis]);
@@ -51,12 +51,12 @@ static void split_cell(sg_point_tree *tree, uint32_t index)
     uint32_t axis = measure_cell(tree, index);
     if (cell.end - cell.begin <= LEAF_POINTS || cell.depth == DEEPEST) return;
     double mean = 0;
-    for (uint32_t place = cell.begin; place < cell.end; place++)
-        mean += point_at(tree, place)[axis];
+    for (uint32_t position = cell.begin; position < cell.end; position++)
+        mean += point_at(tree, position)[axis];
     mean /= cell.end - cell.begin;
     uint32_t middle = cell.begin;
-    for (uint32_t place = cell.begin; place < cell.end; place++)
-        if (point_at(tree, place)[axis] < mean) swap_places(tree, middle++, place);
+    for (uint32_t position = cell.begin; position < cell.end; position++)
+        if (point_at(tree, position)[axis] < mean) swap_places(tree, middle++, position);
     if (middle == cell.begin || middle == cell.end) return; /* the points coincide */
 
     tree->depth = cell.depth + 1;
@@ -73,25 +73,27 @@ static simgraph_status make_room(simgraph_context *ctx, sg_arena *arena, sg_poin
     return arena->status;
 }
 
-simgraph_status sg_point_tree_new(simgraph_context *ctx, sg_arena *arena, const sg_partition *parts,
-                                  uint32_t dimensions, const double *coordinates,
-                                  sg_point_tree *tree)
+simgraph_status sg_point_tree_new(simgraph_context *ctx, sg_arena *arena,
+                                  const sg_components *components, uint32_t dimensions,
+                                  const double *coordinates, sg_point_tree *tree)
 {
-    uint32_t size = parts->starts[parts->count];
+    uint32_t size = components->starts[components->count];
     *tree =
         (sg_point_tree){.dimensions = dimensions,
-                        .cell_count = parts->count,
+                        .cell_count = components->count,
                         .nodes = SG_NEW(ctx, arena, uint32_t, size),
                         .coordinates = SG_NEW(ctx, arena, double, ((uint64_t)size * dimensions))};
-    uint64_t room = parts->count + 2;
+    uint64_t room = components->count + 2;
     simgraph_status status = make_room(ctx, arena, tree, room);
     if (status) return status;
-    for (uint32_t place = 0; place < size; place++) {
-        size_t node = tree->nodes[place] = parts->members[place];
-        memcpy(point_at(tree, place), coordinates + node * dimensions, dimensions * sizeof(double));
+    for (uint32_t position = 0; position < size; position++) {
+        size_t node = tree->nodes[position] = components->members[position];
+        memcpy(point_at(tree, position), coordinates + node * dimensions,
+               dimensions * sizeof(double));
     }
-    for (uint32_t part = 0; part < parts->count; part++)
-        tree->cells[part] = (sg_cell){.begin = parts->starts[part], .end = parts->starts[part + 1]};
+    for (uint32_t component = 0; component < components->count; component++)
+        tree->cells[component] = (sg_cell){.begin = components->starts[component],
+                                           .end = components->starts[component + 1]};
 
     for (uint32_t index = 0; index < tree->cell_count && !status; index++) {
         split_cell(tree, index);

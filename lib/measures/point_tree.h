@@ -5,7 +5,7 @@
 #include "spectral/components.h"
 
 typedef struct sg_cell {
-    uint32_t begin; /* its points' places */
+    uint32_t begin; /* its points' positions */
     uint32_t end;
     uint32_t halves; /* the first of the two cells that it splits into, or 0 for a leaf */
     uint32_t depth;
@@ -15,14 +15,14 @@ typedef struct sg_point_tree {
     uint32_t dimensions;
     uint32_t depth;
     uint32_t cell_count;
-    sg_cell *cells;      /* cell c is the root of part c */
+    sg_cell *cells;      /* cell c is the root of component c */
     double *boxes;       /* for each cell, its least coordinates and then its greatest */
-    uint32_t *nodes;     /* for each place */
-    double *coordinates; /* for each place */
+    uint32_t *nodes;     /* for each position */
+    double *coordinates; /* for each position */
 } sg_point_tree;
 
-simgraph_status sg_point_tree_new(simgraph_context *ctx, sg_arena *arena, const sg_partition *parts,
-                                  uint32_t dimensions, const double *coordinates,
-                                  sg_point_tree *tree);
+simgraph_status sg_point_tree_new(simgraph_context *ctx, sg_arena *arena,
+                                  const sg_components *components, uint32_t dimensions,
+                                  const double *coordinates, sg_point_tree *tree);
 
 #endif

@@ -14,7 +14,7 @@ typedef struct points {
     sg_metric metric;
     uint32_t dimensions;
     const double *coordinates;
-    sg_partition parts;
+    sg_components components;
     sg_point_tree tree; /* made once, under the lock */
 } points;
 
@@ -68,10 +68,10 @@ static void search_leaf(const points *self, const sg_filter *filter, const sg_so
 {
     const double *point = point_of(self, source->id);
     uint64_t before = nearest->count;
-    for (size_t place = leaf.begin; place < leaf.end; place++) {
-        const double *other = self->tree.coordinates + place * self->dimensions;
+    for (size_t position = leaf.begin; position < leaf.end; position++) {
+        const double *other = self->tree.coordinates + position * self->dimensions;
         double score = distance(self, point, other, other, false);
-        simgraph_node target = self->tree.nodes[place];
+        simgraph_node target = self->tree.nodes[position];
         if (sg_selection_wants(nearest, score, target) && sg_filter_admits(filter, source, target))
             sg_selection_add(nearest, score, target);
     }
@@ -87,7 +87,7 @@ static void search(const row_job *job, uint32_t worker, sg_row *row)
     sg_selection *nearest = &space->nearest;
     sg_selection_reset(nearest, ranking->floors ? ranking->floors[worker].key : 0);
     const double *point = point_of(self, row->source.id);
-    space->stack[0] = (pending_cell){self->parts.part_of[row->source.id], 0};
+    space->stack[0] = (pending_cell){self->components.component_of[row->source.id], 0};
     for (uint32_t height = 1; height;) {
         pending_cell next = space->stack[--height];
         if (!sg_selection_wants(nearest, next.distance, 0)) continue;
@@ -111,10 +111,10 @@ static void search(const row_job *job, uint32_t worker, sg_row *row)
 
 static void measure_all(const points *self, double *scores, sg_row *row)
 {
-    uint32_t part = self->parts.part_of[row->source.id];
+    uint32_t component = self->components.component_of[row->source.id];
     const double *point = point_of(self, row->source.id);
-    row->count = sg_part_size(&self->parts, part);
-    row->targets = sg_part_members(&self->parts, part);
+    row->count = sg_component_size(&self->components, component);
+    row->targets = sg_component_members(&self->components, component);
     row->scores = scores;
     for (uint32_t i = 0; i < row->count; i++) {
         const double *other = point_of(self, row->targets[i]);
@@ -145,8 +145,8 @@ static simgraph_status find_tree(simgraph_context *ctx, const simgraph_model *mo
     if (!self->tree.cells && sources >= SOURCES_FOR_A_TREE) {
         sg_arena arena = {0};
         sg_point_tree tree;
-        status = sg_point_tree_new(ctx, &arena, &self->parts, self->dimensions, self->coordinates,
-                                   &tree);
+        status = sg_point_tree_new(ctx, &arena, &self->components, self->dimensions,
+                                   self->coordinates, &tree);
         if (!status) {
             self->tree = tree;
             sg_arena_adopt(&locked->arena, &arena);
@@ -204,9 +204,10 @@ static simgraph_status pairs(simgraph_context *ctx, const simgraph_model *model,
     const points *self = model->state;
     for (uint64_t i = 0; i < count; i++) {
         const double *other = point_of(self, targets[i]);
-        scores[i] = self->parts.part_of[sources[i]] == self->parts.part_of[targets[i]]
-                        ? distance(self, point_of(self, sources[i]), other, other, false)
-                        : INFINITY;
+        scores[i] =
+            self->components.component_of[sources[i]] == self->components.component_of[targets[i]]
+                ? distance(self, point_of(self, sources[i]), other, other, false)
+                : INFINITY;
     }
     return SIMGRAPH_OK;
 }
@@ -230,5 +231,5 @@ simgraph_status sg_points_prepare(simgraph_context *ctx, simgraph_model *model, 
     *self = (points){.metric = metric, .dimensions = dimensions, .coordinates = coordinates};
     model->state = self;
     model->methods = &methods;
-    return sg_partition_new(ctx, &model->arena, &model->graph->adjacency, &self->parts);
+    return sg_components_new(ctx, &model->arena, &model->graph->adjacency, &self->components);
 }

@@ -202,7 +202,7 @@ static uint64_t work_length(const batch *job, uint64_t width)
 /* Takes full blocks and every worker, as far as the count and the memory allow. */
 static uint32_t choose_shape(batch *job)
 {
-    const sg_choice *choice = &job->route->choice;
+    const sg_strategy *choice = &job->route->choice;
     const sg_factor *factor = &job->route->prepared.factor;
     double steps = choice->way == SG_WAY_FACTOR
                        ? (double)factor->rim.offsets[factor->rim.count] + pow(factor->core.size, 2)

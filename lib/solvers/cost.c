@@ -76,16 +76,16 @@ static bool way_applies(const sg_solver *solver, const sg_workload *load, sg_way
            (way == SG_WAY_SEIDEL || sg_can_approximate(&solver->prepared.stage.reduction.rest));
 }
 
-sg_choice sg_best_iteration(const simgraph_context *ctx, const sg_solver *solver,
-                            const sg_workload *load)
+sg_strategy sg_best_iteration(const simgraph_context *ctx, const sg_solver *solver,
+                              const sg_workload *load)
 {
     double entries = rest_entries(solver);
     double size = rest_size(solver);
     const double step_times[] = {entries + 8 * size, 3 * entries + 30 * size, entries + 6 * size,
                                  entries / 5 + size, entries / 3 + size};
-    sg_choice best = {.seconds = INFINITY};
+    sg_strategy best = {.seconds = INFINITY};
     for (sg_way way = 0; way < SG_WAY_FACTOR && solver->method != SG_METHOD_DIRECT; way++) {
-        sg_choice choice = {.way = way, .steps = predict_steps(solver, load, way)};
+        sg_strategy choice = {.way = way, .steps = predict_steps(solver, load, way)};
         if (load->failed[way] || !way_applies(solver, load, way) || choice.steps > MAX_STEPS)
             continue;
         if (way == SG_WAY_APPROXIMATE && !solver->prepared.stage.approximation.nodes) {
@@ -103,8 +103,8 @@ sg_choice sg_best_iteration(const simgraph_context *ctx, const sg_solver *solver
     return best;
 }
 
-static sg_choice price_factor(const simgraph_context *ctx, const sg_solver *solver,
-                              const sg_workload *load, sg_division division, bool invert)
+static sg_strategy price_factor(const simgraph_context *ctx, const sg_solver *solver,
+                                const sg_workload *load, sg_division division, bool invert)
 {
     const sg_preparation *prepared = &solver->prepared;
     double size = solver->system.links.size;
@@ -115,7 +115,7 @@ static sg_choice price_factor(const simgraph_context *ctx, const sg_solver *solv
     double dense = area * core / 3 / (DENSE_RATE * SG_MIN(ctx->threads, 8)) + 3 * area * NANOSECOND;
     double sparse = (0.7 * division.rim_products + 15 * entries) * NANOSECOND;
 
-    sg_choice choice = {.way = SG_WAY_FACTOR, .division = division, .invert = invert};
+    sg_strategy choice = {.way = SG_WAY_FACTOR, .division = division, .invert = invert};
     if (!prepared->factored) {
         choice.setup += sides * (dense + sparse);
         choice.bytes += sides * (8 * (area + entries) + 1024 * core) + 4 * entries + 120 * size;
@@ -139,16 +139,16 @@ static sg_choice price_factor(const simgraph_context *ctx, const sg_solver *solv
     return choice;
 }
 
-sg_choice sg_best_factor(const simgraph_context *ctx, const sg_solver *solver,
-                         const sg_workload *load)
+sg_strategy sg_best_factor(const simgraph_context *ctx, const sg_solver *solver,
+                           const sg_workload *load)
 {
     const sg_preparation *prepared = &solver->prepared;
-    sg_choice best = {.way = SG_WAY_FACTOR, .seconds = INFINITY, .bytes = INFINITY};
+    sg_strategy best = {.way = SG_WAY_FACTOR, .seconds = INFINITY, .bytes = INFINITY};
     for (uint32_t i = 0; i < prepared->analysis->division_count; i++) {
         sg_division division = prepared->analysis->divisions[i];
         if (prepared->factored && division.core_size != prepared->factor.core.size) continue;
         for (int invert = load->diagonal || prepared->factor.inverse[0]; invert < 2; invert++) {
-            sg_choice choice = price_factor(ctx, solver, load, division, invert);
+            sg_strategy choice = price_factor(ctx, solver, load, division, invert);
             bool fits = choice.bytes <= 0.9 * (double)sg_memory_available(ctx);
             if (fits && choice.seconds < best.seconds) best = choice;
             if (isinf(best.seconds)) best.bytes = SG_MIN(best.bytes, choice.bytes / 0.9);

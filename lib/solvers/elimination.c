@@ -33,9 +33,10 @@ SG_INLINE void forward(sg_substitution *job, uint32_t lanes)
         double own[SG_LANES];
         sg_scale_lanes(own, 1, block + (size_t)steps.nodes[step] * lanes, lanes);
         sg_add_products(energies, steps.inverse_pivots[step], own, own, lanes);
-        sg_vector heirs = sg_elimination_step(&steps, 1 - job->side, step);
-        for (uint32_t i = 0; i < heirs.count; i++)
-            sg_add_lanes(block + (size_t)heirs.indices[i] * lanes, heirs.values[i], own, lanes);
+        sg_vector neighbors = sg_elimination_step(&steps, 1 - job->side, step);
+        for (uint32_t i = 0; i < neighbors.count; i++)
+            sg_add_lanes(block + (size_t)neighbors.indices[i] * lanes, neighbors.values[i], own,
+                         lanes);
     }
     sg_add_lanes(job->energies, 1, energies, lanes);
 }

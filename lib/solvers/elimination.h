@@ -16,11 +16,11 @@
 #define SG_NONE UINT32_MAX
 
 /* M with a symmetric pattern. Rows need not be sorted. */
-typedef struct sg_network {
+typedef struct sg_m_matrix {
     sg_sparse sides[2]; /* they share their offsets and indices */
     const double *diagonal;
     const double *excess; /* or NULL */
-} sg_network;
+} sg_m_matrix;
 
 /* The nodes taken out so far. Indices are nodes, so vectors need no permuting. */
 typedef struct sg_elimination {
@@ -36,25 +36,26 @@ typedef struct sg_elimination {
 typedef struct sg_reduction {
     uint32_t size; /* of the whole network */
     sg_elimination peeled;
-    sg_network rest;
+    sg_m_matrix rest;
     const uint32_t *names; /* the node that each one of the rest was, or NULL if none has gone */
 } sg_reduction;
 
-static inline uint32_t sg_network_sides(const sg_network *network)
+static inline uint32_t sg_network_sides(const sg_m_matrix *network)
 {
     return network->sides[0].values == network->sides[1].values ? 1 : 2;
 }
 
 /* A node's reserve is its excess if the network has one, and else its diagonal entry. */
-static inline const double *sg_network_reserves(const sg_network *network)
+static inline const double *sg_network_reserves(const sg_m_matrix *network)
 {
     return network->excess ? network->excess : network->diagonal;
 }
 
 /* When k goes, the reserve of its neighbour i gains A_ik / d_k times this. */
-static inline double sg_bequest(const sg_network *network, double reserve, double weight_to_heir)
+static inline double sg_passed_reserve(const sg_m_matrix *network, double reserve,
+                                       double weight_to_neighbor)
 {
-    return network->excess ? reserve : -weight_to_heir;
+    return network->excess ? reserve : -weight_to_neighbor;
 }
 
 static inline uint32_t sg_reduction_name(const sg_reduction *reduction, uint32_t node)
@@ -95,7 +96,7 @@ void sg_substitute_forward(sg_shape shape, sg_substitution *job);
 void sg_substitute_back(sg_shape shape, const sg_substitution *job);
 
 /* Takes out nodes of degree up to 3, which adds no edges on balance, while that pays. */
-simgraph_status sg_peel(simgraph_context *ctx, sg_arena *arena, const sg_network *network,
+simgraph_status sg_peel(simgraph_context *ctx, sg_arena *arena, const sg_m_matrix *network,
                         sg_reduction *reduction);
 
 #endif

@@ -15,13 +15,13 @@ typedef struct reading {
     uint32_t *columns;
     uint64_t *heads;
     uint64_t *links;
-    sg_estimate *diagonal;
+    sg_inexact *diagonal;
     bool symmetric;
 } reading;
 
-static sg_estimate estimate_of(double value, sg_solution solution)
+static sg_inexact estimate_of(double value, sg_solution solution)
 {
-    return (sg_estimate){value, solution.error + solution.relative * fabs(value)};
+    return (sg_inexact){value, solution.error + solution.relative * fabs(value)};
 }
 
 static sg_vector difference_side(void *data, uint32_t worker, uint64_t index)
@@ -113,7 +113,7 @@ static simgraph_status find_diagonal(simgraph_context *ctx, sg_solver *solver,
 {
     sg_arena scratch = {0};
     reading job = {.sides = SG_NEW(ctx, &scratch, unit_side, ctx->threads),
-                   .diagonal = SG_NEW(ctx, &scratch, sg_estimate, solves.count),
+                   .diagonal = SG_NEW(ctx, &scratch, sg_inexact, solves.count),
                    .symmetric = solver->system.symmetric};
     solves.data = &job;
     sg_workload load = {.iterated = (double)(solves.count + rows),

@@ -7,6 +7,7 @@
 #define SG_SOLVERS_LANES_H
 
 #include "base/machine.h"
+#include "dense/vector.h"
 #include "graph/sparse.h"
 
 enum { SG_LANES = 8 };
@@ -67,14 +68,6 @@ SG_INLINE void sg_gather(sg_vector row, const double *block, size_t stride, uint
     sg_scale_lanes(sums, 1, (const double *)totals, lanes);
 }
 
-/* sums[i] += weight × terms[i], for a run of any length. */
-SG_INLINE void sg_add_run(double *restrict sums, double weight, const double *restrict terms,
-                          size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        sums[i] += weight * terms[i];
-}
-
 /* The variant of a kernel to run. */
 typedef struct sg_shape {
     uint32_t width; /* 1 or SG_LANES */
@@ -86,15 +79,9 @@ static inline sg_shape sg_shape_of(const simgraph_context *ctx, uint32_t width)
     return (sg_shape){width, ctx->instructions >= SIMGRAPH_INSTRUCTIONS_AVX2};
 }
 
-#if SG_X86
-#define SG_WIDE SG_AVX2
-#else
-#define SG_WIDE
-#endif
-
 /* From `SG_INLINE void kernel(pointer job, uint32_t lanes)`, defines `run_kernel(shape, job)`. */
 #define SG_KERNEL(kernel, pointer) \
-    SG_WIDE static void kernel##_avx2(pointer job, uint32_t width) \
+    SG_AVX2 static void kernel##_avx2(pointer job, uint32_t width) \
     { \
         width == 1 ? kernel(job, 1) : kernel(job, SG_LANES); \
     } \
@@ -108,7 +95,7 @@ static inline sg_shape sg_shape_of(const simgraph_context *ctx, uint32_t width)
 
 /* The same for `SG_INLINE void routine(pointer job)`, which has no lanes. */
 #define SG_ROUTINE(routine, pointer) \
-    SG_WIDE static void routine##_avx2(pointer job) \
+    SG_AVX2 static void routine##_avx2(pointer job) \
     { \
         routine(job); \
     } \

@@ -17,8 +17,8 @@ typedef struct peeling {
     sg_reduction *reduction;
     uint32_t sides;
     uint8_t *states;
-    uint32_t *places; /* a chosen node's step, or a kept node's number in the next network */
-    uint64_t *slots;  /* one past where each node was last written in the next network */
+    uint32_t *positions; /* a chosen node's step, or a kept node's number in the next network */
+    uint64_t *slots;     /* one past where each node was last written in the next network */
 } peeling;
 
 typedef struct draft {
@@ -52,26 +52,26 @@ static uint32_t choose(const sg_sparse *links, uint8_t *states, uint64_t *entrie
 /* Records a step for each chosen node, and numbers the others. */
 static bool record_steps(const peeling *job)
 {
-    const sg_network *network = &job->reduction->rest;
+    const sg_m_matrix *network = &job->reduction->rest;
     const sg_sparse *links = &network->sides[0];
     sg_elimination *steps = &job->reduction->peeled;
     uint32_t kept = 0;
     for (uint32_t node = 0; node < links->size; node++) {
-        job->places[node] = job->states[node] == CHOSEN ? steps->count : kept++;
+        job->positions[node] = job->states[node] == CHOSEN ? steps->count : kept++;
         if (job->states[node] != CHOSEN) continue;
         if (!sg_pivot_usable(network->diagonal[node])) return false;
         double inverse = 1 / network->diagonal[node];
-        uint64_t place = steps->offsets[steps->count];
+        uint64_t position = steps->offsets[steps->count];
         for (uint64_t entry = links->offsets[node]; entry < links->offsets[node + 1]; entry++) {
-            steps->indices[place] = sg_reduction_name(job->reduction, links->indices[entry]);
+            steps->indices[position] = sg_reduction_name(job->reduction, links->indices[entry]);
             for (uint32_t side = 0; side < job->sides; side++)
-                steps->shares[side][place] =
+                steps->shares[side][position] =
                     sg_sparse_value(&network->sides[side], entry) * inverse;
-            place++;
+            position++;
         }
         steps->nodes[steps->count] = sg_reduction_name(job->reduction, node);
         steps->inverse_pivots[steps->count++] = inverse;
-        steps->offsets[steps->count] = place;
+        steps->offsets[steps->count] = position;
     }
     return true;
 }
@@ -79,7 +79,7 @@ static bool record_steps(const peeling *job)
 SG_INLINE void add_link(const peeling *job, draft *next, uint64_t row_start, uint32_t node,
                         const double *weights, uint32_t sides)
 {
-    uint32_t target = job->places[node];
+    uint32_t target = job->positions[node];
     bool fresh = job->slots[target] <= row_start;
     if (fresh) {
         next->indices[next->filled] = target;
@@ -94,7 +94,7 @@ SG_INLINE void add_link(const peeling *job, draft *next, uint64_t row_start, uin
 /* Writes a kept node's row, where a link to a chosen node leads on to that node's neighbours. */
 SG_INLINE void write_row(const peeling *job, draft *next, uint32_t node, uint32_t sides)
 {
-    const sg_network *network = &job->reduction->rest;
+    const sg_m_matrix *network = &job->reduction->rest;
     const sg_sparse *links = &network->sides[0];
     const sg_elimination *steps = &job->reduction->peeled;
     const double *reserves = sg_network_reserves(network);
@@ -108,9 +108,9 @@ SG_INLINE void write_row(const peeling *job, draft *next, uint32_t node, uint32_
             add_link(job, next, start, neighbor, weights, sides);
             continue;
         }
-        uint32_t step = job->places[neighbor];
+        uint32_t step = job->positions[neighbor];
         reserve += weights[0] * steps->inverse_pivots[step] *
-                   sg_bequest(network, reserves[neighbor], weights[1]);
+                   sg_passed_reserve(network, reserves[neighbor], weights[1]);
         sg_vector beyond = sg_sparse_row(links, neighbor);
         for (uint32_t i = 0; i < beyond.count; i++) {
             uint64_t share = steps->offsets[step] + i;
@@ -120,7 +120,7 @@ SG_INLINE void write_row(const peeling *job, draft *next, uint32_t node, uint32_
                 add_link(job, next, start, beyond.indices[i], through, sides);
         }
     }
-    uint32_t row = job->places[node];
+    uint32_t row = job->positions[node];
     sg_vector written = {(uint32_t)(next->filled - start), NULL, next->values[0] + start};
     next->reserves[row] = reserve;
     if (network->excess) next->diagonal[row] = reserve + sg_vector_sum(written);
@@ -132,7 +132,7 @@ SG_INLINE void write_row(const peeling *job, draft *next, uint32_t node, uint32_
 static simgraph_status rewrite(simgraph_context *ctx, sg_arena *arena, const peeling *job,
                                uint32_t size)
 {
-    sg_network *network = &job->reduction->rest;
+    sg_m_matrix *network = &job->reduction->rest;
     uint64_t room = sg_sparse_entries(&network->sides[0]);
     draft next = {.offsets = SG_NEW(ctx, arena, uint64_t, (uint64_t)size + 1),
                   .indices = SG_NEW(ctx, arena, uint32_t, room),
@@ -181,7 +181,7 @@ static simgraph_status run_rounds(simgraph_context *ctx, sg_arena *arena, sg_are
     return SIMGRAPH_OK;
 }
 
-simgraph_status sg_peel(simgraph_context *ctx, sg_arena *arena, const sg_network *network,
+simgraph_status sg_peel(simgraph_context *ctx, sg_arena *arena, const sg_m_matrix *network,
                         sg_reduction *reduction)
 {
     uint32_t size = network->sides[0].size;
@@ -191,7 +191,7 @@ simgraph_status sg_peel(simgraph_context *ctx, sg_arena *arena, const sg_network
     peeling job = {.reduction = reduction,
                    .sides = sg_network_sides(network),
                    .states = SG_NEW(ctx, &scratch, uint8_t, size),
-                   .places = SG_NEW(ctx, &scratch, uint32_t, size),
+                   .positions = SG_NEW(ctx, &scratch, uint32_t, size),
                    .slots = SG_NEW(ctx, &scratch, uint64_t, size)};
     simgraph_status status = scratch.status;
     if (!status) status = run_rounds(ctx, arena, &latest, &job);

@@ -23,7 +23,7 @@ enum {
 };
 
 /* Gives a nonsymmetric matrix the pattern of A + Aᵀ, with zeros where it has no entry. */
-static simgraph_status pair_sides(simgraph_context *ctx, sg_arena *arena, sg_network *network)
+static simgraph_status pair_sides(simgraph_context *ctx, sg_arena *arena, sg_m_matrix *network)
 {
     const sg_sparse arcs = network->sides[0];
     sg_sparse both = {arcs.size, arcs.offsets, arcs.indices, NULL};
@@ -49,7 +49,7 @@ static simgraph_status pair_sides(simgraph_context *ctx, sg_arena *arena, sg_net
 static simgraph_status peel(simgraph_context *ctx, sg_arena *arena, const sg_solver *solver,
                             sg_preparation *next)
 {
-    sg_network whole = sg_system_network(&solver->system);
+    sg_m_matrix whole = sg_system_network(&solver->system);
     next->stage = (sg_stage){.contraction = solver->system.contraction};
     next->peeled = true;
     simgraph_status status =
@@ -59,11 +59,11 @@ static simgraph_status peel(simgraph_context *ctx, sg_arena *arena, const sg_sol
     return status;
 }
 
-static simgraph_status prepare_way(simgraph_context *ctx, sg_arena *arena, const sg_choice *choice,
-                                   sg_preparation *next)
+static simgraph_status prepare_way(simgraph_context *ctx, sg_arena *arena,
+                                   const sg_strategy *choice, sg_preparation *next)
 {
     sg_stage *stage = &next->stage;
-    const sg_network *rest = &stage->reduction.rest;
+    const sg_m_matrix *rest = &stage->reduction.rest;
     sg_factor *factor = &next->factor;
     simgraph_status status = SIMGRAPH_OK;
     if (choice->way == SG_WAY_FACTOR) {
@@ -92,7 +92,7 @@ static simgraph_status analyze(simgraph_context *ctx, sg_arena *arena, sg_prepar
     return sg_analyze(ctx, arena, &next->reduction.rest.sides[0], analysis);
 }
 
-static bool is_prepared(const sg_preparation *prepared, const sg_choice *choice)
+static bool is_prepared(const sg_preparation *prepared, const sg_strategy *choice)
 {
     const sg_stage *stage = &prepared->stage;
     if (choice->way == SG_WAY_FACTOR)
@@ -152,7 +152,7 @@ static bool should_analyze(const buyer *query)
 
 /* Past solves count as more to come, so that many small queries buy what a large one does. Other
  * things being near equal, the factor is the more accurate. */
-static bool should_factorize(const buyer *query, sg_choice *factor)
+static bool should_factorize(const buyer *query, sg_strategy *factor)
 {
     sg_workload with_past = *query->load;
     with_past.solves += query->solver->past.solves;
@@ -167,7 +167,7 @@ static bool should_factorize(const buyer *query, sg_choice *factor)
 }
 
 static simgraph_status refuse(simgraph_context *ctx, const sg_solver *solver,
-                              const sg_workload *load, const sg_choice *factor)
+                              const sg_workload *load, const sg_strategy *factor)
 {
     if (solver->method == SG_METHOD_ITERATIVE)
         return sg_fail(ctx, SIMGRAPH_ERROR_ACCURACY,
@@ -186,7 +186,7 @@ static simgraph_status refuse(simgraph_context *ctx, const sg_solver *solver,
 
 /* Makes a choice, unless something must be bought first. Hold the lock. */
 static simgraph_status choose(simgraph_context *ctx, const sg_solver *solver,
-                              const sg_workload *load, bool may_prepare, sg_choice *choice,
+                              const sg_workload *load, bool may_prepare, sg_strategy *choice,
                               purchase *next)
 {
     *choice = sg_best_iteration(ctx, solver, load);
@@ -200,7 +200,7 @@ static simgraph_status choose(simgraph_context *ctx, const sg_solver *solver,
     } else if (should_analyze(&query)) {
         *next = (purchase){BUY_ANALYSIS, sg_analysis_seconds(solver)};
     } else {
-        sg_choice factor = {.seconds = INFINITY};
+        sg_strategy factor = {.seconds = INFINITY};
         if (solver->prepared.analysis && should_factorize(&query, &factor)) *choice = factor;
         if (isinf(choice->seconds)) return refuse(ctx, solver, load, &factor);
         *next = (purchase){is_prepared(&solver->prepared, choice) ? BUY_NOTHING : BUY_CHOICE,

@@ -50,9 +50,9 @@ struct sg_solver {
     double slowness[SG_ITERATIVE_WAYS]; /* the steps seen, over those first predicted */
 };
 
-static inline sg_network sg_system_network(const sg_system *system)
+static inline sg_m_matrix sg_system_network(const sg_system *system)
 {
-    return (sg_network){{system->links, system->links}, system->diagonal, system->excess};
+    return (sg_m_matrix){{system->links, system->links}, system->diagonal, system->excess};
 }
 
 /* With a link or two for each node, as on a map, most peels off and the rest converges slowly. */
@@ -74,7 +74,7 @@ typedef struct sg_workload {
     bool failed[SG_ITERATIVE_WAYS];
 } sg_workload;
 
-typedef struct sg_choice {
+typedef struct sg_strategy {
     sg_way way;
     double seconds;       /* for the whole workload, with what is still to prepare */
     double setup;         /* that last part */
@@ -82,21 +82,21 @@ typedef struct sg_choice {
     sg_division division; /* of a factor that is yet to be made */
     bool invert;          /* the factor's core */
     double bytes;         /* the least that a factor would need, if none fits */
-} sg_choice;
+} sg_strategy;
 
 /* The cheapest way of either kind; its time is infinite if there is none. The factor's needs the
  * analysis. Hold the lock. */
-sg_choice sg_best_iteration(const simgraph_context *ctx, const sg_solver *solver,
-                            const sg_workload *load);
-sg_choice sg_best_factor(const simgraph_context *ctx, const sg_solver *solver,
-                         const sg_workload *load);
+sg_strategy sg_best_iteration(const simgraph_context *ctx, const sg_solver *solver,
+                              const sg_workload *load);
+sg_strategy sg_best_factor(const simgraph_context *ctx, const sg_solver *solver,
+                           const sg_workload *load);
 
 /* Predicted seconds. */
 double sg_peel_seconds(const sg_solver *solver);
 double sg_analysis_seconds(const sg_solver *solver);
 
 typedef struct sg_route {
-    sg_choice choice;
+    sg_strategy choice;
     sg_preparation prepared;
 } sg_route;
 

@@ -2,6 +2,8 @@
  * slow or cannot reach the tolerance, choose again with what has been learnt. */
 #include "solvers/plan.h"
 
+#include <string.h>
+
 const simgraph_parameter sg_tolerance_parameter = {
     .name = "tolerance",
     .summary = "the error allowed, as a share of each distance or of a row's largest similarity",
@@ -25,7 +27,7 @@ simgraph_status sg_solver_new(simgraph_context *ctx, const sg_system *system, sg
     sg_arena arena = {0};
     *solver = SG_NEW(ctx, &arena, sg_solver, 1);
     if (!*solver) return arena.status;
-    sg_network whole = sg_system_network(system);
+    sg_m_matrix whole = sg_system_network(system);
     **solver =
         (sg_solver){.system = *system,
                     .method = method,
@@ -51,7 +53,7 @@ void sg_solver_free(sg_solver *solver)
 }
 
 /* Takes note of a route that has done a share of the workload. */
-static void learn(sg_solver *solver, sg_workload *load, const sg_choice *choice, sg_trial trial,
+static void learn(sg_solver *solver, sg_workload *load, const sg_strategy *choice, sg_trial trial,
                   double share)
 {
     pthread_mutex_lock(&solver->lock);
@@ -104,4 +106,52 @@ simgraph_status sg_solve(simgraph_context *ctx, sg_solver *solver, const sg_solv
         .iterated = total, .solves = total, .unit = request->side(request->data, 0, 0).count == 1};
     sg_route route;
     return sg_solve_workload(ctx, solver, load, request, &route);
+}
+
+typedef struct vector_job {
+    uint32_t size;
+    sg_solution result;
+} vector_job;
+
+static sg_vector give_vector(void *data, uint32_t worker, uint64_t index)
+{
+    (void)worker;
+    (void)index;
+    const vector_job *job = data;
+    return (sg_vector){job->size, NULL, job->result.values};
+}
+
+static void take_vector(void *data, uint32_t worker, uint64_t index, sg_solution solution)
+{
+    (void)worker;
+    (void)index;
+    vector_job *job = data;
+    solution.values = memcpy(job->result.values, solution.values, job->size * sizeof(double));
+    job->result = solution;
+}
+
+simgraph_status sg_solve_vector(simgraph_context *ctx, sg_solver *solver, sg_solve_request how,
+                                uint32_t size, double *vector, sg_solution *bounds)
+{
+    vector_job job = {.size = size};
+    job.result.values = vector;
+    how.count = how.workers = 1;
+    how.side = give_vector;
+    how.receive = take_vector;
+    how.data = &job;
+    simgraph_status status = sg_solve(ctx, solver, &how);
+    *bounds = job.result;
+    return status;
+}
+
+simgraph_status sg_solve_once(simgraph_context *ctx, const sg_system *system, sg_method method,
+                              double tolerance, double *vector)
+{
+    sg_solver *solver = NULL;
+    sg_solve_request how = {.tolerance = tolerance, .accuracy = SG_ACCURACY_EACH};
+    simgraph_status status = sg_solver_new(ctx, system, method, &solver);
+    if (!status)
+        status = sg_solve_vector(ctx, solver, how, system->links.size, vector, &(sg_solution){0});
+    sg_solver_free(solver);
+    return status;
 }

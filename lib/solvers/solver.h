@@ -77,10 +77,18 @@ void sg_solver_free(sg_solver *solver);
 /* Delivers every solution, or fails: with SIMGRAPH_ERROR_ACCURACY if one misses the tolerance. */
 simgraph_status sg_solve(simgraph_context *ctx, sg_solver *solver, const sg_solve_request *request);
 
-typedef struct sg_estimate {
+/* Solves for one dense right-hand side, in place. `bounds` receives the solution's errors. */
+simgraph_status sg_solve_vector(simgraph_context *ctx, sg_solver *solver, sg_solve_request how,
+                                uint32_t size, double *vector, sg_solution *bounds);
+
+/* The same for one b ≥ 0 and a system that is not needed again, to SG_ACCURACY_EACH. */
+simgraph_status sg_solve_once(simgraph_context *ctx, const sg_system *system, sg_method method,
+                              double tolerance, double *vector);
+
+typedef struct sg_inexact {
     double value;
     double error; /* a bound, which the caller must judge */
-} sg_estimate;
+} sg_inexact;
 
 typedef enum sg_form {
     SG_FORM_ENTRY,     /* (M⁻¹)_uv */
@@ -94,7 +102,7 @@ typedef struct sg_pair_request {
     sg_form form;
     double tolerance; /* of a difference, or of the largest entry in a column */
     double goal;
-    sg_estimate *estimates;
+    sg_inexact *estimates;
 } sg_pair_request;
 
 simgraph_status sg_inverse_pairs(simgraph_context *ctx, sg_solver *solver,

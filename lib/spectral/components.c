@@ -1,43 +1,45 @@
 /* Components as blocks of a matrix. Strong ones come from Tarjan's search, with its own stack. */
 #include "spectral/components.h"
 
-#define NO_PART UINT32_MAX
+#define NO_COMPONENT UINT32_MAX
 
-/* Sorts the nodes by part, leaving out those of no part. */
+/* Sorts the nodes by component, leaving out those of no component. */
 static simgraph_status list_members(simgraph_context *ctx, sg_arena *arena, uint32_t size,
-                                    sg_partition *partition)
+                                    sg_components *components)
 {
-    uint32_t *starts = SG_NEW_ZEROED(ctx, arena, uint32_t, (uint64_t)partition->count + 1);
+    uint32_t *starts = SG_NEW_ZEROED(ctx, arena, uint32_t, (uint64_t)components->count + 1);
     uint32_t *position = SG_NEW(ctx, arena, uint32_t, size);
     uint32_t *members = SG_NEW(ctx, arena, uint32_t, size);
     if (arena->status) return arena->status;
-    const uint32_t *part_of = partition->part_of;
+    const uint32_t *component_of = components->component_of;
     for (uint32_t node = 0; node < size; node++)
-        if (part_of[node] != NO_PART) position[node] = starts[part_of[node] + 1]++;
-    for (uint32_t part = 0; part < partition->count; part++)
-        starts[part + 1] += starts[part];
+        if (component_of[node] != NO_COMPONENT) position[node] = starts[component_of[node] + 1]++;
+    for (uint32_t component = 0; component < components->count; component++)
+        starts[component + 1] += starts[component];
     for (uint32_t node = 0; node < size; node++)
-        if (part_of[node] != NO_PART) members[starts[part_of[node]] + position[node]] = node;
-    *partition = (sg_partition){partition->count, part_of, position, starts, members};
+        if (component_of[node] != NO_COMPONENT)
+            members[starts[component_of[node]] + position[node]] = node;
+    *components = (sg_components){components->count, component_of, position, starts, members};
     return SIMGRAPH_OK;
 }
 
-simgraph_status sg_partition_new(simgraph_context *ctx, sg_arena *arena, const sg_sparse *matrix,
-                                 sg_partition *partition)
+simgraph_status sg_components_new(simgraph_context *ctx, sg_arena *arena, const sg_sparse *matrix,
+                                  sg_components *components)
 {
-    uint32_t *part_of = SG_NEW(ctx, arena, uint32_t, matrix->size);
-    if (!part_of) return arena->status;
-    *partition = (sg_partition){.count = sg_sparse_components(matrix, part_of), .part_of = part_of};
-    return list_members(ctx, arena, matrix->size, partition);
+    uint32_t *component_of = SG_NEW(ctx, arena, uint32_t, matrix->size);
+    if (!component_of) return arena->status;
+    *components = (sg_components){.count = sg_sparse_components(matrix, component_of),
+                                  .component_of = component_of};
+    return list_members(ctx, arena, matrix->size, components);
 }
 
-/* Copies the entries inside each of the parts from `begin` up to `end`. */
-static simgraph_status copy_parts(simgraph_context *ctx, sg_arena *arena,
-                                  const sg_partition *partition, uint32_t begin, uint32_t end,
-                                  const sg_sparse *matrix, sg_sparse *blocks)
+/* Copies the entries inside each of the components from `begin` up to `end`. */
+static simgraph_status copy_components(simgraph_context *ctx, sg_arena *arena,
+                                       const sg_components *components, uint32_t begin,
+                                       uint32_t end, const sg_sparse *matrix, sg_sparse *blocks)
 {
-    const uint32_t *members = sg_part_members(partition, begin);
-    uint32_t size = partition->starts[end] - partition->starts[begin];
+    const uint32_t *members = sg_component_members(components, begin);
+    uint32_t size = components->starts[end] - components->starts[begin];
     uint64_t room = 0;
     for (uint32_t i = 0; i < size; i++)
         room += sg_sparse_degree(matrix, members[i]);
@@ -48,13 +50,13 @@ static simgraph_status copy_parts(simgraph_context *ctx, sg_arena *arena,
 
     uint64_t filled = offsets[0] = 0;
     for (uint32_t i = 0; i < size; i++) {
-        uint32_t part = partition->part_of[members[i]];
-        uint32_t first = partition->starts[part] - partition->starts[begin];
+        uint32_t component = components->component_of[members[i]];
+        uint32_t first = components->starts[component] - components->starts[begin];
         sg_vector row = sg_sparse_row(matrix, members[i]);
         for (uint32_t j = 0; j < row.count; j++) {
-            if (partition->part_of[row.indices[j]] != part) continue;
+            if (components->component_of[row.indices[j]] != component) continue;
             if (values) values[filled] = row.values[j];
-            indices[filled++] = first + partition->position[row.indices[j]];
+            indices[filled++] = first + components->position[row.indices[j]];
         }
         offsets[i + 1] = filled;
     }
@@ -62,28 +64,29 @@ static simgraph_status copy_parts(simgraph_context *ctx, sg_arena *arena,
     return SIMGRAPH_OK;
 }
 
-simgraph_status sg_partition_blocks(simgraph_context *ctx, sg_arena *arena,
-                                    const sg_partition *partition, uint32_t begin, uint32_t end,
+simgraph_status sg_component_blocks(simgraph_context *ctx, sg_arena *arena,
+                                    const sg_components *components, uint32_t begin, uint32_t end,
                                     const sg_sparse *matrix, sg_sparse *blocks)
 {
     *blocks = *matrix;
-    if (partition->count == 1) return SIMGRAPH_OK;
-    return copy_parts(ctx, arena, partition, begin, end, matrix, blocks);
+    if (components->count == 1) return SIMGRAPH_OK;
+    return copy_components(ctx, arena, components, begin, end, matrix, blocks);
 }
 
 typedef struct visit {
     uint32_t node;
     uint32_t next_arc;
-    uint32_t place; /* on the stack of open nodes, from 1 */
+    uint32_t position; /* on the stack of open nodes, from 1 */
 } visit;
 
 typedef struct search {
     const sg_sparse *matrix;
-    /* 0 before a node is met; then the lowest place that it reaches; NO_PART once it is closed. */
+    /* 0 before a node is met; then the lowest position that it reaches; NO_COMPONENT once it is
+     * closed. */
     uint32_t *lowest;
     uint32_t *open;
     visit *path;
-    uint32_t *part_of;
+    uint32_t *component_of;
     uint32_t count;
 } search;
 
@@ -106,11 +109,11 @@ static void search_from(search *self, uint32_t root)
             continue;
         }
         depth--;
-        if (lowest[top->node] < top->place) continue;
-        uint32_t part = open_count > top->place ? self->count++ : NO_PART;
-        for (; open_count >= top->place; open_count--) {
-            self->part_of[self->open[open_count - 1]] = part;
-            lowest[self->open[open_count - 1]] = NO_PART;
+        if (lowest[top->node] < top->position) continue;
+        uint32_t component = open_count > top->position ? self->count++ : NO_COMPONENT;
+        for (; open_count >= top->position; open_count--) {
+            self->component_of[self->open[open_count - 1]] = component;
+            lowest[self->open[open_count - 1]] = NO_COMPONENT;
         }
     }
 }
@@ -123,7 +126,7 @@ simgraph_status sg_strong_blocks(simgraph_context *ctx, sg_arena *arena, const s
                    .lowest = SG_NEW_ZEROED(ctx, arena, uint32_t, size),
                    .open = SG_NEW(ctx, arena, uint32_t, size),
                    .path = SG_NEW(ctx, arena, visit, size),
-                   .part_of = SG_NEW_ZEROED(ctx, arena, uint32_t, size)};
+                   .component_of = SG_NEW_ZEROED(ctx, arena, uint32_t, size)};
     if (arena->status) return arena->status;
     for (uint32_t node = 0; node < size; node++)
         if (!self.lowest[node]) search_from(&self, node);
@@ -131,10 +134,10 @@ simgraph_status sg_strong_blocks(simgraph_context *ctx, sg_arena *arena, const s
     sg_free(arena, self.open);
     sg_free(arena, self.path);
 
-    sg_partition partition = {.count = self.count, .part_of = self.part_of};
-    simgraph_status status = list_members(ctx, arena, size, &partition);
+    sg_components components = {.count = self.count, .component_of = self.component_of};
+    simgraph_status status = list_members(ctx, arena, size, &components);
     if (status) return status;
-    *starts = partition.starts;
-    *count = partition.count;
-    return copy_parts(ctx, arena, &partition, 0, partition.count, matrix, blocks);
+    *starts = components.starts;
+    *count = components.count;
+    return copy_components(ctx, arena, &components, 0, components.count, matrix, blocks);
 }

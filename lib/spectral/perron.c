@@ -9,7 +9,7 @@
 #include "base/bits.h"
 #include "dense/vector.h"
 #include "solvers/product.h"
-#include "spectral/positive.h"
+#include "solvers/solver.h"
 
 #include <float.h>
 #include <math.h>
@@ -228,7 +228,7 @@ static simgraph_status derive_small_entries(recurrence *self, sg_arena *arena, d
 
     sg_system system = {.symmetric = true, .diagonal = diagonal};
     simgraph_status status = sg_sparse_select(self->ctx, arena, matrix, keep, &system.links);
-    if (!status) status = sg_solve_positive(self->ctx, &system, SG_METHOD_AUTO, 1e-12, solution);
+    if (!status) status = sg_solve_once(self->ctx, &system, SG_METHOD_AUTO, 1e-12, solution);
     for (uint32_t node = 0; node < matrix->size && !status; node++)
         if (vector[node] < least) vector[node] = solution[node];
     return status;

@@ -11,9 +11,9 @@
 
 #include "base/parallel.h"
 #include "solvers/product.h"
+#include "solvers/solver.h"
 #include "spectral/components.h"
 #include "spectral/perron.h"
-#include "spectral/positive.h"
 
 #include <float.h>
 #include <math.h>
@@ -157,7 +157,7 @@ static simgraph_status solve_shifted(simgraph_context *ctx, const balancer *self
         sg_system system = {.links = self->matrix,
                             .diagonal = diagonal,
                             .excess = shift > self->upper ? excess : NULL};
-        status = sg_solve_positive(ctx, &system, SG_METHOD_DIRECT, SG_RADIUS_ERROR, self->vector);
+        status = sg_solve_once(ctx, &system, SG_METHOD_DIRECT, SG_RADIUS_ERROR, self->vector);
     }
     sg_arena_free(&scratch);
     return status;

@@ -36,7 +36,7 @@ static void agrees_on_directed_graphs(void **state)
     }
 }
 
-static void agrees_across_several_pieces(void **state)
+static void agrees_across_several_subsystems(void **state)
 {
     (void)state;
     sample_graph sample =
@@ -185,7 +185,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(agrees_on_undirected_graphs),
         cmocka_unit_test(agrees_on_directed_graphs),
-        cmocka_unit_test(agrees_across_several_pieces),
+        cmocka_unit_test(agrees_across_several_subsystems),
         cmocka_unit_test(agrees_when_weights_lie_far_apart),
         cmocka_unit_test(an_iteration_is_right_or_fails),
         cmocka_unit_test(follows_costs_in_each_direction),

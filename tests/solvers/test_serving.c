@@ -24,7 +24,7 @@ static simgraph_status ask_for_pair(simgraph_context *context, server *self, uin
                                .rows = &node,
                                .columns = &node,
                                .tolerance = 1e-8,
-                               .estimates = &(sg_estimate){0}};
+                               .estimates = &(sg_inexact){0}};
     return sg_inverse_pairs(context, self->solver, &request);
 }
 

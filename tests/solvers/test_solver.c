@@ -123,7 +123,7 @@ static void check_pairs(const problem *at, sg_solver *solver, sg_form form, uint
     size_t size = at->sample.nodes;
     uint32_t rows[MAX_PAIRS];
     uint32_t columns[MAX_PAIRS];
-    sg_estimate estimates[MAX_PAIRS];
+    sg_inexact estimates[MAX_PAIRS];
     for (size_t i = 0; i < count; i++) {
         rows[i] = (uint32_t)(i * 37 % size);
         columns[i] = (uint32_t)((rows[i] + 1 + i * i % (size - 1)) % size);

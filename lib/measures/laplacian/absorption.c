@@ -3,7 +3,7 @@
  * Every walk ends in a closed class, so one root in each class leaks. A walk from u is sure to
  * reach v just when every path from u to a root passes through v, or ends at the root of v's class.
  * That is ancestry in the tree of post-dominators, found by Cooper, Harvey and Kennedy's method. */
-#include "measures/laplacian/pieces.h"
+#include "measures/laplacian/subsystems.h"
 
 typedef struct survey {
     const sg_sparse *arcs;
@@ -11,7 +11,7 @@ typedef struct survey {
     uint32_t *roots;
     uint32_t *order; /* the nodes that searches have met */
     uint32_t met;
-    uint32_t *ranks; /* each node's place in `order`, or SIMGRAPH_NO_NODE */
+    uint32_t *ranks; /* each node's position in `order`, or SIMGRAPH_NO_NODE */
     uint32_t *parents;
 } survey;
 
@@ -58,22 +58,22 @@ static uint32_t find_classes(survey *self, uint32_t *starts)
 }
 
 /* The root is the member that walks seem likeliest to visit, which keeps G small. */
-static void root_class(survey *self, const sg_piece *piece, uint32_t member)
+static void root_class(survey *self, const sg_subsystem *subsystem, uint32_t member)
 {
     uint32_t first = self->met;
     search(self, self->arcs, member);
     uint32_t root = member;
     double most = 0;
-    for (uint32_t place = first; place < self->met; place++) {
-        sg_vector row = sg_sparse_row(&self->reversed, self->order[place]);
+    for (uint32_t position = first; position < self->met; position++) {
+        sg_vector row = sg_sparse_row(&self->reversed, self->order[position]);
         double arrivals = 0;
         for (uint32_t i = 0; i < row.count; i++)
-            arrivals += sg_vector_value(row, i) / piece->strengths[row.indices[i]];
-        if (arrivals > most) root = self->order[place];
+            arrivals += sg_vector_value(row, i) / subsystem->strengths[row.indices[i]];
+        if (arrivals > most) root = self->order[position];
         most = SG_MAX(most, arrivals);
     }
-    for (uint32_t place = first; place < self->met; place++)
-        self->roots[self->order[place]] = root;
+    for (uint32_t position = first; position < self->met; position++)
+        self->roots[self->order[position]] = root;
 }
 
 static uint32_t common_ancestor(const survey *self, uint32_t one, uint32_t other)
@@ -101,8 +101,8 @@ static simgraph_status find_dominators(simgraph_context *ctx, survey *self)
     simgraph_status status = SIMGRAPH_OK;
     for (bool lifted = true; lifted && !status; status = sg_checkpoint(ctx, NULL, 0)) {
         lifted = false;
-        for (uint32_t place = 0; place < size && !sg_cancel_pending(ctx); place++) {
-            uint32_t node = self->order[place];
+        for (uint32_t position = 0; position < size && !sg_cancel_pending(ctx); position++) {
+            uint32_t node = self->order[position];
             if (self->roots[node] != SIMGRAPH_NO_NODE) continue;
             uint32_t parent = self->parents[node];
             sg_vector row = sg_sparse_row(self->arcs, node);
@@ -119,14 +119,14 @@ static simgraph_status find_dominators(simgraph_context *ctx, survey *self)
 static void number_subtrees(const survey *self, uint32_t *starts, uint32_t *spans)
 {
     uint32_t size = self->arcs->size;
-    for (uint32_t place = size; place-- > 0;) {
-        uint32_t node = self->order[place];
+    for (uint32_t position = size; position-- > 0;) {
+        uint32_t node = self->order[position];
         spans[node]++;
         if (self->parents[node] != SIMGRAPH_NO_NODE) spans[self->parents[node]] += spans[node];
     }
     uint32_t outside = 0;
-    for (uint32_t place = 0; place < size; place++) {
-        uint32_t node = self->order[place];
+    for (uint32_t position = 0; position < size; position++) {
+        uint32_t node = self->order[position];
         uint32_t parent = self->parents[node];
         uint32_t *vacant = parent == SIMGRAPH_NO_NODE ? &outside : &starts[parent];
         self->ranks[node] = *vacant;
@@ -140,28 +140,28 @@ static void number_subtrees(const survey *self, uint32_t *starts, uint32_t *span
     }
 }
 
-simgraph_status sg_ground_classes(simgraph_context *ctx, sg_piece *piece, double *leaks)
+simgraph_status sg_ground_classes(simgraph_context *ctx, sg_subsystem *subsystem, double *leaks)
 {
-    uint32_t size = piece->links.size;
-    uint32_t *roots = SG_NEW(ctx, &piece->arena, uint32_t, size);
-    uint32_t *ranks = SG_NEW(ctx, &piece->arena, uint32_t, size);
-    uint32_t *starts = SG_NEW(ctx, &piece->arena, uint32_t, size);
-    uint32_t *spans = SG_NEW_ZEROED(ctx, &piece->arena, uint32_t, size);
-    if (piece->arena.status) return piece->arena.status;
-    piece->absorption = (sg_absorption){roots, ranks, starts, spans};
+    uint32_t size = subsystem->links.size;
+    uint32_t *roots = SG_NEW(ctx, &subsystem->arena, uint32_t, size);
+    uint32_t *ranks = SG_NEW(ctx, &subsystem->arena, uint32_t, size);
+    uint32_t *starts = SG_NEW(ctx, &subsystem->arena, uint32_t, size);
+    uint32_t *spans = SG_NEW_ZEROED(ctx, &subsystem->arena, uint32_t, size);
+    if (subsystem->arena.status) return subsystem->arena.status;
+    subsystem->absorption = (sg_absorption){roots, ranks, starts, spans};
     sg_arena scratch = {0};
-    survey self = {.arcs = &piece->links,
+    survey self = {.arcs = &subsystem->links,
                    .roots = roots,
                    .order = SG_NEW(ctx, &scratch, uint32_t, size),
                    .ranks = ranks,
                    .parents = SG_NEW(ctx, &scratch, uint32_t, size)};
-    simgraph_status status = sg_sparse_transpose(ctx, &scratch, &piece->links, &self.reversed);
+    simgraph_status status = sg_sparse_transpose(ctx, &scratch, &subsystem->links, &self.reversed);
     if (!status) {
         uint32_t first = find_classes(&self, starts);
         forget(&self);
         memset(roots, 0xff, size * sizeof *roots);
         for (uint32_t i = first; i < size; i++)
-            root_class(&self, piece, starts[i]);
+            root_class(&self, subsystem, starts[i]);
         for (uint32_t node = 0; node < size; node++)
             leaks[node] = roots[node] == node;
         status = find_dominators(ctx, &self);

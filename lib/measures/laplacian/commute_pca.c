@@ -5,7 +5,7 @@
  *
  * An eigenvalue is only found to a share of the largest, so after a weak edge has made a huge one,
  * the rest are sought again with it projected out. */
-#include "measures/laplacian/pieces.h"
+#include "measures/laplacian/subsystems.h"
 #include "measures/points.h"
 #include "spectral/lanczos.h"
 
@@ -24,7 +24,7 @@ static const simgraph_parameter dimensions_parameter = {
 };
 
 typedef struct search {
-    const sg_piece *piece;
+    const sg_subsystem *subsystem;
     uint32_t size;
     uint32_t wanted;
     uint32_t found;
@@ -78,12 +78,12 @@ static simgraph_status apply_pinv(simgraph_context *ctx, void *data, uint32_t wi
     sg_solve_request solves = {.count = width,
                                .total = SOLVES_PER_VECTOR * self->wanted + MORE_SOLVES,
                                .workers = ctx->threads,
-                               .tolerance = self->piece->layout->tolerance,
-                               .goal = self->piece->layout->goal,
+                               .tolerance = self->subsystem->laplacian->tolerance,
+                               .goal = self->subsystem->laplacian->goal,
                                .side = give_column,
                                .receive = take_column,
                                .data = self};
-    simgraph_status status = sg_solve(ctx, self->piece->solver, &solves);
+    simgraph_status status = sg_solve(ctx, self->subsystem->solver, &solves);
     for (size_t node = 0; node < size && !status; node++)
         for (size_t j = 0; j < width; j++)
             output[node * width + j] = self->columns[j * size + node];
@@ -97,7 +97,7 @@ static simgraph_status search_on(simgraph_context *ctx, search *self, double *ve
     double *values = self->values + self->found;
     sg_operator map = {self->size, apply_pinv, self};
     simgraph_status status =
-        sg_largest_eigenpairs(ctx, &map, count, self->piece->layout->goal, values, vectors);
+        sg_largest_eigenpairs(ctx, &map, count, self->subsystem->laplacian->goal, values, vectors);
     if (status) return status;
     if (!(values[0] > LEAST_SHARE * self->values[0]))
         return sg_fail(ctx, SIMGRAPH_ERROR_ACCURACY,
@@ -111,14 +111,14 @@ static simgraph_status search_on(simgraph_context *ctx, search *self, double *ve
     return SIMGRAPH_OK;
 }
 
-static simgraph_status embed(simgraph_context *ctx, const sg_piece *piece, uint32_t dimensions,
-                             double *coordinates)
+static simgraph_status embed(simgraph_context *ctx, const sg_subsystem *subsystem,
+                             uint32_t dimensions, double *coordinates)
 {
-    uint64_t size = piece->links.size;
-    uint32_t wanted = SG_MIN(dimensions, piece->links.size - 1);
+    uint64_t size = subsystem->links.size;
+    uint32_t wanted = SG_MIN(dimensions, subsystem->links.size - 1);
     sg_arena scratch = {0};
-    search self = {.piece = piece,
-                   .size = piece->links.size,
+    search self = {.subsystem = subsystem,
+                   .size = subsystem->links.size,
                    .wanted = wanted,
                    .values = SG_NEW(ctx, &scratch, double, wanted),
                    .basis = SG_NEW(ctx, &scratch, double, size *wanted),
@@ -128,9 +128,9 @@ static simgraph_status embed(simgraph_context *ctx, const sg_piece *piece, uint3
     while (!status && self.found < wanted)
         status = search_on(ctx, &self, vectors);
     for (size_t axis = 0; axis < wanted && !status; axis++) {
-        double length = sqrt(piece->volumes[0] * self.values[axis]);
+        double length = sqrt(subsystem->volumes[0] * self.values[axis]);
         for (size_t node = 0; node < size; node++)
-            coordinates[(size_t)piece->nodes[node] * dimensions + axis] =
+            coordinates[(size_t)subsystem->nodes[node] * dimensions + axis] =
                 length * self.basis[axis * size + node];
     }
     sg_arena_free(&scratch);
@@ -141,19 +141,19 @@ static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
 {
     uint32_t dimensions = (uint32_t)sg_argument_named(&model->arguments, "dimensions")->number;
     uint64_t count = (uint64_t)model->graph->adjacency.size * dimensions;
-    sg_layout layout;
+    sg_laplacian laplacian;
     simgraph_status status = sg_memory_require(ctx, 8 * (double)count, "the embedding",
                                                "use fewer dimensions, or " SG_RAISE_MEMORY);
-    if (!status) status = sg_layout_new(ctx, model, 1, &layout);
+    if (!status) status = sg_laplacian_new(ctx, model, 1, &laplacian);
     if (status) return status;
     double *coordinates = SG_NEW_ZEROED(ctx, &model->arena, double, count);
     status = model->arena.status;
-    for (uint32_t index = 0; index < layout.piece_count && !status; index++) {
-        if (sg_part_size(&layout.components, index) == 1) continue;
-        sg_piece *piece;
-        status = sg_piece_new(ctx, &layout, index, &piece);
-        if (!status) status = embed(ctx, piece, dimensions, coordinates);
-        sg_piece_free(piece);
+    for (uint32_t index = 0; index < laplacian.subsystem_count && !status; index++) {
+        if (sg_component_size(&laplacian.components, index) == 1) continue;
+        sg_subsystem *subsystem;
+        status = sg_subsystem_new(ctx, &laplacian, index, &subsystem);
+        if (!status) status = embed(ctx, subsystem, dimensions, coordinates);
+        sg_subsystem_free(subsystem);
     }
     return status ? status
                   : sg_points_prepare(ctx, model, SG_METRIC_SQUARED, dimensions, coordinates);

@@ -1,122 +1,126 @@
-/* Models that are a formula in the Green's function G of pieces.h.
+/* Models that are a formula in the Green's function G of subsystems.h.
  *
  * The formulas subtract, so each works out its error as it goes. A score that might miss the
  * tolerance is marked NaN, and is then found again in a way that subtracts less. */
 #ifndef SG_MEASURES_LAPLACIAN_GREEN_H
 #define SG_MEASURES_LAPLACIAN_GREEN_H
 
-#include "measures/laplacian/pieces.h"
+#include "measures/laplacian/subsystems.h"
 #include "solvers/lanes.h"
 
 #include <math.h>
 
-/* Pairs of a piece's nodes, each within one component. */
-typedef struct sg_piece_pairs {
+/* Pairs of a subsystem's nodes, each within one component. */
+typedef struct sg_subsystem_pairs {
     uint64_t count;
     uint32_t *sources;
     uint32_t *targets;
     double *scores;
-} sg_piece_pairs;
+} sg_subsystem_pairs;
 
 /* A source's row or column of G, to be turned in place into scores across its component. */
 typedef struct sg_green_row {
     const struct sg_green *green;
-    const sg_piece *piece;
+    const sg_subsystem *subsystem;
     sg_diagonal diagonal;
     uint32_t source;
-    sg_span span;
+    sg_component component;
     sg_solution solution;
     bool outward; /* score from the source, */
     bool inward;  /* towards it, or the sum of the two */
     bool sure;    /* receives whether no score is in doubt */
 } sg_green_row;
 
-typedef struct sg_formula {
+typedef struct sg_green_formula {
     bool uses_diagonal;
-    /* Makes the piece's `vectors` in the arena, or is NULL. */
+    /* Makes the subsystem's `vectors` in the arena, or is NULL. */
     simgraph_status (*derive)(simgraph_context *ctx, const struct sg_green *green,
-                              const sg_piece *piece, sg_arena *arena, const void **vectors);
+                              const sg_subsystem *subsystem, sg_arena *arena, const void **vectors);
     void (*row)(sg_shape shape, sg_green_row *row); /* runs on a worker */
     /* Leaves no score in doubt. A distance is never asked for a node and itself. */
-    simgraph_status (*pairs)(simgraph_context *ctx, const simgraph_model *model, sg_piece *piece,
-                             const sg_piece_pairs *pairs);
-} sg_formula;
+    simgraph_status (*pairs)(simgraph_context *ctx, const simgraph_model *model,
+                             sg_subsystem *subsystem, const sg_subsystem_pairs *pairs);
+} sg_green_formula;
 
 typedef struct sg_green {
-    const sg_formula *formula;
+    const sg_green_formula *formula;
     bool by_volume;      /* multiply resistances by the component's volume */
     bool round_trip;     /* add the score of the way back */
     bool square_root;    /* of the result */
     bool normalized;     /* divide by the root of each end's score with itself */
     const double *loads; /* for each node of the graph, Σ_v A_uv cost(u, v); NULL for costs of 1 */
 
-    sg_layout layout;
-    sg_piece **pieces; /* each made on first use, under the model's lock */
+    sg_laplacian laplacian;
+    sg_subsystem **subsystems; /* each made on first use, under the model's lock */
 } sg_green;
 
-enum { SG_PIECE_PACK = 128 };
+enum { SG_SUBSYSTEM_PACK = 128 };
 
-/* For `prepare`: `green` has its fields before the layout set. */
+/* For `prepare`: `green` has the fields before `laplacian` set. */
 simgraph_status sg_green_prepare(simgraph_context *ctx, simgraph_model *model, sg_green green);
 
-/* Makes sure of the piece's `vectors`. A formula asks after its heavy work, so that they come from
- * any factor which that has made. */
+/* Makes sure of the subsystem's `vectors`. A formula asks after its heavy work, so that they come
+ * from any factor which that has made. */
 simgraph_status sg_green_derive(simgraph_context *ctx, const simgraph_model *model,
-                                sg_piece *piece);
+                                sg_subsystem *subsystem);
 
 /* The formula's scores, with those of the way back added if `both_ways`. */
-simgraph_status sg_green_score(simgraph_context *ctx, const simgraph_model *model, sg_piece *piece,
-                               const sg_piece_pairs *pairs, bool both_ways);
+simgraph_status sg_green_score(simgraph_context *ctx, const simgraph_model *model,
+                               sg_subsystem *subsystem, const sg_subsystem_pairs *pairs,
+                               bool both_ways);
 
-/* Calls `visit` for each piece, with the indices of the nodes that lie in it. */
-typedef simgraph_status (*sg_piece_visitor)(simgraph_context *ctx, void *data, sg_piece *piece,
-                                            uint64_t count, uint64_t *indices);
-simgraph_status sg_green_by_piece(simgraph_context *ctx, const simgraph_model *model,
-                                  uint64_t count, const simgraph_node *nodes,
-                                  sg_piece_visitor visit, void *data);
+/* Calls `visit` for each subsystem, with the indices of the nodes that lie in it. */
+typedef simgraph_status (*sg_subsystem_visitor)(simgraph_context *ctx, void *data,
+                                                sg_subsystem *subsystem, uint64_t count,
+                                                uint64_t *indices);
+simgraph_status sg_green_by_subsystem(simgraph_context *ctx, const simgraph_model *model,
+                                      uint64_t count, const simgraph_node *nodes,
+                                      sg_subsystem_visitor visit, void *data);
 
 simgraph_status sg_green_rows(simgraph_context *ctx, const simgraph_model *model,
                               const sg_row_request *request);
 
 /* Makes room for pairs, and starts with none. Check the arena. */
-sg_piece_pairs sg_piece_pairs_new(simgraph_context *ctx, sg_arena *arena, uint64_t room);
+sg_subsystem_pairs sg_subsystem_pairs_new(simgraph_context *ctx, sg_arena *arena, uint64_t room);
 
-static inline void sg_piece_pairs_add(sg_piece_pairs *pairs, uint32_t source, uint32_t target)
+static inline void sg_subsystem_pairs_add(sg_subsystem_pairs *pairs, uint32_t source,
+                                          uint32_t target)
 {
     pairs->sources[pairs->count] = source;
     pairs->targets[pairs->count++] = target;
 }
 
 /* G at (source, target) for each pair, in an array from the arena. */
-simgraph_status sg_green_entries(simgraph_context *ctx, sg_arena *arena, const sg_piece *piece,
-                                 const sg_piece_pairs *pairs, sg_estimate **entries);
+simgraph_status sg_green_entries(simgraph_context *ctx, sg_arena *arena,
+                                 const sg_subsystem *subsystem, const sg_subsystem_pairs *pairs,
+                                 sg_inexact **entries);
 
-static inline sg_estimate sg_row_entry(const sg_green_row *row, size_t node)
+static inline sg_inexact sg_row_entry(const sg_green_row *row, size_t node)
 {
     double value = row->solution.values[node];
-    return (sg_estimate){value, row->solution.error + row->solution.relative * value};
+    return (sg_inexact){value, row->solution.error + row->solution.relative * value};
 }
 
-static inline sg_estimate sg_diagonal_entry(const sg_green_row *row, size_t node)
+static inline sg_inexact sg_diagonal_entry(const sg_green_row *row, size_t node)
 {
     double value = row->diagonal.values[node];
-    return (sg_estimate){value, row->diagonal.relative * value};
+    return (sg_inexact){value, row->diagonal.relative * value};
 }
 
-SG_INLINE void sg_look_for_doubts(sg_green_row *row)
+SG_INLINE void sg_note_if_sure(sg_green_row *row)
 {
-    int64_t doubts = 0;
-    for (size_t node = row->span.begin; node < row->span.end; node++)
-        doubts += isnan(row->solution.values[node]) != 0;
-    row->sure = doubts == 0;
+    int64_t unsure = 0;
+    for (size_t node = row->component.begin; node < row->component.end; node++)
+        unsure += isnan(row->solution.values[node]) != 0;
+    row->sure = unsure == 0;
 }
 
 /* Replaces each NaN score with x_source, where x solves L x = b with the target held at 0. That
  * subtracts nothing, but costs a system for each target. b is `loads`, or else 1 at the source. */
-simgraph_status sg_reground(simgraph_context *ctx, const sg_piece *piece, const double *loads,
-                            const sg_piece_pairs *pairs);
+simgraph_status sg_reground(simgraph_context *ctx, const sg_subsystem *subsystem,
+                            const double *loads, const sg_subsystem_pairs *pairs);
 
-extern const sg_formula sg_resistance_formula;
-extern const sg_formula sg_passage_formula;
+extern const sg_green_formula sg_resistance_formula;
+extern const sg_green_formula sg_passage_formula;
 
 #endif

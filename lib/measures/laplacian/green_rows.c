@@ -19,7 +19,7 @@ typedef struct row_job {
     sg_shape shape;
     own_node *sides; /* one for each worker */
 
-    sg_piece *piece;
+    sg_subsystem *subsystem;
     uint64_t total;     /* the rows that the whole query is expected to want of it */
     sg_green_row blank; /* what all the rows of a pass share */
     uint64_t *indices;  /* of the sources in hand */
@@ -27,102 +27,103 @@ typedef struct row_job {
     double *buffer; /* a row for each of those, or NULL to visit at once */
 } row_job;
 
-static uint32_t source_at(const row_job *job, uint64_t place)
+static uint32_t source_at(const row_job *job, uint64_t position)
 {
-    return sg_piece_place(job->piece, job->request->sources[job->indices[place]]);
+    return sg_subsystem_node(job->subsystem, job->request->sources[job->indices[position]]);
 }
 
-static sg_vector give_side(void *data, uint32_t worker, uint64_t place)
+static sg_vector give_side(void *data, uint32_t worker, uint64_t position)
 {
     const row_job *job = data;
-    job->sides[worker].node = source_at(job, place);
+    job->sides[worker].node = source_at(job, position);
     return (sg_vector){1, &job->sides[worker].node, NULL};
 }
 
-/* Finishes scores that are laid out by the piece's nodes. */
+/* Finishes scores that are laid out by the subsystem's nodes. */
 static sg_row make_row(const row_job *job, uint32_t source, double *scores)
 {
     const sg_green *green = job->model->state;
-    sg_span span = sg_span_around(job->piece, source);
-    for (uint32_t node = span.begin; green->square_root && node < span.end; node++)
+    sg_component component = sg_component_around(job->subsystem, source);
+    for (uint32_t node = component.begin; green->square_root && node < component.end; node++)
         scores[node] = sqrt(scores[node]);
-    return (sg_row){.source = sg_source_of(job->model->graph, job->piece->nodes[source]),
-                    .count = span.end - span.begin,
-                    .targets =
-                        green->layout.components.count > 1 ? job->piece->nodes + span.begin : NULL,
-                    .scores = scores + span.begin};
+    return (sg_row){.source = sg_source_of(job->model->graph, job->subsystem->nodes[source]),
+                    .count = component.end - component.begin,
+                    .targets = green->laplacian.components.count > 1
+                                   ? job->subsystem->nodes + component.begin
+                                   : NULL,
+                    .scores = scores + component.begin};
 }
 
-static void receive(void *data, uint32_t worker, uint64_t place, sg_solution solution)
+static void receive(void *data, uint32_t worker, uint64_t position, sg_solution solution)
 {
     const row_job *job = data;
     const sg_row_request *request = job->request;
     sg_green_row own = job->blank;
-    own.source = source_at(job, place);
-    own.span = sg_span_around(job->piece, own.source);
+    own.source = source_at(job, position);
+    own.component = sg_component_around(job->subsystem, own.source);
     own.solution = solution;
     own.green->formula->row(job->shape, &own);
     if (job->buffer) {
-        double *held = job->buffer + place * job->piece->links.size;
-        for (uint32_t node = own.span.begin; node < own.span.end; node++)
+        double *held = job->buffer + position * job->subsystem->links.size;
+        for (uint32_t node = own.component.begin; node < own.component.end; node++)
             held[node] = solution.values[node] + (own.outward ? 0 : held[node]);
         return;
     }
     if (!own.sure) return;
     sg_row row = make_row(job, own.source, solution.values);
-    job->done[place] = true;
-    request->visit(request->data, worker, job->indices[place], &row);
+    job->done[position] = true;
+    request->visit(request->data, worker, job->indices[position], &row);
 }
 
 static simgraph_status solve(simgraph_context *ctx, row_job *job, uint64_t count, bool outward)
 {
     const sg_green *green = job->model->state;
     job->blank.outward = outward;
-    job->blank.inward = green->layout.symmetric ? job->both_ways : !outward;
+    job->blank.inward = green->laplacian.symmetric ? job->both_ways : !outward;
     sg_solve_request solves = {.count = count,
                                .total = job->total,
                                .workers = job->request->workers,
-                               .tolerance = green->layout.tolerance,
-                               .goal = green->layout.goal,
-                               .transposed = outward && !green->layout.symmetric,
+                               .tolerance = green->laplacian.tolerance,
+                               .goal = green->laplacian.goal,
+                               .transposed = outward && !green->laplacian.symmetric,
                                .stage = count == job->request->count ? job->request->stage : NULL,
                                .side = give_side,
                                .receive = receive,
                                .data = job};
-    return sg_solve(ctx, job->piece->solver, &solves);
+    return sg_solve(ctx, job->subsystem->solver, &solves);
 }
 
 /* Lists the pairs of the buffer's NaN scores, or puts their scores in. Returns their number. */
-static uint64_t match_doubts(const row_job *job, uint64_t count, sg_piece_pairs *list,
+static uint64_t match_unsure(const row_job *job, uint64_t count, sg_subsystem_pairs *list,
                              const double *found)
 {
-    uint64_t doubts = 0;
-    for (uint64_t place = 0; place < count; place++) {
-        uint32_t source = source_at(job, place);
-        sg_span span = sg_span_around(job->piece, source);
-        double *held = job->buffer + place * job->piece->links.size;
-        for (uint32_t node = span.begin; node < span.end; node++) {
+    uint64_t unsure = 0;
+    for (uint64_t position = 0; position < count; position++) {
+        uint32_t source = source_at(job, position);
+        sg_component component = sg_component_around(job->subsystem, source);
+        double *held = job->buffer + position * job->subsystem->links.size;
+        for (uint32_t node = component.begin; node < component.end; node++) {
             if (!isnan(held[node])) continue;
-            if (list) sg_piece_pairs_add(list, source, node);
-            if (found) held[node] = found[doubts];
-            doubts++;
+            if (list) sg_subsystem_pairs_add(list, source, node);
+            if (found) held[node] = found[unsure];
+            unsure++;
         }
     }
-    return doubts;
+    return unsure;
 }
 
-static simgraph_status resolve_doubts(simgraph_context *ctx, const row_job *job, uint64_t count)
+static simgraph_status rescore_unsure(simgraph_context *ctx, const row_job *job, uint64_t count)
 {
-    uint64_t doubts = match_doubts(job, count, NULL, NULL);
-    if (doubts == 0) return SIMGRAPH_OK;
+    uint64_t unsure = match_unsure(job, count, NULL, NULL);
+    if (unsure == 0) return SIMGRAPH_OK;
     sg_arena scratch = {0};
-    sg_piece_pairs pairs = sg_piece_pairs_new(ctx, &scratch, doubts);
+    sg_subsystem_pairs pairs = sg_subsystem_pairs_new(ctx, &scratch, unsure);
     simgraph_status status = scratch.status;
     if (!status) {
-        match_doubts(job, count, &pairs, NULL);
-        status = sg_green_score(ctx, job->model, job->piece, &pairs, job->both_ways);
+        match_unsure(job, count, &pairs, NULL);
+        status = sg_green_score(ctx, job->model, job->subsystem, &pairs, job->both_ways);
     }
-    if (!status) match_doubts(job, count, NULL, pairs.scores);
+    if (!status) match_unsure(job, count, NULL, pairs.scores);
     sg_arena_free(&scratch);
     return status;
 }
@@ -130,21 +131,21 @@ static simgraph_status resolve_doubts(simgraph_context *ctx, const row_job *job,
 static void visit_held(void *data, uint32_t worker, uint64_t begin, uint64_t end)
 {
     const row_job *job = data;
-    for (uint64_t place = begin; place < end; place++) {
-        sg_row row =
-            make_row(job, source_at(job, place), job->buffer + place * job->piece->links.size);
-        job->request->visit(job->request->data, worker, job->indices[place], &row);
+    for (uint64_t position = begin; position < end; position++) {
+        sg_row row = make_row(job, source_at(job, position),
+                              job->buffer + position * job->subsystem->links.size);
+        job->request->visit(job->request->data, worker, job->indices[position], &row);
     }
 }
 
 static simgraph_status complete_rows(simgraph_context *ctx, row_job *job, uint64_t count)
 {
     simgraph_status status = solve(ctx, job, count, true);
-    if (!status && job->both_ways && !job->piece->layout->symmetric)
+    if (!status && job->both_ways && !job->subsystem->laplacian->symmetric)
         status = solve(ctx, job, count, false);
-    if (!status) status = resolve_doubts(ctx, job, count);
+    if (!status) status = rescore_unsure(ctx, job, count);
     if (status) return status;
-    uint32_t workers = sg_workers(ctx, (double)count * job->piece->links.size);
+    uint32_t workers = sg_workers(ctx, (double)count * job->subsystem->links.size);
     return sg_parallel_for(ctx, (sg_loop){.count = count,
                                           .workers = SG_MIN(workers, job->request->workers),
                                           .body = visit_held,
@@ -154,7 +155,7 @@ static simgraph_status complete_rows(simgraph_context *ctx, row_job *job, uint64
 static simgraph_status hold_rows(simgraph_context *ctx, row_job *job, uint64_t count)
 {
     uint64_t *indices = job->indices;
-    uint64_t size = job->piece->links.size;
+    uint64_t size = job->subsystem->links.size;
     uint64_t room = SG_MIN(BUFFER_SCORES, sg_memory_available(ctx) / 256);
     uint64_t batch = SG_MIN(count, SG_MAX(room / size, 1));
     sg_arena scratch = {0};
@@ -170,28 +171,28 @@ static simgraph_status hold_rows(simgraph_context *ctx, row_job *job, uint64_t c
     return status;
 }
 
-static simgraph_status rows_in_piece(simgraph_context *ctx, void *data, sg_piece *piece,
-                                     uint64_t count, uint64_t *indices)
+static simgraph_status rows_in_subsystem(simgraph_context *ctx, void *data, sg_subsystem *subsystem,
+                                         uint64_t count, uint64_t *indices)
 {
     row_job *job = data;
     const sg_green *green = job->model->state;
-    const sg_layout *layout = &green->layout;
+    const sg_laplacian *laplacian = &green->laplacian;
     double share = (double)count / (double)job->request->count;
-    job->piece = piece;
-    job->total = (uint64_t)fmin(share * (double)job->request->total, piece->links.size);
-    job->blank = (sg_green_row){.green = green, .piece = piece};
+    job->subsystem = subsystem;
+    job->total = (uint64_t)fmin(share * (double)job->request->total, subsystem->links.size);
+    job->blank = (sg_green_row){.green = green, .subsystem = subsystem};
     job->indices = indices;
     simgraph_status status = SIMGRAPH_OK;
     if (green->formula->uses_diagonal)
-        status = sg_inverse_diagonal(ctx, piece->solver, layout->tolerance, layout->goal,
+        status = sg_inverse_diagonal(ctx, subsystem->solver, laplacian->tolerance, laplacian->goal,
                                      SG_MAX(job->total, count), &job->blank.diagonal);
-    if (!status) status = sg_green_derive(ctx, job->model, piece);
-    if (!status && (layout->symmetric || !job->both_ways)) {
+    if (!status) status = sg_green_derive(ctx, job->model, subsystem);
+    if (!status && (laplacian->symmetric || !job->both_ways)) {
         memset(job->done, 0, count * sizeof *job->done);
         status = solve(ctx, job, count, true);
         uint64_t left = 0;
-        for (uint64_t place = 0; place < count; place++)
-            if (!job->done[place]) indices[left++] = indices[place];
+        for (uint64_t position = 0; position < count; position++)
+            if (!job->done[position]) indices[left++] = indices[position];
         job->total = job->total * left / count;
         count = left;
     }
@@ -211,8 +212,8 @@ simgraph_status sg_green_rows(simgraph_context *ctx, const simgraph_model *model
                    .done = SG_NEW(ctx, &scratch, bool, request->count)};
     simgraph_status status = scratch.status;
     if (!status)
-        status =
-            sg_green_by_piece(ctx, model, request->count, request->sources, rows_in_piece, &job);
+        status = sg_green_by_subsystem(ctx, model, request->count, request->sources,
+                                       rows_in_subsystem, &job);
     sg_arena_free(&scratch);
     return status;
 }

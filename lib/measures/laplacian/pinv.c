@@ -8,28 +8,28 @@
 #include <math.h>
 
 /* The c of each node, and a bound on its error. */
-static simgraph_status derive(simgraph_context *ctx, const sg_green *green, const sg_piece *piece,
-                              sg_arena *arena, const void **vectors)
+static simgraph_status derive(simgraph_context *ctx, const sg_green *green,
+                              const sg_subsystem *subsystem, sg_arena *arena, const void **vectors)
 {
-    uint32_t size = piece->links.size;
-    sg_estimate *centers = SG_NEW(ctx, arena, sg_estimate, size);
+    uint32_t size = subsystem->links.size;
+    sg_inexact *centers = SG_NEW(ctx, arena, sg_inexact, size);
     double *sums = SG_NEW(ctx, arena, double, size);
     if (arena->status) return arena->status;
     for (uint32_t node = 0; node < size; node++)
         sums[node] = 1;
-    sg_solve_request how = {.tolerance = green->layout.tolerance, .goal = green->layout.goal};
+    sg_solve_request how = {.tolerance = green->laplacian.tolerance, .goal = green->laplacian.goal};
     sg_solution bounds;
-    simgraph_status status = sg_solve_vector(ctx, piece->solver, how, size, sums, &bounds);
-    for (uint32_t i = 0; i < sg_piece_span_count(piece) && !status; i++) {
-        sg_span span = sg_piece_span(piece, i);
-        uint32_t count = span.end - span.begin;
+    simgraph_status status = sg_solve_vector(ctx, subsystem->solver, how, size, sums, &bounds);
+    for (uint32_t i = 0; i < sg_subsystem_component_count(subsystem) && !status; i++) {
+        sg_component component = sg_subsystem_component(subsystem, i);
+        uint32_t count = component.end - component.begin;
         long double total = 0;
-        for (uint32_t node = span.begin; node < span.end; node++)
+        for (uint32_t node = component.begin; node < component.end; node++)
             total += sums[node];
         double half_mean = (double)total / count / 2;
-        for (uint32_t node = span.begin; node < span.end; node++) {
+        for (uint32_t node = component.begin; node < component.end; node++) {
             double error = 1.5 * bounds.error + bounds.relative * (sums[node] + half_mean);
-            centers[node] = (sg_estimate){(sums[node] - half_mean) / count, error / count};
+            centers[node] = (sg_inexact){(sums[node] - half_mean) / count, error / count};
         }
     }
     sg_free(arena, sums);
@@ -37,23 +37,23 @@ static simgraph_status derive(simgraph_context *ctx, const sg_green *green, cons
     return status;
 }
 
-SG_INLINE sg_estimate center(sg_estimate u, sg_estimate v, sg_estimate entry)
+SG_INLINE sg_inexact center(sg_inexact u, sg_inexact v, sg_inexact entry)
 {
-    return (sg_estimate){entry.value - (u.value + v.value), entry.error + u.error + v.error};
+    return (sg_inexact){entry.value - (u.value + v.value), entry.error + u.error + v.error};
 }
 
 /* Each of these is NaN if it is in doubt. `own` is l_uu, and `other` is l_vv. */
-SG_INLINE double entry_of(sg_estimate across, sg_estimate own, double tolerance)
+SG_INLINE double entry_of(sg_inexact across, sg_inexact own, double tolerance)
 {
     return across.error <= tolerance * SG_MAX(own.value, fabs(across.value)) ? across.value : NAN;
 }
 
-SG_INLINE double length_of(sg_estimate own, double tolerance)
+SG_INLINE double length_of(sg_inexact own, double tolerance)
 {
     return sqrt(own.error <= tolerance / 2 * own.value ? own.value : NAN);
 }
 
-SG_INLINE double cosine_of(sg_estimate across, sg_estimate own, sg_estimate other, double tolerance)
+SG_INLINE double cosine_of(sg_inexact across, sg_inexact own, sg_inexact other, double tolerance)
 {
     double lengths = length_of(own, tolerance) * length_of(other, tolerance);
     double cosine = across.value / (across.error <= tolerance / 2 * lengths ? lengths : NAN);
@@ -63,15 +63,15 @@ SG_INLINE double cosine_of(sg_estimate across, sg_estimate own, sg_estimate othe
 
 SG_INLINE void fill_row(const sg_green_row row, bool normalized)
 {
-    const sg_estimate *centers = row.piece->vectors;
-    double tolerance = row.green->layout.tolerance;
+    const sg_inexact *centers = row.subsystem->vectors;
+    double tolerance = row.green->laplacian.tolerance;
     double *restrict scores = row.solution.values;
     size_t source = row.source;
-    const sg_estimate home = centers[source];
-    sg_estimate own = center(
+    const sg_inexact home = centers[source];
+    sg_inexact own = center(
         home, home, normalized ? sg_diagonal_entry(&row, source) : sg_row_entry(&row, source));
-    for (size_t node = row.span.begin; node < row.span.end; node++) {
-        sg_estimate across = center(home, centers[node], sg_row_entry(&row, node));
+    for (size_t node = row.component.begin; node < row.component.end; node++) {
+        sg_inexact across = center(home, centers[node], sg_row_entry(&row, node));
         scores[node] =
             normalized
                 ? cosine_of(across, own,
@@ -83,42 +83,43 @@ SG_INLINE void fill_row(const sg_green_row row, bool normalized)
 
 SG_INLINE void score_row(sg_green_row *row)
 {
-    if (row->span.end - row->span.begin == 1)
+    if (row->component.end - row->component.begin == 1)
         row->solution.values[row->source] = 0;
     else
         row->green->normalized ? fill_row(*row, true) : fill_row(*row, false);
-    sg_look_for_doubts(row);
+    sg_note_if_sure(row);
 }
 SG_ROUTINE(score_row, sg_green_row *)
 
 static simgraph_status score_pairs(simgraph_context *ctx, const simgraph_model *model,
-                                   sg_piece *piece, const sg_piece_pairs *pairs)
+                                   sg_subsystem *subsystem, const sg_subsystem_pairs *pairs)
 {
     const sg_green *green = model->state;
     uint64_t each = green->normalized ? 3 : 2;
     sg_arena scratch = {0};
-    sg_piece_pairs wanted = sg_piece_pairs_new(ctx, &scratch, each * pairs->count);
+    sg_subsystem_pairs wanted = sg_subsystem_pairs_new(ctx, &scratch, each * pairs->count);
     for (uint64_t i = 0; i < pairs->count && !scratch.status; i++) {
-        sg_piece_pairs_add(&wanted, pairs->targets[i], pairs->sources[i]);
-        sg_piece_pairs_add(&wanted, pairs->sources[i], pairs->sources[i]);
-        if (green->normalized) sg_piece_pairs_add(&wanted, pairs->targets[i], pairs->targets[i]);
+        sg_subsystem_pairs_add(&wanted, pairs->targets[i], pairs->sources[i]);
+        sg_subsystem_pairs_add(&wanted, pairs->sources[i], pairs->sources[i]);
+        if (green->normalized)
+            sg_subsystem_pairs_add(&wanted, pairs->targets[i], pairs->targets[i]);
     }
-    sg_estimate *entries;
-    simgraph_status status = sg_green_entries(ctx, &scratch, piece, &wanted, &entries);
-    if (!status) status = sg_green_derive(ctx, model, piece);
+    sg_inexact *entries;
+    simgraph_status status = sg_green_entries(ctx, &scratch, subsystem, &wanted, &entries);
+    if (!status) status = sg_green_derive(ctx, model, subsystem);
     for (uint64_t i = 0; i < pairs->count && !status; i++, entries += each) {
-        const sg_estimate *centers = piece->vectors;
+        const sg_inexact *centers = subsystem->vectors;
         uint32_t u = pairs->sources[i];
         uint32_t v = pairs->targets[i];
-        sg_estimate across = center(centers[u], centers[v], entries[0]);
-        sg_estimate own = center(centers[u], centers[u], entries[1]);
-        if (piece->strengths[u] == 0)
+        sg_inexact across = center(centers[u], centers[v], entries[0]);
+        sg_inexact own = center(centers[u], centers[u], entries[1]);
+        if (subsystem->strengths[u] == 0)
             pairs->scores[i] = 0;
         else if (green->normalized)
             pairs->scores[i] = cosine_of(across, own, center(centers[v], centers[v], entries[2]),
-                                         green->layout.tolerance);
+                                         green->laplacian.tolerance);
         else
-            pairs->scores[i] = entry_of(across, own, green->layout.tolerance);
+            pairs->scores[i] = entry_of(across, own, green->laplacian.tolerance);
         if (isnan(pairs->scores[i]))
             status = sg_fail(ctx, SIMGRAPH_ERROR_ACCURACY,
                              "rounding keeps the pseudoinverse from the tolerance on this graph; "
@@ -132,8 +133,9 @@ extern const sg_measure sg_pinv_cosine_measure;
 
 static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
 {
-    static const sg_formula plain = {.derive = derive, .row = run_score_row, .pairs = score_pairs};
-    static const sg_formula cosine = {
+    static const sg_green_formula plain = {
+        .derive = derive, .row = run_score_row, .pairs = score_pairs};
+    static const sg_green_formula cosine = {
         .uses_diagonal = true, .derive = derive, .row = run_score_row, .pairs = score_pairs};
     bool normalized = model->measure == &sg_pinv_cosine_measure;
     model->signed_scores = true;

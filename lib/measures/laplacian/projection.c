@@ -11,7 +11,7 @@
 
 typedef struct projection {
     const simgraph_context *ctx;
-    const sg_piece *piece;
+    const sg_subsystem *subsystem;
     uint64_t seed;
     uint32_t dimensions;
     double *coordinates;
@@ -22,9 +22,10 @@ typedef struct projection {
 static sg_vector give_currents(void *data, uint32_t worker, uint64_t axis)
 {
     const projection *job = data;
-    const sg_sparse *links = &job->piece->links;
+    const sg_sparse *links = &job->subsystem->links;
     double *currents = job->vectors + (size_t)worker * links->size;
-    sg_random random = {sg_mix(sg_mix(job->seed) + ((uint64_t)job->piece->nodes[0] << 32) + axis)};
+    sg_random random = {
+        sg_mix(sg_mix(job->seed) + ((uint64_t)job->subsystem->nodes[0] << 32) + axis)};
     memset(currents, 0, links->size * sizeof *currents);
     for (uint32_t node = 0; node < links->size; node++) {
         sg_vector row = sg_sparse_row(links, node);
@@ -45,25 +46,25 @@ static sg_vector give_currents(void *data, uint32_t worker, uint64_t axis)
 static void take_potentials(void *data, uint32_t worker, uint64_t axis, sg_solution solution)
 {
     const projection *job = data;
-    const sg_piece *piece = job->piece;
-    double *means = job->vectors + (size_t)worker * piece->links.size;
-    sg_product product = {&piece->links, job->scales, 0, 1, solution.values, means};
-    sg_multiply_rows(job->ctx, &product, 0, piece->links.size);
-    for (uint32_t node = 0; node < piece->links.size; node++)
-        job->coordinates[(size_t)piece->nodes[node] * job->dimensions + axis] = means[node];
+    const sg_subsystem *subsystem = job->subsystem;
+    double *means = job->vectors + (size_t)worker * subsystem->links.size;
+    sg_product product = {&subsystem->links, job->scales, 0, 1, solution.values, means};
+    sg_multiply_rows(job->ctx, &product, 0, subsystem->links.size);
+    for (uint32_t node = 0; node < subsystem->links.size; node++)
+        job->coordinates[(size_t)subsystem->nodes[node] * job->dimensions + axis] = means[node];
 }
 
-simgraph_status sg_project_piece(simgraph_context *ctx, const sg_piece *piece, uint64_t seed,
-                                 uint32_t dimensions, double *coordinates)
+simgraph_status sg_project_subsystem(simgraph_context *ctx, const sg_subsystem *subsystem,
+                                     uint64_t seed, uint32_t dimensions, double *coordinates)
 {
-    if (sg_weight_spread(&piece->links) > WIDEST_SPREAD)
+    if (sg_weight_spread(&subsystem->links) > WIDEST_SPREAD)
         return sg_fail(ctx, SIMGRAPH_ERROR_ACCURACY,
                        "the weights lie more than 20 orders apart, which is too far for a sketch; "
                        "leave out 'sketch' for exact scores");
-    uint32_t size = piece->links.size;
+    uint32_t size = subsystem->links.size;
     sg_arena scratch = {0};
     projection job = {.ctx = ctx,
-                      .piece = piece,
+                      .subsystem = subsystem,
                       .seed = seed,
                       .dimensions = dimensions,
                       .scales = SG_NEW(ctx, &scratch, double, size),
@@ -71,7 +72,7 @@ simgraph_status sg_project_piece(simgraph_context *ctx, const sg_piece *piece, u
     job.coordinates = coordinates;
     simgraph_status status = scratch.status;
     for (uint32_t node = 0; node < size && !status; node++) {
-        double strength = piece->strengths[node];
+        double strength = subsystem->strengths[node];
         job.scales[node] = strength > 0 ? 1 / (strength * sqrt(dimensions)) : 0;
     }
     /* A solution's energy is about `size`. An error of this share of it moves a resistance by a
@@ -80,11 +81,11 @@ simgraph_status sg_project_piece(simgraph_context *ctx, const sg_piece *piece, u
                                .workers = ctx->threads,
                                .tolerance = 0.02 / dimensions / size,
                                .accuracy = SG_ACCURACY_ENERGY,
-                               .stage = size > SG_PIECE_PACK ? "sketching" : NULL,
+                               .stage = size > SG_SUBSYSTEM_PACK ? "sketching" : NULL,
                                .side = give_currents,
                                .receive = take_potentials,
                                .data = &job};
-    if (!status) status = sg_solve(ctx, piece->solver, &solves);
+    if (!status) status = sg_solve(ctx, subsystem->solver, &solves);
     sg_arena_free(&scratch);
     return status;
 }

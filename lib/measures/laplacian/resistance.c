@@ -7,61 +7,61 @@
 
 #include <math.h>
 
-static double unit_of(const sg_green *green, const sg_piece *piece, uint32_t node)
+static double unit_of(const sg_green *green, const sg_subsystem *subsystem, uint32_t node)
 {
-    return green->by_volume ? piece->volumes[sg_span_around(piece, node).index] : 1;
+    return green->by_volume ? subsystem->volumes[sg_component_around(subsystem, node).index] : 1;
 }
 
 SG_INLINE void score_row(sg_green_row *row)
 {
-    double tolerance = row->green->layout.tolerance;
-    double unit = unit_of(row->green, row->piece, row->source);
+    double tolerance = row->green->laplacian.tolerance;
+    double unit = unit_of(row->green, row->subsystem, row->source);
     double share = (row->diagonal.relative + row->solution.relative) / tolerance;
     double floor = 2 * row->solution.error / tolerance;
     const double *diagonal = row->diagonal.values;
     double own = diagonal[row->source];
     double *scores = row->solution.values;
-    size_t end = row->span.end;
-    int64_t doubts = 0;
+    size_t end = row->component.end;
+    int64_t unsure = 0;
     scores[row->source] = -INFINITY; /* so as to raise no doubt */
-#pragma omp simd reduction(+ : doubts)
-    for (size_t node = row->span.begin; node < end; node++) {
+#pragma omp simd reduction(+ : unsure)
+    for (size_t node = row->component.begin; node < end; node++) {
         double ends = own + diagonal[node];
         double resistance = ends - 2 * scores[node];
         bool sure = resistance > share * ends + floor;
         scores[node] = sure ? unit * resistance : NAN;
-        doubts += !sure;
+        unsure += !sure;
     }
     scores[row->source] = 0;
-    row->sure = doubts == 0;
+    row->sure = unsure == 0;
 }
 SG_ROUTINE(score_row, sg_green_row *)
 
 static simgraph_status score_pairs(simgraph_context *ctx, const simgraph_model *model,
-                                   sg_piece *piece, const sg_piece_pairs *pairs)
+                                   sg_subsystem *subsystem, const sg_subsystem_pairs *pairs)
 {
-    double tolerance = piece->layout->tolerance;
+    double tolerance = subsystem->laplacian->tolerance;
     sg_arena scratch = {0};
     sg_pair_request request = {.count = pairs->count,
                                .rows = pairs->sources,
                                .columns = pairs->targets,
                                .form = SG_FORM_DIFFERENCE,
                                .tolerance = tolerance,
-                               .estimates = SG_NEW(ctx, &scratch, sg_estimate, pairs->count)};
+                               .estimates = SG_NEW(ctx, &scratch, sg_inexact, pairs->count)};
     simgraph_status status = scratch.status;
-    if (!status) status = sg_inverse_pairs(ctx, piece->solver, &request);
+    if (!status) status = sg_inverse_pairs(ctx, subsystem->solver, &request);
     for (uint64_t i = 0; i < pairs->count && !status; i++) {
-        sg_estimate found = request.estimates[i];
+        sg_inexact found = request.estimates[i];
         pairs->scores[i] = found.error < tolerance * found.value ? found.value : NAN;
     }
     sg_arena_free(&scratch);
-    if (!status) status = sg_reground(ctx, piece, NULL, pairs);
+    if (!status) status = sg_reground(ctx, subsystem, NULL, pairs);
     for (uint64_t i = 0; i < pairs->count && !status; i++)
-        pairs->scores[i] *= unit_of(model->state, piece, pairs->sources[i]);
+        pairs->scores[i] *= unit_of(model->state, subsystem, pairs->sources[i]);
     return status;
 }
 
-const sg_formula sg_resistance_formula = {
+const sg_green_formula sg_resistance_formula = {
     .uses_diagonal = true, .row = run_score_row, .pairs = score_pairs};
 
 static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)

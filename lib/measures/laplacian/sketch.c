@@ -38,7 +38,7 @@ const simgraph_parameter sg_sketch_error_parameter = {
 };
 
 typedef struct sketch {
-    sg_layout layout;
+    sg_laplacian laplacian;
     bool square_root;
     uint32_t dimensions; /* a multiple of SG_LANES */
     double *coordinates;
@@ -53,7 +53,7 @@ static const double *point_of(const sketch *self, simgraph_node node)
 
 static double near_part(const sketch *self, simgraph_node u, simgraph_node v)
 {
-    sg_vector row = sg_sparse_row(&self->layout.matrix, u);
+    sg_vector row = sg_sparse_row(&self->laplacian.matrix, u);
     uint32_t position = sg_lower_bound(row.indices, row.count, v);
     bool linked = position < row.count && row.indices[position] == v;
     double weight = linked ? sg_vector_value(row, position) : 0;
@@ -77,7 +77,7 @@ SG_INLINE double far_part(const sketch *self, simgraph_node u, simgraph_node v)
 
 SG_INLINE double score(const sketch *self, simgraph_node u, simgraph_node v)
 {
-    const uint32_t *component_of = self->layout.components.part_of;
+    const uint32_t *component_of = self->laplacian.components.component_of;
     if (component_of[u] != component_of[v]) return INFINITY;
     if (u == v) return 0;
     double value = self->units[component_of[u]] * (near_part(self, u, v) + far_part(self, u, v));
@@ -140,15 +140,16 @@ typedef struct row_job {
 SG_INLINE void fill_rows(const row_job *job)
 {
     const sketch *self = job->model->state;
-    size_t size = self->layout.matrix.size;
+    size_t size = self->laplacian.matrix.size;
     uint32_t longest = 0;
     for (uint32_t i = 0; i < job->count; i++)
         longest = SG_MAX(longest, job->rows[i].count);
-    for (uint32_t place = 0; place < longest; place++)
+    for (uint32_t position = 0; position < longest; position++)
         for (uint32_t i = 0; i < job->count; i++) {
             const sg_row *row = &job->rows[i];
-            if (place < row->count)
-                job->scores[i * size + place] = score(self, row->source.id, row->targets[place]);
+            if (position < row->count)
+                job->scores[i * size + position] =
+                    score(self, row->source.id, row->targets[position]);
         }
 }
 SG_ROUTINE(fill_rows, const row_job *)
@@ -157,16 +158,16 @@ static void visit_rows(void *data, uint32_t worker, uint64_t begin, uint64_t end
 {
     row_job job = *(const row_job *)data;
     const sketch *self = job.model->state;
-    const sg_partition *components = &self->layout.components;
-    size_t size = self->layout.matrix.size;
+    const sg_components *components = &self->laplacian.components;
+    size_t size = self->laplacian.matrix.size;
     job.scores += worker * size * job.shape.width;
     job.count = (uint32_t)(end - begin);
     for (uint32_t i = 0; i < job.count; i++) {
         simgraph_node source = job.request->sources[begin + i];
-        uint32_t component = components->part_of[source];
+        uint32_t component = components->component_of[source];
         job.rows[i] = (sg_row){.source = sg_source_of(job.model->graph, source),
-                               .count = sg_part_size(components, component),
-                               .targets = sg_part_members(components, component),
+                               .count = sg_component_size(components, component),
+                               .targets = sg_component_members(components, component),
                                .scores = job.scores + i * size};
     }
     run_fill_rows(job.shape, &job);
@@ -178,7 +179,7 @@ static simgraph_status score_rows(simgraph_context *ctx, const simgraph_model *m
                                   const sg_row_request *request)
 {
     const sketch *self = model->state;
-    uint64_t size = self->layout.matrix.size;
+    uint64_t size = self->laplacian.matrix.size;
     double steps = (double)request->count * (double)size * self->dimensions;
     uint32_t workers = SG_MIN(request->workers, sg_workers(ctx, steps));
     uint32_t width = request->count >= (uint64_t)workers * SG_LANES ? SG_LANES : 1;
@@ -202,17 +203,17 @@ static simgraph_status score_rows(simgraph_context *ctx, const simgraph_model *m
 /* Each axis gives its own estimate of a pair's far part, and their spread gives the error. */
 static double estimate_error(const sketch *self, uint64_t seed)
 {
-    const sg_partition *components = &self->layout.components;
-    uint32_t size = self->layout.matrix.size;
+    const sg_components *components = &self->laplacian.components;
+    uint32_t size = self->laplacian.matrix.size;
     sg_random random = {seed};
     double total = 0;
     uint32_t count = 0;
     for (uint32_t i = 0; i < SAMPLE_PAIRS && size > 0; i++) {
         simgraph_node u = (simgraph_node)sg_random_below(&random, size);
-        uint32_t component = components->part_of[u];
-        sg_vector others = {sg_part_size(components, component),
-                            sg_part_members(components, component), NULL};
-        if (i % 2) others = sg_sparse_row(&self->layout.matrix, u);
+        uint32_t component = components->component_of[u];
+        sg_vector others = {sg_component_size(components, component),
+                            sg_component_members(components, component), NULL};
+        if (i % 2) others = sg_sparse_row(&self->laplacian.matrix, u);
         simgraph_node v = others.count ? others.indices[sg_random_below(&random, others.count)] : u;
         if (u == v) continue;
         double far = far_part(self, u, v);
@@ -227,20 +228,20 @@ static double estimate_error(const sketch *self, uint64_t seed)
     return count ? sqrt(total / count) / (self->square_root ? 2 : 1) : 0;
 }
 
-static simgraph_status project_pieces(simgraph_context *ctx, const sketch *self, uint64_t seed,
-                                      bool by_volume)
+static simgraph_status project_subsystems(simgraph_context *ctx, const sketch *self, uint64_t seed,
+                                          bool by_volume)
 {
     simgraph_status status = SIMGRAPH_OK;
-    for (uint32_t index = 0; index < self->layout.piece_count && !status; index++) {
-        sg_piece *piece;
-        status = sg_piece_new(ctx, &self->layout, index, &piece);
+    for (uint32_t index = 0; index < self->laplacian.subsystem_count && !status; index++) {
+        sg_subsystem *subsystem;
+        status = sg_subsystem_new(ctx, &self->laplacian, index, &subsystem);
         if (status) break;
-        for (uint32_t node = 0; node < piece->links.size; node++)
-            self->inverse_strengths[piece->nodes[node]] = 1 / piece->strengths[node];
-        for (uint32_t i = 0; i < sg_piece_span_count(piece); i++)
-            self->units[piece->first_component + i] = by_volume ? piece->volumes[i] : 1;
-        status = sg_project_piece(ctx, piece, seed, self->dimensions, self->coordinates);
-        sg_piece_free(piece);
+        for (uint32_t node = 0; node < subsystem->links.size; node++)
+            self->inverse_strengths[subsystem->nodes[node]] = 1 / subsystem->strengths[node];
+        for (uint32_t i = 0; i < sg_subsystem_component_count(subsystem); i++)
+            self->units[subsystem->first_component + i] = by_volume ? subsystem->volumes[i] : 1;
+        status = sg_project_subsystem(ctx, subsystem, seed, self->dimensions, self->coordinates);
+        sg_subsystem_free(subsystem);
     }
     return status;
 }
@@ -262,16 +263,16 @@ simgraph_status sg_sketch_or_exact(simgraph_context *ctx, simgraph_model *model,
     if (status) return status;
     sketch *self = SG_NEW(ctx, &model->arena, sketch, 1);
     if (!self) return model->arena.status;
-    status = sg_layout_new(ctx, model, SG_PIECE_PACK, &self->layout);
+    status = sg_laplacian_new(ctx, model, SG_SUBSYSTEM_PACK, &self->laplacian);
     if (status) return status;
     self->square_root = green.square_root;
     self->dimensions = dimensions;
     self->coordinates = SG_NEW(ctx, &model->arena, double, (uint64_t)size *dimensions);
     self->inverse_strengths = SG_NEW(ctx, &model->arena, double, size);
-    self->units = SG_NEW(ctx, &model->arena, double, self->layout.components.count);
+    self->units = SG_NEW(ctx, &model->arena, double, self->laplacian.components.count);
     uint64_t seed = (uint64_t)sg_argument_named(&model->arguments, "seed")->number;
     status = model->arena.status;
-    if (!status) status = project_pieces(ctx, self, seed, green.by_volume);
+    if (!status) status = project_subsystems(ctx, self, seed, green.by_volume);
     if (status) return status;
     sg_argument_named(&model->arguments, "error")->number = estimate_error(self, seed);
     model->state = self;

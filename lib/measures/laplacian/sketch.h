@@ -11,8 +11,8 @@ extern const simgraph_parameter sg_sketch_error_parameter;
 /* For `prepare`: a sketch with the options of `green` if `sketch` is given, and else that model. */
 simgraph_status sg_sketch_or_exact(simgraph_context *ctx, simgraph_model *model, sg_green green);
 
-/* Fills `dimensions` coordinates for each node of a piece, in the array for the whole graph. */
-simgraph_status sg_project_piece(simgraph_context *ctx, const sg_piece *piece, uint64_t seed,
-                                 uint32_t dimensions, double *coordinates);
+/* Fills `dimensions` coordinates for each node of a subsystem, in the array for the whole graph. */
+simgraph_status sg_project_subsystem(simgraph_context *ctx, const sg_subsystem *subsystem,
+                                     uint64_t seed, uint32_t dimensions, double *coordinates);
 
 #endif

@@ -91,8 +91,8 @@ static void sum_block(void *data, uint32_t worker, uint64_t begin, uint64_t end)
     double *walks = job->spaces[worker].walks;
     double *spare = walks + (job->terms + 1) * block;
     memset(walks, 0, block * sizeof *walks);
-    for (uint64_t place = begin; place < end; place++)
-        walks[request->sources[job->indices[place]] * width + (place - begin)] = 1;
+    for (uint64_t position = begin; position < end; position++)
+        walks[request->sources[job->indices[position]] * width + (position - begin)] = 1;
 
     uint64_t spread = 0;
     uint64_t last = walk_forwards(job, job->spaces[worker], &spread);
@@ -104,19 +104,19 @@ static void sum_block(void *data, uint32_t worker, uint64_t begin, uint64_t end)
     if (sg_cancel_pending(job->ctx)) return;
 
     double error = last < job->terms ? 0 : job->fading * self->total;
-    for (uint64_t place = begin; place < end; place++) {
+    for (uint64_t position = begin; position < end; position++) {
         for (size_t node = 0; node < size; node++)
-            spare[node] = walks[node * width + (place - begin)];
-        uint64_t index = job->indices[place];
+            spare[node] = walks[node * width + (position - begin)];
+        uint64_t index = job->indices[position];
         sg_row row = {.source = sg_source_of(job->model->graph, request->sources[index]),
                       .count = size,
                       .scores = spare};
         /* New meetings are taken to be over once the walks have long stopped spreading, and the
          * last terms have brought none: a recent one would have a score too small to trust. */
-        job->done[place] = !request->ranking || error == 0 ||
-                           sg_row_is_settled(request->ranking, worker, &row,
-                                             error / self->tolerance, 2 * spread <= last);
-        if (job->done[place]) request->visit(request->data, worker, index, &row);
+        job->done[position] = !request->ranking || error == 0 ||
+                              sg_row_is_settled(request->ranking, worker, &row,
+                                                error / self->tolerance, 2 * spread <= last);
+        if (job->done[position]) request->visit(request->data, worker, index, &row);
     }
 }
 
@@ -168,8 +168,8 @@ static simgraph_status rows(simgraph_context *ctx, const simgraph_model *model,
                    .fading = self->fading};
     simgraph_status status = scratch.status;
     uint64_t count = request->count;
-    for (uint64_t place = 0; place < count && !status; place++)
-        job.indices[place] = place;
+    for (uint64_t position = 0; position < count && !status; position++)
+        job.indices[position] = position;
     for (bool first = true; count && !status; first = false) {
         if (!first || request->ranking) {
             job.terms *= 2;

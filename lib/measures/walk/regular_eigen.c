@@ -12,16 +12,16 @@
 #include "spectral/perron.h"
 
 typedef struct leading_vectors {
-    sg_partition parts;
+    sg_components components;
     double *entries;       /* e, for each node */
-    simgraph_node *ranked; /* each part's members, by falling entry and then by id */
-    uint32_t largest_part;
+    simgraph_node *ranked; /* each component's members, by falling entry and then by id */
+    uint32_t largest_component;
 } leading_vectors;
 
 typedef struct row_job {
     const simgraph_model *model;
     const sg_row_request *request;
-    simgraph_node *targets; /* room for the largest part, for each worker */
+    simgraph_node *targets; /* room for the largest component, for each worker */
     double *scores;
 } row_job;
 
@@ -29,16 +29,16 @@ static sg_row list_row(const row_job *job, uint32_t worker, simgraph_node source
 {
     const leading_vectors *self = job->model->state;
     const sg_ranking *ranking = job->request->ranking;
-    simgraph_node *targets = job->targets + (size_t)worker * self->largest_part;
-    double *scores = job->scores + (size_t)worker * self->largest_part;
+    simgraph_node *targets = job->targets + (size_t)worker * self->largest_component;
+    double *scores = job->scores + (size_t)worker * self->largest_component;
     sg_row row = {.source = sg_source_of(job->model->graph, source),
                   .targets = targets,
                   .scores = scores,
                   .admitted = ranking != NULL};
 
-    uint32_t part = self->parts.part_of[source];
-    uint32_t size = sg_part_size(&self->parts, part);
-    const simgraph_node *ranked = self->ranked + self->parts.starts[part];
+    uint32_t component = self->components.component_of[source];
+    uint32_t size = sg_component_size(&self->components, component);
+    const simgraph_node *ranked = self->ranked + self->components.starts[component];
     uint64_t floor = ranking && ranking->floors ? ranking->floors[worker].key : 0;
     for (uint32_t i = 0; i < size; i++) {
         simgraph_node target = ranked[ranking && ranking->order.ascending ? size - 1 - i : i];
@@ -69,9 +69,9 @@ static simgraph_status rows(simgraph_context *ctx, const simgraph_model *model,
 {
     const leading_vectors *self = model->state;
     uint32_t length =
-        SG_MIN(request->ranking ? request->ranking->depth : UINT32_MAX, self->largest_part);
+        SG_MIN(request->ranking ? request->ranking->depth : UINT32_MAX, self->largest_component);
     uint32_t workers = SG_MIN(request->workers, sg_workers(ctx, (double)request->count * length));
-    uint64_t room = (uint64_t)workers * self->largest_part;
+    uint64_t room = (uint64_t)workers * self->largest_component;
     sg_arena scratch = {0};
     row_job job = {model, request, SG_NEW(ctx, &scratch, simgraph_node, room),
                    SG_NEW(ctx, &scratch, double, room)};
@@ -94,24 +94,27 @@ static simgraph_status pairs(simgraph_context *ctx, const simgraph_model *model,
     (void)ctx;
     const leading_vectors *self = model->state;
     for (uint64_t i = 0; i < count; i++)
-        scores[i] = self->parts.part_of[sources[i]] == self->parts.part_of[targets[i]]
-                        ? self->entries[sources[i]] * self->entries[targets[i]]
-                        : 0;
+        scores[i] =
+            self->components.component_of[sources[i]] == self->components.component_of[targets[i]]
+                ? self->entries[sources[i]] * self->entries[targets[i]]
+                : 0;
     return SIMGRAPH_OK;
 }
 
-static simgraph_status solve_part(simgraph_context *ctx, sg_arena *scratch, const sg_sparse *matrix,
-                                  leading_vectors *self, uint32_t part)
+static simgraph_status solve_component(simgraph_context *ctx, sg_arena *scratch,
+                                       const sg_sparse *matrix, leading_vectors *self,
+                                       uint32_t component)
 {
-    uint32_t size = sg_part_size(&self->parts, part);
-    const simgraph_node *members = sg_part_members(&self->parts, part);
-    simgraph_node *ranked = self->ranked + self->parts.starts[part];
+    uint32_t size = sg_component_size(&self->components, component);
+    const simgraph_node *members = sg_component_members(&self->components, component);
+    simgraph_node *ranked = self->ranked + self->components.starts[component];
     double *vector = SG_NEW(ctx, scratch, double, size);
     uint64_t *keys = SG_NEW(ctx, scratch, uint64_t, size);
     sg_sparse block;
     simgraph_status status = scratch->status;
     if (!status)
-        status = sg_partition_blocks(ctx, scratch, &self->parts, part, part + 1, matrix, &block);
+        status = sg_component_blocks(ctx, scratch, &self->components, component, component + 1,
+                                     matrix, &block);
     if (!status) status = sg_perron_vector(ctx, &block, vector);
     if (status) return status;
     for (uint32_t i = 0; i < size; i++) {
@@ -119,7 +122,7 @@ static simgraph_status solve_part(simgraph_context *ctx, sg_arena *scratch, cons
         keys[i] = sg_sort_key(-vector[i]);
         ranked[i] = members[i];
     }
-    self->largest_part = SG_MAX(self->largest_part, size);
+    self->largest_component = SG_MAX(self->largest_component, size);
     return sg_sort_by_key(ctx, size, keys, ranked);
 }
 
@@ -134,10 +137,10 @@ static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
     model->state = self;
     model->methods = &methods;
     simgraph_status status = model->arena.status;
-    if (!status) status = sg_partition_new(ctx, &model->arena, matrix, &self->parts);
-    for (uint32_t part = 0; part < self->parts.count && !status; part++) {
+    if (!status) status = sg_components_new(ctx, &model->arena, matrix, &self->components);
+    for (uint32_t component = 0; component < self->components.count && !status; component++) {
         sg_arena scratch = {0};
-        status = solve_part(ctx, &scratch, matrix, self, part);
+        status = solve_component(ctx, &scratch, matrix, self, component);
         sg_arena_free(&scratch);
     }
     return status;

@@ -60,7 +60,7 @@ static simgraph_status pairs(simgraph_context *ctx, const simgraph_model *model,
                                .rows = targets,
                                .columns = sources,
                                .tolerance = self->tolerance,
-                               .estimates = SG_NEW(ctx, &scratch, sg_estimate, count)};
+                               .estimates = SG_NEW(ctx, &scratch, sg_inexact, count)};
     simgraph_status status = scratch.status;
     if (!status) {
         orient(self, seen, &request);

@@ -35,8 +35,8 @@ typedef struct sg_resolvent {
     /* Where no side can make the rows sum to 1, as walks vanish, each is divided by its sum. */
     bool divided;
     double least_diagonal;
-    uint64_t rows_asked; /* under the lock, as are the parts */
-    sg_partition parts;
+    uint64_t rows_asked; /* under the lock, as are the components */
+    sg_components components;
 } sg_resolvent;
 
 simgraph_status sg_resolvent_rows(simgraph_context *ctx, const simgraph_model *model,

@@ -9,8 +9,8 @@
 
 enum {
     BATCH_PER_WORKER = 128,
-    ROWS_WORTH_A_PARTITION = 4,
-    SMALL_PART = 16 /* a part is small if the graph has this many times its nodes */
+    ROWS_WORTH_COMPONENTS = 4,
+    SMALL_COMPONENT = 16 /* a component is small if the graph has this many times its nodes */
 };
 
 /* What a ranking's solves aim for, whatever the tolerance: scores tie if they agree to 40 bits. */
@@ -38,18 +38,18 @@ typedef struct row_job {
     uint64_t repeated;
 } row_job;
 
-static const uint32_t *place_of(const row_job *job, const simgraph_node *node)
+static const uint32_t *position_of(const row_job *job, const simgraph_node *node)
 {
     const sg_resolvent *self = job->model->state;
-    return job->region.members ? &self->parts.position[*node] : node;
+    return job->region.members ? &self->components.position[*node] : node;
 }
 
-static sg_vector give_side(void *data, uint32_t worker, uint64_t place)
+static sg_vector give_side(void *data, uint32_t worker, uint64_t position)
 {
     (void)worker;
     const row_job *job = data;
-    const simgraph_node *source = &job->request->sources[job->indices[place]];
-    return (sg_vector){1, place_of(job, source), sg_resolvent_side(job->model->state, *source)};
+    const simgraph_node *source = &job->request->sources[job->indices[position]];
+    return (sg_vector){1, position_of(job, source), sg_resolvent_side(job->model->state, *source)};
 }
 
 static void divide_by_sum(double *values, uint32_t count)
@@ -61,12 +61,12 @@ static void divide_by_sum(double *values, uint32_t count)
         values[i] /= (double)sum;
 }
 
-static void receive(void *data, uint32_t worker, uint64_t place, sg_solution solution)
+static void receive(void *data, uint32_t worker, uint64_t position, sg_solution solution)
 {
     const row_job *job = data;
     const sg_resolvent *self = job->model->state;
     const sg_row_request *request = job->request;
-    simgraph_node source = request->sources[job->indices[place]];
+    simgraph_node source = request->sources[job->indices[position]];
     uint32_t size = job->region.size;
     double *values = solution.values;
     for (uint32_t i = 0; solution.error > 0 && i < size; i++)
@@ -85,9 +85,9 @@ static void receive(void *data, uint32_t worker, uint64_t place, sg_solution sol
                   .scores = values};
     sg_rough_row rough = {&row, values, solution.error,
                           SG_MIN(self->tolerance / 100, NEGLIGIBLE_ERROR), &self->system.links};
-    job->done[place] = !request->ranking || solution.error == 0 ||
-                       sg_settle(request->ranking, worker, rough, &job->leaders[worker]);
-    if (job->done[place]) request->visit(request->data, worker, job->indices[place], &row);
+    job->done[position] = !request->ranking || solution.error == 0 ||
+                          sg_settle(request->ranking, worker, rough, &job->leaders[worker]);
+    if (job->done[position]) request->visit(request->data, worker, job->indices[position], &row);
 }
 
 /* Solves for the sources in hand, and keeps in hand those that are not done. */
@@ -112,7 +112,8 @@ static simgraph_status solve(simgraph_context *ctx, row_job *job, sg_accuracy ac
     return status;
 }
 
-/* Solves for some places in the list of indices, in batches, so that a floor has time to rise. */
+/* Solves for some positions in the list of indices, in batches, so that a floor has time to rise.
+ */
 static simgraph_status solve_region(simgraph_context *ctx, row_job *job, uint64_t *indices,
                                     uint64_t begin, uint64_t end)
 {
@@ -146,12 +147,12 @@ static const double *gather(simgraph_context *ctx, sg_arena *arena, const double
     return chosen;
 }
 
-static simgraph_status solve_part(simgraph_context *ctx, row_job *job, uint32_t part,
-                                  uint64_t *indices, uint64_t begin, uint64_t end)
+static simgraph_status solve_component(simgraph_context *ctx, row_job *job, uint32_t component,
+                                       uint64_t *indices, uint64_t begin, uint64_t end)
 {
     const sg_resolvent *self = job->model->state;
-    const uint32_t *members = sg_part_members(&self->parts, part);
-    uint32_t size = sg_part_size(&self->parts, part);
+    const uint32_t *members = sg_component_members(&self->components, component);
+    uint32_t size = sg_component_size(&self->components, component);
     sg_arena scratch = {0};
     sg_system system = self->system;
     system.diagonal = gather(ctx, &scratch, system.diagonal, size, members);
@@ -162,7 +163,7 @@ static simgraph_status solve_part(simgraph_context *ctx, row_job *job, uint32_t 
                            .total = end - begin};
     simgraph_status status = scratch.status;
     if (!status)
-        status = sg_partition_blocks(ctx, &scratch, &self->parts, part, part + 1,
+        status = sg_component_blocks(ctx, &scratch, &self->components, component, component + 1,
                                      &self->system.links, &system.links);
     if (!status) status = sg_solver_new(ctx, &system, self->method, &job->region.solver);
     if (!status) status = solve_region(ctx, job, indices, begin, end);
@@ -171,47 +172,49 @@ static simgraph_status solve_part(simgraph_context *ctx, row_job *job, uint32_t 
     return status;
 }
 
-/* Says whether the model has its parts, after finding them if enough rows have been asked for. */
-static simgraph_status find_parts(simgraph_context *ctx, const simgraph_model *model, uint64_t rows,
-                                  bool *found)
+/* Says whether the model has its components, after finding them if enough rows have been asked for.
+ */
+static simgraph_status find_components(simgraph_context *ctx, const simgraph_model *model,
+                                       uint64_t rows, bool *found)
 {
     simgraph_model *locked = sg_model_lock(model);
     sg_resolvent *self = locked->state;
     simgraph_status status = SIMGRAPH_OK;
     self->rows_asked += rows;
-    if (!self->parts.count && self->rows_asked >= ROWS_WORTH_A_PARTITION) {
+    if (!self->components.count && self->rows_asked >= ROWS_WORTH_COMPONENTS) {
         sg_arena arena = {0};
-        sg_partition parts;
-        status = sg_partition_new(ctx, &arena, &self->system.links, &parts);
+        sg_components components;
+        status = sg_components_new(ctx, &arena, &self->system.links, &components);
         if (!status) {
-            self->parts = parts;
+            self->components = components;
             sg_arena_adopt(&locked->arena, &arena);
         }
         sg_arena_free(&arena);
     }
-    *found = self->parts.count > 0;
+    *found = self->components.count > 0;
     sg_model_unlock(model);
     return status;
 }
 
-/* Orders the sources by key: 0 in the large parts, and 1 + the part in a small one. */
+/* Orders the sources by key: 0 in the large components, and 1 + the component in a small one. */
 static simgraph_status group_sources(simgraph_context *ctx, sg_arena *scratch, const row_job *job,
                                      uint64_t *keys, uint64_t *indices)
 {
     const sg_resolvent *self = job->model->state;
     const sg_row_request *request = job->request;
-    bool parted = false;
-    simgraph_status status = find_parts(ctx, job->model, request->count, &parted);
+    bool divided = false;
+    simgraph_status status = find_components(ctx, job->model, request->count, &divided);
     for (uint64_t i = 0; i < request->count; i++)
         indices[i] = i;
-    if (status || !parted || request->count > UINT32_MAX) return status;
+    if (status || !divided || request->count > UINT32_MAX) return status;
 
     uint32_t *order = SG_NEW(ctx, scratch, uint32_t, request->count);
     if (!order) return scratch->status;
     for (uint32_t i = 0; i < request->count; i++) {
-        uint32_t part = self->parts.part_of[request->sources[i]];
-        bool small = sg_part_size(&self->parts, part) <= self->system.links.size / SMALL_PART;
-        keys[i] = small ? 1 + (uint64_t)part : 0;
+        uint32_t component = self->components.component_of[request->sources[i]];
+        bool small = sg_component_size(&self->components, component) <=
+                     self->system.links.size / SMALL_COMPONENT;
+        keys[i] = small ? 1 + (uint64_t)component : 0;
         order[i] = i;
     }
     status = sg_sort_by_key(ctx, request->count, keys, order);
@@ -242,8 +245,9 @@ simgraph_status sg_resolvent_rows(simgraph_context *ctx, const simgraph_model *m
     for (uint64_t begin = 0, end = 0; begin < request->count && !status; begin = end) {
         while (end < request->count && keys[end] == keys[begin])
             end++;
-        status = keys[begin] ? solve_part(ctx, &job, (uint32_t)keys[begin] - 1, indices, begin, end)
-                             : solve_region(ctx, &job, indices, begin, end);
+        status = keys[begin]
+                     ? solve_component(ctx, &job, (uint32_t)keys[begin] - 1, indices, begin, end)
+                     : solve_region(ctx, &job, indices, begin, end);
     }
     sg_arena_free(&scratch);
     return status;

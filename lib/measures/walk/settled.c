@@ -103,7 +103,7 @@ bool sg_row_is_settled(const sg_ranking *ranking, uint32_t worker, const sg_row 
 uint64_t sg_keep_unsettled(uint64_t *indices, const bool *done, uint64_t count)
 {
     uint64_t kept = 0;
-    for (uint64_t place = 0; place < count; place++)
-        if (!done[place]) indices[kept++] = indices[place];
+    for (uint64_t position = 0; position < count; position++)
+        if (!done[position]) indices[kept++] = indices[position];
     return kept;
 }

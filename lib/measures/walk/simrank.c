@@ -31,10 +31,10 @@ static const simgraph_parameter decay_parameter = {
 
 typedef struct simrank {
     sg_sparse matrix;
-    sg_partition parts;
+    sg_components components;
     double decay;
     double tolerance;
-    const double **scores; /* for each part, its matrix or NULL; set once, under the lock */
+    const double **scores; /* for each component, its matrix or NULL; set once, under the lock */
 } simrank;
 
 typedef struct workspace {
@@ -53,7 +53,7 @@ typedef struct iteration {
     workspace *spaces;
 } iteration;
 
-static size_t place_of(size_t size, size_t row, size_t column)
+static size_t position_of(size_t size, size_t row, size_t column)
 {
     return (column / WIDTH * size + row) * WIDTH + column % WIDTH;
 }
@@ -75,7 +75,7 @@ static void transpose(const double *strip, size_t length, size_t first, size_t e
 {
     for (size_t tile = 0; tile < length; tile += WIDTH)
         for (size_t row = first; row < end; row++) {
-            double *run = matrix + place_of(size, row, tile);
+            double *run = matrix + position_of(size, row, tile);
             for (size_t i = 0; i < SG_MIN(length - tile, WIDTH); i++)
                 run[i] = strip[(tile + i) * WIDTH + row - first];
         }
@@ -100,11 +100,11 @@ static void take_second_step(void *data, uint32_t worker, uint64_t first, uint64
     double growth = self.spaces[worker].growth;
     for (size_t low = 0; low < end; low++)
         for (size_t high = SG_MAX(first, low + 1); high < end; high++) {
-            size_t place = low * WIDTH + high - first;
-            double score = self.decay * product[place];
-            double gain = score - strip[place];
+            size_t position = low * WIDTH + high - first;
+            double score = self.decay * product[position];
+            double gain = score - strip[position];
             if (gain > growth * score && gain > NEGLIGIBLE) growth = gain / score;
-            strip[place] = score;
+            strip[position] = score;
             if (low >= first) strip[high * WIDTH + low - first] = score;
         }
     self.spaces[worker].growth = growth;
@@ -116,7 +116,7 @@ static simgraph_status iterate(simgraph_context *ctx, const simrank *measure, it
 {
     size_t size = self->matrix.size;
     for (size_t node = 0; node < size; node++)
-        self->scores[place_of(size, node, node)] = 1;
+        self->scores[position_of(size, node, node)] = 1;
     /* The gains fall by c a round, so those to come add up to c/(1 − c) times the last. */
     double enough = fmax(measure->tolerance * (1 - measure->decay) / 2, 1e-15);
     for (double growth = 1; growth > enough;) {
@@ -140,13 +140,14 @@ static simgraph_status iterate(simgraph_context *ctx, const simrank *measure, it
     return SIMGRAPH_OK;
 }
 
-/* Leaves the part's scores in `kept`. */
-static simgraph_status solve_part(simgraph_context *ctx, const simrank *measure, uint32_t part,
-                                  sg_arena *kept, sg_arena *scratch, const double **scores)
+/* Leaves the component's scores in `kept`. */
+static simgraph_status solve_component(simgraph_context *ctx, const simrank *measure,
+                                       uint32_t component, sg_arena *kept, sg_arena *scratch,
+                                       const double **scores)
 {
     iteration self = {.ctx = ctx};
-    simgraph_status status = sg_partition_blocks(ctx, scratch, &measure->parts, part, part + 1,
-                                                 &measure->matrix, &self.matrix);
+    simgraph_status status = sg_component_blocks(ctx, scratch, &measure->components, component,
+                                                 component + 1, &measure->matrix, &self.matrix);
     if (status) return status;
     uint64_t size = self.matrix.size;
     uint32_t workers = sg_workers(ctx, (double)size * (double)sg_sparse_entries(&self.matrix));
@@ -166,30 +167,31 @@ static simgraph_status solve_part(simgraph_context *ctx, const simrank *measure,
     if (status) return status;
     for (size_t row = 0; row < size; row++)
         for (size_t column = 0; column < size; column++)
-            self.halves[row * size + column] = self.scores[place_of(size, row, column)];
+            self.halves[row * size + column] = self.scores[position_of(size, row, column)];
     *scores = sg_resize(ctx, kept, self.halves, size * size, sizeof(double));
     return kept->status;
 }
 
-/* Solves the parts that hold these nodes, or those that hold both ends of a pair. */
-static simgraph_status solve_parts(simgraph_context *ctx, const simgraph_model *model,
-                                   uint64_t count, const simgraph_node *nodes,
-                                   const simgraph_node *other_ends)
+/* Solves the components that hold these nodes, or those that hold both ends of a pair. */
+static simgraph_status solve_components(simgraph_context *ctx, const simgraph_model *model,
+                                        uint64_t count, const simgraph_node *nodes,
+                                        const simgraph_node *other_ends)
 {
     simgraph_model *locked = NULL;
     simgraph_status status = sg_model_await(ctx, model, &locked);
     if (status) return status;
     const simrank *self = locked->state;
     for (uint64_t i = 0; i < count && !status; i++) {
-        uint32_t part = self->parts.part_of[nodes[i]];
-        if (self->scores[part] || (other_ends && self->parts.part_of[other_ends[i]] != part))
+        uint32_t component = self->components.component_of[nodes[i]];
+        if (self->scores[component] ||
+            (other_ends && self->components.component_of[other_ends[i]] != component))
             continue;
         sg_arena kept = {0};
         sg_arena scratch = {0};
         const double *scores = NULL;
-        status = solve_part(ctx, self, part, &kept, &scratch, &scores);
+        status = solve_component(ctx, self, component, &kept, &scratch, &scores);
         if (!status) {
-            self->scores[part] = scores;
+            self->scores[component] = scores;
             sg_arena_adopt(&locked->arena, &kept);
         }
         sg_arena_free(&kept);
@@ -201,9 +203,9 @@ static simgraph_status solve_parts(simgraph_context *ctx, const simgraph_model *
 
 static const double *row_of(const simrank *self, simgraph_node node)
 {
-    uint32_t part = self->parts.part_of[node];
-    return self->scores[part] +
-           (size_t)self->parts.position[node] * sg_part_size(&self->parts, part);
+    uint32_t component = self->components.component_of[node];
+    return self->scores[component] + (size_t)self->components.position[node] *
+                                         sg_component_size(&self->components, component);
 }
 
 typedef struct row_job {
@@ -217,10 +219,10 @@ static void visit_rows(void *data, uint32_t worker, uint64_t begin, uint64_t end
     const simrank *self = job->model->state;
     for (uint64_t index = begin; index < end; index++) {
         simgraph_node source = job->request->sources[index];
-        uint32_t part = self->parts.part_of[source];
+        uint32_t component = self->components.component_of[source];
         sg_row row = {.source = sg_source_of(job->model->graph, source),
-                      .count = sg_part_size(&self->parts, part),
-                      .targets = sg_part_members(&self->parts, part),
+                      .count = sg_component_size(&self->components, component),
+                      .targets = sg_component_members(&self->components, component),
                       .scores = row_of(self, source)};
         job->request->visit(job->request->data, worker, index, &row);
     }
@@ -229,7 +231,7 @@ static void visit_rows(void *data, uint32_t worker, uint64_t begin, uint64_t end
 static simgraph_status rows(simgraph_context *ctx, const simgraph_model *model,
                             const sg_row_request *request)
 {
-    simgraph_status status = solve_parts(ctx, model, request->count, request->sources, NULL);
+    simgraph_status status = solve_components(ctx, model, request->count, request->sources, NULL);
     if (status) return status;
     double steps = (double)request->count * model->graph->adjacency.size;
     uint32_t workers = SG_MIN(request->workers, sg_workers(ctx, steps));
@@ -246,21 +248,21 @@ static simgraph_status pairs(simgraph_context *ctx, const simgraph_model *model,
                              double *scores)
 {
     const simrank *self = model->state;
-    const sg_partition *parts = &self->parts;
-    simgraph_status status = solve_parts(ctx, model, count, sources, targets);
+    const sg_components *components = &self->components;
+    simgraph_status status = solve_components(ctx, model, count, sources, targets);
     for (uint64_t i = 0; i < count && !status; i++)
-        scores[i] = parts->part_of[sources[i]] == parts->part_of[targets[i]]
-                        ? row_of(self, sources[i])[parts->position[targets[i]]]
+        scores[i] = components->component_of[sources[i]] == components->component_of[targets[i]]
+                        ? row_of(self, sources[i])[components->position[targets[i]]]
                         : 0;
     return status;
 }
 
-static simgraph_status require_memory(simgraph_context *ctx, const sg_partition *parts)
+static simgraph_status require_memory(simgraph_context *ctx, const sg_components *components)
 {
     double all = 0;
     double largest = 0;
-    for (uint32_t part = 0; part < parts->count; part++) {
-        double size = sg_part_size(parts, part);
+    for (uint32_t component = 0; component < components->count; component++) {
+        double size = sg_component_size(components, component);
         all += size * size;
         largest = fmax(largest, size * size);
     }
@@ -280,10 +282,10 @@ static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
     model->methods = &methods;
     if (!model->graph->directed) model->steps = SG_EVEN_STEPS;
     simgraph_status status = sg_model_matrix(ctx, model, &self->matrix, NULL);
-    if (!status) status = sg_partition_new(ctx, &model->arena, &self->matrix, &self->parts);
-    if (!status) status = require_memory(ctx, &self->parts);
+    if (!status) status = sg_components_new(ctx, &model->arena, &self->matrix, &self->components);
+    if (!status) status = require_memory(ctx, &self->components);
     if (status) return status;
-    self->scores = SG_NEW_ZEROED(ctx, &model->arena, const double *, self->parts.count);
+    self->scores = SG_NEW_ZEROED(ctx, &model->arena, const double *, self->components.count);
     return model->arena.status;
 }
 

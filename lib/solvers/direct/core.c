@@ -17,9 +17,9 @@ typedef struct panel {
     const sg_core *core;
     size_t first;
     size_t width;
-    size_t rest;        /* the nodes after it */
-    double *spreads[2]; /* T, with rows of PANEL numbers */
-    double *weights;    /* a K × R matrix for each side */
+    size_t rest;          /* the nodes after it */
+    double *triangles[2]; /* T, with rows of PANEL numbers */
+    double *weights;      /* a K × R matrix for each side */
 } panel;
 
 static double *corner(const panel *at, double *matrix)
@@ -39,9 +39,9 @@ static sg_dense block(const panel *at, double *matrix, quarter which)
                           rest_rows ? at->rest : at->width, rest_columns ? at->rest : at->width);
 }
 
-static sg_dense spread_of(const panel *at, uint32_t side)
+static sg_dense triangle_of(const panel *at, uint32_t side)
 {
-    return (sg_dense){at->spreads[side], at->width, at->width, PANEL, 1};
+    return (sg_dense){at->triangles[side], at->width, at->width, PANEL, 1};
 }
 
 static sg_dense weights_of(const panel *at, uint32_t side)
@@ -60,22 +60,23 @@ static panel new_panel(simgraph_context *ctx, sg_arena *arena, const sg_core *co
 {
     panel made = {.core = core};
     size_t room = (size_t)PANEL * SG_MIN(PANEL, core->size);
-    made.spreads[0] = SG_NEW(ctx, arena, double, room);
-    made.spreads[1] = core->sides == 2 ? SG_NEW(ctx, arena, double, room) : made.spreads[0];
+    made.triangles[0] = SG_NEW(ctx, arena, double, room);
+    made.triangles[1] = core->sides == 2 ? SG_NEW(ctx, arena, double, room) : made.triangles[0];
     made.weights = SG_NEW(ctx, arena, double, (uint64_t)PANEL * core->sides * core->size);
     return made;
 }
 
-static void find_spreads(const panel *at)
+static void find_triangles(const panel *at)
 {
     for (uint32_t side = 0; side < at->core->sides; side++)
         for (size_t k = at->width; k-- > 0;) {
             const double *shares = corner(at, at->core->shares[side]) + k * at->core->size;
-            double *row = at->spreads[side] + k * PANEL;
+            double *row = at->triangles[side] + k * PANEL;
             memset(row, 0, at->width * sizeof *row);
             row[k] = 1;
             for (size_t j = k + 1; j < at->width; j++)
-                sg_add_run(row + j, shares[j], at->spreads[side] + j * PANEL + j, at->width - j);
+                sg_add_multiple(row + j, shares[j], at->triangles[side] + j * PANEL + j,
+                                at->width - j);
         }
 }
 
@@ -91,7 +92,7 @@ static double sum_run(const double *terms, size_t count)
 }
 
 /* Eliminates within K × K. There, a node's links to R count as more excess. */
-static bool factor_corner(const panel *at, const sg_network *network, double *reserves)
+static bool factor_corner(const panel *at, const sg_m_matrix *network, double *reserves)
 {
     const sg_core *core = at->core;
     size_t stride = core->size;
@@ -107,11 +108,12 @@ static bool factor_corner(const panel *at, const sg_network *network, double *re
         if (!sg_pivot_usable(pivot)) return false;
         double inverse = core->inverse_pivots[at->first + k] = 1 / pivot;
         for (size_t i = k + 1; i < at->width; i++) {
-            reserves[i] += rows[1][i] * inverse * sg_bequest(network, reserves[k], rows[0][i]);
+            reserves[i] +=
+                rows[1][i] * inverse * sg_passed_reserve(network, reserves[k], rows[0][i]);
             outward[i] += rows[1][i] * inverse * outward[k];
             for (uint32_t side = 0; side < core->sides; side++)
-                sg_add_run(corners[side] + i * stride + i + 1, rows[1 - side][i] * inverse,
-                           rows[side] + i + 1, at->width - i - 1);
+                sg_add_multiple(corners[side] + i * stride + i + 1, rows[1 - side][i] * inverse,
+                                rows[side] + i + 1, at->width - i - 1);
             for (uint32_t side = 0; side < core->sides; side++)
                 rows[side][i] *= inverse;
         }
@@ -121,15 +123,15 @@ static bool factor_corner(const panel *at, const sg_network *network, double *re
 
 /* Turns the panel's links to R into shares, keeps them as weights too, and passes on reserves. */
 static simgraph_status factor_strip(simgraph_context *ctx, const panel *at,
-                                    const sg_network *network, double *reserves)
+                                    const sg_m_matrix *network, double *reserves)
 {
     const sg_core *core = at->core;
-    find_spreads(at);
+    find_triangles(at);
     for (uint32_t side = core->sides; side-- > 0;) {
         sg_dense strip = block(at, core->shares[side], KR);
         sg_dense weights = weights_of(at, side);
         simgraph_status status =
-            sg_dense_multiply(ctx, sg_dense_transposed(spread_of(at, 1 - side)), strip, weights);
+            sg_dense_multiply(ctx, sg_dense_transposed(triangle_of(at, 1 - side)), strip, weights);
         if (status) return status;
         for (size_t k = 0; k < at->width; k++) {
             double *shares = sg_dense_at(strip, k, 0);
@@ -143,7 +145,7 @@ static simgraph_status factor_strip(simgraph_context *ctx, const panel *at,
         const double *weights = at->weights + k * at->rest;
         double reserve = reserves[k];
         for (size_t j = 0; j < at->rest; j++)
-            reserves[at->width + j] += shares[j] * sg_bequest(network, reserve, weights[j]);
+            reserves[at->width + j] += shares[j] * sg_passed_reserve(network, reserve, weights[j]);
     }
     return SIMGRAPH_OK;
 }
@@ -160,7 +162,7 @@ static simgraph_status update_rest(simgraph_context *ctx, const panel *at)
     return status;
 }
 
-simgraph_status sg_core_factor(simgraph_context *ctx, const sg_network *network, sg_core *core,
+simgraph_status sg_core_factor(simgraph_context *ctx, const sg_m_matrix *network, sg_core *core,
                                double *reserves)
 {
     sg_arena scratch = {0};
@@ -183,8 +185,8 @@ static simgraph_status invert_strip(simgraph_context *ctx, const panel *at, uint
 {
     sg_dense strip = block(at, inverse[side], KR);
     sg_dense weights = weights_of(at, side);
-    simgraph_status status =
-        sg_dense_multiply(ctx, spread_of(at, side), block(at, at->core->shares[side], KR), weights);
+    simgraph_status status = sg_dense_multiply(ctx, triangle_of(at, side),
+                                               block(at, at->core->shares[side], KR), weights);
     if (!status) status = sg_dense_multiply(ctx, weights, block(at, inverse[side], RR), strip);
     if (!status) sg_dense_copy(sg_dense_transposed(strip), block(at, inverse[1 - side], RK));
     return status;
@@ -197,9 +199,9 @@ static simgraph_status invert_corner(simgraph_context *ctx, const panel *at, uin
     for (size_t k = 0; k < at->width; k++)
         for (size_t j = 0; j < at->width; j++)
             scaled[k * at->width + j] =
-                at->core->inverse_pivots[at->first + k] * at->spreads[1 - side][j * PANEL + k];
+                at->core->inverse_pivots[at->first + k] * at->triangles[1 - side][j * PANEL + k];
     sg_dense result = block(at, inverse[side], KK);
-    simgraph_status status = sg_dense_multiply(ctx, spread_of(at, side),
+    simgraph_status status = sg_dense_multiply(ctx, triangle_of(at, side),
                                                sg_dense_of(scaled, at->width, at->width), result);
     if (status) return status;
     return sg_dense_add_product(ctx, 1, weights_of(at, side), block(at, inverse[side], RK), result);
@@ -218,7 +220,7 @@ simgraph_status sg_core_invert(simgraph_context *ctx, sg_arena *arena, const sg_
     simgraph_status status = scratch.status;
     for (size_t index = (core->size + PANEL - 1) / PANEL; index-- > 0 && !status;) {
         move_panel(&at, index * PANEL);
-        find_spreads(&at);
+        find_triangles(&at);
         for (uint32_t side = 0; side < core->sides && !status; side++)
             status = invert_strip(ctx, &at, side, inverse);
         for (uint32_t side = 0; side < core->sides && !status; side++)

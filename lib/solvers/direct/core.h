@@ -15,7 +15,7 @@ typedef struct sg_core {
 
 /* Turns weights above the diagonal into shares, in place. It overwrites the reserves, which mean
  * what those of `network` do. */
-simgraph_status sg_core_factor(simgraph_context *ctx, const sg_network *network, sg_core *core,
+simgraph_status sg_core_factor(simgraph_context *ctx, const sg_m_matrix *network, sg_core *core,
                                double *reserves);
 
 /* Makes the whole inverse as side 0, and its transpose as side 1. */

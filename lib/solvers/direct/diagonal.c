@@ -17,8 +17,8 @@ typedef struct inversion {
     /* Z among a step's node and its neighbours, which fill the bottom right corner. */
     double *front;
     size_t stride;
-    uint32_t *places; /* each neighbour's place in the front, or else SG_NONE */
-    uint32_t *core_places;
+    uint32_t *positions; /* each neighbour's position in the front, or else SG_NONE */
+    uint32_t *core_positions;
     uint32_t *core_steps;
     uint32_t step;
 } inversion;
@@ -32,42 +32,42 @@ static bool extends_front(const sg_elimination *rim, uint32_t step)
            memcmp(own.indices + 1, next.indices, next.count * sizeof *next.indices) == 0;
 }
 
-static void gather_from_rim(const inversion *job, uint32_t step, size_t place)
+static void gather_from_rim(const inversion *job, uint32_t step, size_t position)
 {
     const sg_elimination *rim = &job->factor->rim;
-    job->front[place * job->stride + place] = job->diagonal[rim->nodes[step]];
+    job->front[position * job->stride + position] = job->diagonal[rim->nodes[step]];
     for (uint64_t entry = rim->offsets[step]; entry < rim->offsets[step + 1]; entry++) {
-        uint32_t other = job->places[rim->indices[entry]];
+        uint32_t other = job->positions[rim->indices[entry]];
         if (other == SG_NONE) continue;
-        job->front[place * job->stride + other] = job->entries[0][entry];
-        job->front[other * job->stride + place] = job->entries[1][entry];
+        job->front[position * job->stride + other] = job->entries[0][entry];
+        job->front[other * job->stride + position] = job->entries[1][entry];
     }
 }
 
-static void gather_front(const inversion *job, sg_vector heirs)
+static void gather_front(const inversion *job, sg_vector neighbors)
 {
     const sg_factor *factor = job->factor;
-    uint32_t first = (uint32_t)job->stride - heirs.count;
+    uint32_t first = (uint32_t)job->stride - neighbors.count;
     uint32_t core_count = 0;
-    for (uint32_t i = 0; i < heirs.count; i++)
-        job->places[heirs.indices[i]] = first + i;
-    for (uint32_t i = 0; i < heirs.count; i++) {
-        uint32_t step = factor->steps[heirs.indices[i]];
+    for (uint32_t i = 0; i < neighbors.count; i++)
+        job->positions[neighbors.indices[i]] = first + i;
+    for (uint32_t i = 0; i < neighbors.count; i++) {
+        uint32_t step = factor->steps[neighbors.indices[i]];
         if (step < factor->rim.count) {
             gather_from_rim(job, step, first + i);
             continue;
         }
-        job->core_places[core_count] = first + i;
+        job->core_positions[core_count] = first + i;
         job->core_steps[core_count++] = step - factor->rim.count;
     }
     for (uint32_t i = 0; i < core_count; i++) {
         const double *from = factor->inverse[0] + (size_t)job->core_steps[i] * factor->core.size;
-        double *to = job->front + job->core_places[i] * job->stride;
+        double *to = job->front + job->core_positions[i] * job->stride;
         for (uint32_t j = 0; j < core_count; j++)
-            to[job->core_places[j]] = from[job->core_steps[j]];
+            to[job->core_positions[j]] = from[job->core_steps[j]];
     }
-    for (uint32_t i = 0; i < heirs.count; i++)
-        job->places[heirs.indices[i]] = SG_NONE;
+    for (uint32_t i = 0; i < neighbors.count; i++)
+        job->positions[neighbors.indices[i]] = SG_NONE;
 }
 
 static double dot(sg_vector shares, const double *terms)
@@ -85,14 +85,14 @@ SG_INLINE void invert_step(const inversion *job)
     sg_vector in = sg_elimination_step(rim, 1, job->step);
     if (!extends_front(rim, job->step)) gather_front(job, out);
 
-    size_t place = job->stride - out.count - 1;
-    double *corner = job->front + place * job->stride + place;
+    size_t position = job->stride - out.count - 1;
+    double *corner = job->front + position * job->stride + position;
     double *row = job->entries[0] + rim->offsets[job->step];
     double *column = job->entries[1] + rim->offsets[job->step];
     memset(row, 0, out.count * sizeof *row);
     for (size_t j = 0; j < out.count; j++) {
         const double *known = corner + (j + 1) * job->stride + 1;
-        sg_add_run(row, out.values[j], known, out.count);
+        sg_add_multiple(row, out.values[j], known, out.count);
         if (column != row) column[j] = dot(in, known);
     }
     for (size_t j = 0; j < out.count; j++) {
@@ -120,13 +120,13 @@ simgraph_status sg_factor_diagonal(simgraph_context *ctx, const sg_factor *facto
                      .entries = {SG_NEW(ctx, &scratch, double, entries * core->sides)},
                      .front = SG_NEW(ctx, &scratch, double, stride *stride),
                      .stride = stride,
-                     .places = SG_NEW(ctx, &scratch, uint32_t, factor->size),
-                     .core_places = SG_NEW(ctx, &scratch, uint32_t, stride),
+                     .positions = SG_NEW(ctx, &scratch, uint32_t, factor->size),
+                     .core_positions = SG_NEW(ctx, &scratch, uint32_t, stride),
                      .core_steps = SG_NEW(ctx, &scratch, uint32_t, stride)};
     simgraph_status status = scratch.status;
     if (!status) {
         job.entries[1] = job.entries[0] + entries * (core->sides - 1);
-        memset(job.places, 0xff, factor->size * sizeof *job.places);
+        memset(job.positions, 0xff, factor->size * sizeof *job.positions);
     }
     for (uint32_t done = 1; done <= rim->count && !status; done++) {
         job.step = rim->count - done;

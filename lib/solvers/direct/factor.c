@@ -10,7 +10,7 @@
 enum { ROWS_PER_CHECKPOINT = 256 };
 
 typedef struct builder {
-    const sg_network *network;
+    const sg_m_matrix *network;
     uint32_t sides;
     uint32_t rim_size;
     uint32_t *nodes;     /* of the network, by position */
@@ -85,7 +85,7 @@ SG_INLINE void add_run(const builder *job, uint32_t first, uint32_t last, uint32
             uint64_t start = job->rim.offsets[step + 1] - tail;
             terms = job->rim.shares[side] + start;
             weight = job->rim.shares[1 - side][start - 1] * job->pivots[step];
-            if (first < last) sg_add_run(job->dense, weight, terms, tail);
+            if (first < last) sg_add_multiple(job->dense, weight, terms, tail);
         }
         if (first < last) {
             terms = job->dense;
@@ -137,27 +137,28 @@ SG_ROUTINE(gather_row, const builder *)
 /* Turns the gathered row into a step. */
 static bool eliminate(const builder *job, uint32_t step)
 {
-    sg_vector heirs = sg_elimination_step(&job->rim, 0, step);
+    sg_vector neighbors = sg_elimination_step(&job->rim, 0, step);
     double pivot = job->reserves[step];
-    for (uint32_t i = 0; job->network->excess && i < heirs.count; i++)
-        pivot += job->sums[0][heirs.indices[i]];
+    for (uint32_t i = 0; job->network->excess && i < neighbors.count; i++)
+        pivot += job->sums[0][neighbors.indices[i]];
     if (!sg_pivot_usable(pivot)) return false;
     job->pivots[step] = pivot;
     double inverse = job->rim.inverse_pivots[step] = 1 / pivot;
-    for (uint32_t i = 0; i < heirs.count; i++) {
-        uint32_t heir = heirs.indices[i];
-        job->reserves[heir] += job->sums[1][heir] * inverse *
-                               sg_bequest(job->network, job->reserves[step], job->sums[0][heir]);
+    for (uint32_t i = 0; i < neighbors.count; i++) {
+        uint32_t neighbor = neighbors.indices[i];
+        job->reserves[neighbor] +=
+            job->sums[1][neighbor] * inverse *
+            sg_passed_reserve(job->network, job->reserves[step], job->sums[0][neighbor]);
         for (uint32_t side = 0; side < job->sides; side++) {
-            job->rim.shares[side][job->rim.offsets[step] + i] = job->sums[side][heir] * inverse;
-            job->sums[side][heir] = 0;
+            job->rim.shares[side][job->rim.offsets[step] + i] = job->sums[side][neighbor] * inverse;
+            job->sums[side][neighbor] = 0;
         }
     }
     uint32_t next = step + 1;
     bool run_goes_on = next < job->rim_size && job->parents[step] == next &&
-                       entry_count(job, next) + 1 == heirs.count;
+                       entry_count(job, next) + 1 == neighbors.count;
     job->run_starts[next] = run_goes_on ? job->run_starts[step] : next;
-    if (!run_goes_on) queue_run(job, step, heirs.count);
+    if (!run_goes_on) queue_run(job, step, neighbors.count);
     return true;
 }
 
@@ -170,10 +171,11 @@ static simgraph_status gather_rows(simgraph_context *ctx, builder *job, const sg
         job->row = row;
         job->origin = in_rim ? 0 : job->rim_size;
         for (uint32_t side = 0; side < job->sides; side++) {
-            size_t place = row - job->origin;
-            job->targets[side] = in_rim ? job->sums[side] : core->shares[side] + place * core->size;
+            size_t position = row - job->origin;
+            job->targets[side] =
+                in_rim ? job->sums[side] : core->shares[side] + position * core->size;
             if (!in_rim)
-                memset(job->targets[side] + place, 0, (core->size - place) * sizeof(double));
+                memset(job->targets[side] + position, 0, (core->size - position) * sizeof(double));
         }
         run_gather_row(sg_shape_of(ctx, 1), job);
         if (in_rim && !eliminate(job, row)) return sg_fail_pivot(ctx);
@@ -235,10 +237,10 @@ static void name_nodes(const builder *job, const sg_reduction *reduction, sg_fac
     for (uint32_t i = 0; i < factor->core.size; i++)
         factor->steps[factor->core.nodes[i]] = rim->count + i;
     for (uint32_t step = rim->count; step-- > 0;) {
-        sg_vector heirs = sg_elimination_step(rim, 0, step);
+        sg_vector neighbors = sg_elimination_step(rim, 0, step);
         uint32_t parent = SG_NONE;
-        for (uint32_t i = 0; i < heirs.count; i++)
-            parent = SG_MIN(parent, factor->steps[heirs.indices[i]]);
+        for (uint32_t i = 0; i < neighbors.count; i++)
+            parent = SG_MIN(parent, factor->steps[neighbors.indices[i]]);
         factor->parents[step] = parent;
         factor->steps[rim->nodes[step]] = step;
     }

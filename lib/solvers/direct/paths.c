@@ -20,8 +20,8 @@ typedef struct walker {
     sg_form form;
     double *flows;
     double *core_flows[2];
-    uint32_t *contacts; /* the places in the core that have a flow */
-    double *weights;    /* of those places, in the right-hand factor */
+    uint32_t *contacts; /* the positions in the core that have a flow */
+    double *weights;    /* of those positions, in the right-hand factor */
     uint32_t contact_count;
     double value;
     double noise; /* the same sum for y^u + y^v, which bounds what rounding can leave behind */
@@ -44,10 +44,10 @@ static void cross_rim(walker *at, uint32_t steps[2], uint32_t lasts[2])
         absorb(at, own[0], own[1], rim->inverse_pivots[step]);
         for (uint32_t side = 0; side < 2; side++) {
             if (steps[side] != step) continue;
-            sg_vector heirs = sg_elimination_step(rim, side, step);
+            sg_vector neighbors = sg_elimination_step(rim, side, step);
             double flow = own[side];
-            for (uint32_t i = 0; i < heirs.count; i++)
-                at->flows[(size_t)2 * heirs.indices[i] + side] += heirs.values[i] * flow;
+            for (uint32_t i = 0; i < neighbors.count; i++)
+                at->flows[(size_t)2 * neighbors.indices[i] + side] += neighbors.values[i] * flow;
             own[side] = 0;
             lasts[side] = step;
             steps[side] = at->factor->parents[step];
@@ -59,34 +59,34 @@ static void enter_core(walker *at, uint32_t node)
 {
     double *own = at->flows + (size_t)2 * node;
     if (own[0] == 0 && own[1] == 0) return;
-    uint32_t place = at->factor->steps[node] - at->factor->rim.count;
+    uint32_t position = at->factor->steps[node] - at->factor->rim.count;
     at->weights[at->contact_count] = at->form == SG_FORM_ENTRY ? own[1] : own[0] - own[1];
-    at->contacts[at->contact_count++] = place;
+    at->contacts[at->contact_count++] = position;
     for (uint32_t side = 0; side < 2; side++) {
-        at->core_flows[side][place] = own[side];
+        at->core_flows[side][position] = own[side];
         own[side] = 0;
     }
 }
 
 /* The core's part, by its inverse. A difference cancels here in the first order. */
-static sg_estimate use_inverse(const walker *at)
+static sg_inexact use_inverse(const walker *at)
 {
     const double *from_u = at->core_flows[0];
     const double *from_v = at->core_flows[1];
     bool entry = at->form == SG_FORM_ENTRY;
-    sg_estimate part = {0};
+    sg_inexact part = {0};
     double reach = 0;
     for (uint32_t i = 0; i < at->contact_count; i++) {
-        uint32_t place = at->contacts[i];
-        const double *row = at->factor->inverse[0] + (size_t)place * at->factor->core.size;
-        double weight = entry ? from_u[place] : at->weights[i];
+        uint32_t position = at->contacts[i];
+        const double *row = at->factor->inverse[0] + (size_t)position * at->factor->core.size;
+        double weight = entry ? from_u[position] : at->weights[i];
         if (weight == 0) continue;
         uint32_t first = entry ? 0 : i + 1; /* a difference needs only one triangle */
         double sum;
         sg_gather((sg_vector){at->contact_count - first, at->contacts + first, at->weights + first},
                   row, 1, 1, &sum);
-        part.value += weight * (entry ? sum : 2 * sum + row[place] * weight);
-        reach += (from_u[place] + from_v[place]) * sqrt(row[place]);
+        part.value += weight * (entry ? sum : 2 * sum + row[position] * weight);
+        reach += (from_u[position] + from_v[position]) * sqrt(row[position]);
     }
     if (!entry) part.error = SG_ROUNDING * reach * reach;
     return part;
@@ -101,16 +101,16 @@ SG_INLINE void cross_core(walker *at)
         for (uint32_t side = 0; side < 2; side++) {
             double *flows = at->core_flows[side];
             if (flows[k] == 0) continue;
-            sg_add_run(flows + k + 1, flows[k], core->shares[side] + k * core->size + k + 1,
-                       core->size - k - 1);
+            sg_add_multiple(flows + k + 1, flows[k], core->shares[side] + k * core->size + k + 1,
+                            core->size - k - 1);
             flows[k] = 0;
         }
     }
 }
 SG_ROUTINE(cross_core, walker *)
 
-static sg_estimate estimate_pair(walker *at, sg_shape shape, const uint32_t ends[2],
-                                 double tolerance)
+static sg_inexact estimate_pair(walker *at, sg_shape shape, const uint32_t ends[2],
+                                double tolerance)
 {
     const sg_factor *factor = at->factor;
     uint32_t steps[2] = {factor->steps[ends[0]], factor->steps[ends[1]]};
@@ -126,7 +126,7 @@ static sg_estimate estimate_pair(walker *at, sg_shape shape, const uint32_t ends
             enter_core(at, reached.indices[i]);
     }
 
-    sg_estimate part = factor->inverse[0] ? use_inverse(at) : (sg_estimate){0, INFINITY};
+    sg_inexact part = factor->inverse[0] ? use_inverse(at) : (sg_inexact){0, INFINITY};
     if (at->contact_count > 0 && !(part.error <= tolerance * (at->value + part.value) / 2)) {
         run_cross_core(shape, at);
         part.value = part.error = 0;
@@ -140,7 +140,7 @@ static sg_estimate estimate_pair(walker *at, sg_shape shape, const uint32_t ends
         double blur = SG_ROUNDING * sqrt(at->noise);
         error += blur * (blur + 2 * sqrt(at->value));
     }
-    return (sg_estimate){value, error};
+    return (sg_inexact){value, error};
 }
 
 typedef struct pair_job {

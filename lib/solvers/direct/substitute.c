@@ -15,9 +15,9 @@ static void follow_path(const sg_factor_solve *job, uint32_t width, uint32_t lan
     for (uint32_t step = factor->steps[job->origins[lane]]; step < factor->rim.count;
          step = factor->parents[step]) {
         double own = column[(size_t)factor->rim.nodes[step] * width];
-        sg_vector heirs = sg_elimination_step(&factor->rim, 1 - job->side, step);
-        for (uint32_t i = 0; i < heirs.count; i++)
-            column[(size_t)heirs.indices[i] * width] += heirs.values[i] * own;
+        sg_vector neighbors = sg_elimination_step(&factor->rim, 1 - job->side, step);
+        for (uint32_t i = 0; i < neighbors.count; i++)
+            column[(size_t)neighbors.indices[i] * width] += neighbors.values[i] * own;
     }
 }
 

@@ -21,7 +21,7 @@ typedef struct half_edge {
 typedef struct vertex {
     uint32_t first; /* of its list */
     uint32_t degree;
-    uint32_t slot; /* its place among the neighbours of the node that is going, or SG_NONE */
+    uint32_t slot; /* its position among the neighbours of the node that is going, or SG_NONE */
     double excess;
 } vertex;
 
@@ -48,7 +48,7 @@ static void attach(const sampler *job, uint32_t edge, uint32_t node, uint32_t ta
     own->degree++;
 }
 
-static void load(sampler *job, const sg_network *network)
+static void load(sampler *job, const sg_m_matrix *network)
 {
     const sg_sparse *links = &network->sides[0];
     for (uint32_t node = 0; node < links->size; node++)
@@ -99,10 +99,10 @@ static void sort_by_weight(neighbor *list, uint32_t count)
     for (; gap > 0; gap /= 3)
         for (uint32_t i = gap; i < count; i++) {
             neighbor moving = list[i];
-            uint32_t place = i;
-            for (; place >= gap && list[place - gap].weight > moving.weight; place -= gap)
-                list[place] = list[place - gap];
-            list[place] = moving;
+            uint32_t position = i;
+            for (; position >= gap && list[position - gap].weight > moving.weight; position -= gap)
+                list[position] = list[position - gap];
+            list[position] = moving;
         }
 }
 
@@ -127,14 +127,14 @@ static bool eliminate(sampler *job, uint32_t node, uint32_t count, sg_eliminatio
     if (!sg_pivot_usable(total + excess)) return false;
     double inverse = 1 / (total + excess);
 
-    uint64_t place = steps->offsets[steps->count];
+    uint64_t position = steps->offsets[steps->count];
     for (uint32_t i = 0; i < count; i++) {
         double share = list[i].weight * inverse;
-        steps->indices[place] = list[i].node;
-        steps->shares[0][place++] = share;
-        vertex *heir = &job->vertices[list[i].node];
-        heir->excess += share * excess;
-        heir->slot = SG_NONE;
+        steps->indices[position] = list[i].node;
+        steps->shares[0][position++] = share;
+        vertex *other = &job->vertices[list[i].node];
+        other->excess += share * excess;
+        other->slot = SG_NONE;
         if (i + 1 < count) {
             /* The edge to the node that goes is swung round to the partner. */
             uint32_t partner = draw_heavier(job, i, count);
@@ -145,11 +145,11 @@ static bool eliminate(sampler *job, uint32_t node, uint32_t count, sg_eliminatio
         } else {
             drop_edge(job, list[i].edge);
         }
-        sg_queue_put(&job->queue, list[i].node, heir->degree);
+        sg_queue_put(&job->queue, list[i].node, other->degree);
     }
     steps->nodes[steps->count] = node;
     steps->inverse_pivots[steps->count++] = inverse;
-    steps->offsets[steps->count] = place;
+    steps->offsets[steps->count] = position;
     return true;
 }
 
@@ -174,7 +174,7 @@ static simgraph_status eliminate_all(simgraph_context *ctx, sg_arena *arena, sam
     return status;
 }
 
-simgraph_status sg_approximate(simgraph_context *ctx, sg_arena *arena, const sg_network *network,
+simgraph_status sg_approximate(simgraph_context *ctx, sg_arena *arena, const sg_m_matrix *network,
                                sg_elimination *approximation)
 {
     uint32_t size = network->sides[0].size;

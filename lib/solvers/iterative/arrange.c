@@ -11,7 +11,7 @@ enum { COLORS = 32, LENGTHS = 24, KEYS = COLORS * LENGTHS * LENGTHS, ROWS_AT_A_T
 typedef struct arrangement {
     sg_reduction old;
     uint8_t *colors;
-    uint32_t *places; /* each node's key, and then its new number */
+    uint32_t *permutation; /* each node's key, and then its new number */
 
     uint64_t *offsets;
     uint32_t *indices;
@@ -46,7 +46,7 @@ static void find_keys(void *data, uint32_t worker, uint64_t begin, uint64_t end)
         for (uint32_t i = 0; i < row.count; i++)
             lower += job.colors[row.indices[i]] < color;
         uint32_t key = color * LENGTHS + SG_MIN(lower, LENGTHS - 1);
-        job.places[node] = key * LENGTHS + SG_MIN(row.count - lower, LENGTHS - 1);
+        job.permutation[node] = key * LENGTHS + SG_MIN(row.count - lower, LENGTHS - 1);
     }
 }
 
@@ -54,29 +54,29 @@ static void sort_by_key(const arrangement *job, uint32_t *starts)
 {
     const sg_sparse *links = job->old.rest.sides;
     for (uint32_t node = 0; node < links->size; node++)
-        starts[job->places[node] + 1]++;
+        starts[job->permutation[node] + 1]++;
     for (uint32_t key = 0; key < KEYS; key++)
         starts[key + 1] += starts[key];
     for (uint32_t node = 0; node < links->size; node++) {
-        uint32_t place = job->places[node] = starts[job->places[node]]++;
-        job->offsets[place + 1] = sg_sparse_degree(links, node);
-        job->names[place] = node;
+        uint32_t renumbered = job->permutation[node] = starts[job->permutation[node]]++;
+        job->offsets[renumbered + 1] = sg_sparse_degree(links, node);
+        job->names[renumbered] = node;
     }
     job->offsets[0] = 0;
-    for (uint32_t place = 0; place < links->size; place++)
-        job->offsets[place + 1] += job->offsets[place];
+    for (uint32_t renumbered = 0; renumbered < links->size; renumbered++)
+        job->offsets[renumbered + 1] += job->offsets[renumbered];
 }
 
 /* Fills a row from both ends, lower neighbours first, and returns their number. */
-static uint32_t copy_row(sg_vector row, const uint32_t *places, uint32_t own, uint32_t *indices,
-                         double *values)
+static uint32_t copy_row(sg_vector row, const uint32_t *permutation, uint32_t own,
+                         uint32_t *indices, double *values)
 {
     uint32_t lower = 0;
     for (uint32_t i = 0; i < row.count; i++) {
-        uint32_t place = places[row.indices[i]];
-        uint32_t below = place < own;
+        uint32_t renumbered = permutation[row.indices[i]];
+        uint32_t below = renumbered < own;
         uint32_t position = lower + ((row.count - 1 - i) & (below - 1));
-        indices[position] = place;
+        indices[position] = renumbered;
         if (values) values[position] = sg_vector_value(row, i);
         lower += below;
     }
@@ -88,19 +88,19 @@ static void copy_rows(void *data, uint32_t worker, uint64_t begin, uint64_t end)
     (void)worker;
     enum { AHEAD = 8 };
     const arrangement job = *(const arrangement *)data;
-    const sg_network *old = &job.old.rest;
-    for (uint32_t place = (uint32_t)begin; place < end; place++) {
-        if (end - place > AHEAD)
-            __builtin_prefetch(sg_sparse_row(old->sides, job.names[place + AHEAD]).indices);
-        uint32_t node = job.names[place];
-        double *values = job.values ? job.values + job.offsets[place] : NULL;
-        uint32_t lower = copy_row(sg_sparse_row(old->sides, node), job.places, place,
-                                  job.indices + job.offsets[place], values);
-        job.lower_counts[place] = lower;
-        job.diagonal[place] = old->diagonal[node];
-        job.levels[place] = sg_vector_sum((sg_vector){lower, NULL, values});
-        if (job.excess) job.levels[place] += job.excess[place] = old->excess[node];
-        job.names[place] = sg_reduction_name(&job.old, node);
+    const sg_m_matrix *old = &job.old.rest;
+    for (uint32_t renumbered = (uint32_t)begin; renumbered < end; renumbered++) {
+        if (end - renumbered > AHEAD)
+            __builtin_prefetch(sg_sparse_row(old->sides, job.names[renumbered + AHEAD]).indices);
+        uint32_t node = job.names[renumbered];
+        double *values = job.values ? job.values + job.offsets[renumbered] : NULL;
+        uint32_t lower = copy_row(sg_sparse_row(old->sides, node), job.permutation, renumbered,
+                                  job.indices + job.offsets[renumbered], values);
+        job.lower_counts[renumbered] = lower;
+        job.diagonal[renumbered] = old->diagonal[node];
+        job.levels[renumbered] = sg_vector_sum((sg_vector){lower, NULL, values});
+        if (job.excess) job.levels[renumbered] += job.excess[renumbered] = old->excess[node];
+        job.names[renumbered] = sg_reduction_name(&job.old, node);
     }
 }
 
@@ -129,7 +129,7 @@ simgraph_status sg_arrange(simgraph_context *ctx, sg_arena *arena, sg_stage *sta
     sg_arena scratch = {0};
     arrangement job = {.old = old,
                        .colors = SG_NEW_ZEROED(ctx, &scratch, uint8_t, size),
-                       .places = SG_NEW(ctx, &scratch, uint32_t, size),
+                       .permutation = SG_NEW(ctx, &scratch, uint32_t, size),
                        .offsets = SG_NEW(ctx, arena, uint64_t, (uint64_t)size + 1),
                        .indices = SG_NEW(ctx, arena, uint32_t, entries),
                        .values =

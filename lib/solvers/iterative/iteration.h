@@ -5,7 +5,7 @@
 #include "solvers/iterative/tree.h"
 #include "solvers/solver.h"
 
-/* A reduction, and what conjugate gradients have needed of it so far. */
+/* The matrix that is left after peeling, and the preconditioners and bounds made for it so far. */
 typedef struct sg_stage {
     sg_reduction reduction;
     const uint32_t *lower_counts; /* from sg_arrange */
@@ -53,10 +53,10 @@ sg_outcome sg_sweep(sg_iteration *job);
 simgraph_status sg_arrange(simgraph_context *ctx, sg_arena *arena, sg_stage *stage);
 
 /* Factorises a symmetric network that has an excess, roughly, with about as many entries. */
-simgraph_status sg_approximate(simgraph_context *ctx, sg_arena *arena, const sg_network *network,
+simgraph_status sg_approximate(simgraph_context *ctx, sg_arena *arena, const sg_m_matrix *network,
                                sg_elimination *approximation);
 
-static inline bool sg_can_approximate(const sg_network *network)
+static inline bool sg_can_approximate(const sg_m_matrix *network)
 {
     return network->excess && sg_sparse_entries(&network->sides[0]) < SG_NONE;
 }

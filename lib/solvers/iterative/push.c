@@ -2,7 +2,7 @@
  * its links into its neighbours' residuals. For a positive definite M, this converges in any order.
  *
  * Each round lists the nodes whose r_i²/d_i is worth the links that a push must visit, and then
- * lowers the bar. Nodes far from the right-hand side are pushed seldom or never. */
+ * lowers the threshold. Nodes far from the right-hand side are pushed seldom or never. */
 #include "solvers/iterative/contracting.h"
 
 #include <float.h>
@@ -97,21 +97,21 @@ SG_INLINE void scan(pushing *state, uint32_t lanes)
     }
     state->listed_count = count;
     uint64_t cost = 1;
-    for (uint32_t place = 0; place < count; place++)
-        cost += sg_sparse_degree(&links, listed[place]) + NODE_COST;
+    for (uint32_t position = 0; position < count; position++)
+        cost += sg_sparse_degree(&links, listed[position]) + NODE_COST;
     state->cost = (double)cost;
 }
 SG_KERNEL(scan, pushing *)
 
 SG_INLINE void push(pushing *state, uint32_t lanes)
 {
-    const sg_network network = state->job->stage->reduction.rest;
+    const sg_m_matrix network = state->job->stage->reduction.rest;
     double contraction = state->job->stage->contraction;
     /* Near Young's optimum, but wary, since the contraction may be a loose bound. */
     double relaxation = SG_MIN(1 + 0.35 * contraction * contraction, 1.11);
     double *residuals = state->residuals;
-    for (uint32_t place = 0; place < state->listed_count; place++) {
-        size_t node = state->listed[place];
+    for (uint32_t position = 0; position < state->listed_count; position++) {
+        size_t node = state->listed[position];
         sg_vector row = sg_sparse_row(network.sides, (uint32_t)node);
         double gains[SG_LANES];
         sg_scale_lanes(gains, relaxation / network.diagonal[node], residuals + node * lanes, lanes);
@@ -147,7 +147,7 @@ sg_outcome sg_descent_judge(const sg_descent *descent, uint32_t lane, double squ
     return error <= job->request->tolerance * largest ? SG_CONVERGED : SG_STALLED;
 }
 
-/* Judges every lane, and lowers the bar of those that must go on. */
+/* Judges every lane, and lowers the threshold of those that must go on. */
 static sg_outcome review(const sg_descent *descent, pushing *state)
 {
     sg_outcome overall = SG_CONVERGED;

@@ -58,7 +58,7 @@ SG_INLINE void note_shifts(sg_recurrence *state, const double *totals, double *p
 SG_INLINE void start_seidel(sg_recurrence *state, uint32_t lanes)
 {
     const sg_stage *stage = state->job->stage;
-    const sg_network network = stage->reduction.rest;
+    const sg_m_matrix network = stage->reduction.rest;
     double *residuals = state->residuals;
     double totals[SG_LANES] = {0};
     double progress[SG_LANES] = {0};
@@ -80,7 +80,7 @@ SG_KERNEL(start_seidel, sg_recurrence *)
 /* p = K⁻¹r + βp and t = (D − U)⁻¹p; tᵀMt comes from the same sums. */
 SG_INLINE void sweep_up(const sg_recurrence state, uint32_t lanes, double *result)
 {
-    const sg_network network = state.job->stage->reduction.rest;
+    const sg_m_matrix network = state.job->stage->reduction.rest;
     const uint32_t *lower_counts = state.job->stage->lower_counts;
     const double *levels = state.job->stage->levels;
     double curvatures[SG_LANES] = {0};
@@ -112,7 +112,7 @@ SG_INLINE void sweep_down(sg_recurrence *given, uint32_t lanes, const double *st
 {
     const sg_recurrence state = *given;
     double totals[SG_LANES] = {0};
-    const sg_network network = state.job->stage->reduction.rest;
+    const sg_m_matrix network = state.job->stage->reduction.rest;
     const uint32_t *lower_counts = state.job->stage->lower_counts;
     const double *levels = state.job->stage->levels;
     double strides[SG_LANES];
@@ -155,7 +155,7 @@ SG_KERNEL(step_seidel, sg_recurrence *)
 
 /* A row of M times a block. With an excess it is e_i x_i + Σ_j A_ij (x_i − x_j), in which strong
  * links do not drown the flow through a weak one. */
-SG_INLINE void multiply_row(const sg_network *network, uint32_t node, const double *block,
+SG_INLINE void multiply_row(const sg_m_matrix *network, uint32_t node, const double *block,
                             uint32_t lanes, double *result)
 {
     sg_vector row = sg_sparse_row(network->sides, node);
@@ -208,7 +208,7 @@ SG_KERNEL(start_approximate, sg_recurrence *)
 SG_INLINE void step_approximate(sg_recurrence *state, uint32_t lanes)
 {
     const sg_recurrence now = *state;
-    const sg_network network = now.job->stage->reduction.rest;
+    const sg_m_matrix network = now.job->stage->reduction.rest;
     double sums[SG_LANES] = {0};
     for (uint32_t node = 0; node < network.sides[0].size; node++) {
         size_t at = (size_t)node * lanes;
@@ -264,7 +264,7 @@ SG_INLINE void verify(sg_verdict *verdict, uint32_t lanes)
 {
     const sg_recurrence state = *verdict->state;
     const sg_stage *stage = state.job->stage;
-    const sg_network network = stage->reduction.rest;
+    const sg_m_matrix network = stage->reduction.rest;
     double bounds[SG_LANES] = {0};
     double energies[SG_LANES] = {0};
     for (uint32_t node = 0; node < network.sides[0].size; node++) {

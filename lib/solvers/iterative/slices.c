@@ -38,9 +38,9 @@ void sg_slices_fill(const sg_slices *slices, uint32_t window)
         for (uint32_t lane = 0; lane < HEIGHT; lane++) {
             sg_vector row = sg_sparse_row(matrix, first + rows[lane]);
             for (size_t i = 0; i < length; i++) {
-                uint64_t place = start + i * HEIGHT + lane;
-                slices->indices[place] = i < row.count ? row.indices[i] : matrix->size;
-                if (row.values) slices->values[place] = i < row.count ? row.values[i] : 0;
+                uint64_t position = start + i * HEIGHT + lane;
+                slices->indices[position] = i < row.count ? row.indices[i] : matrix->size;
+                if (row.values) slices->values[position] = i < row.count ? row.values[i] : 0;
             }
         }
         start += (uint64_t)length * HEIGHT;

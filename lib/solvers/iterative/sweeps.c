@@ -17,7 +17,7 @@ typedef struct sweeping {
 SG_INLINE void sweep(sweeping *state, uint32_t lanes)
 {
     const sg_iteration *job = state->job;
-    const sg_network *network = &job->stage->reduction.rest;
+    const sg_m_matrix *network = &job->stage->reduction.rest;
     const sg_sparse links = network->sides[job->request->transposed];
     double *values = job->work;
     bool settled = true;
