@@ -26,7 +26,7 @@ from ._graph import DegreeStatistics, Graph
 from ._labels import Ids
 from ._model import Model
 from ._native import lib as _lib
-from ._ranking import Query
+from ._ranking import Filter, Query
 from ._table import Table
 
 __version__ = _string(_lib.simgraph_version())
@@ -39,6 +39,7 @@ __all__ = [
     "Error",
     "Evaluation",
     "FileError",
+    "Filter",
     "Graph",
     "Ids",
     "InputError",

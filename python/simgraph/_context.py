@@ -7,8 +7,8 @@ cancels the call and is raised again once it returns.
 
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import AbstractContextManager, ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from types import TracebackType
 from typing import Literal, Self, TypeAlias
 
@@ -30,6 +30,7 @@ class _Context:
         self.progress: Progress | bool = False
         self.drew_progress = False
         self.exception: BaseException | None = None
+        self.spare: _Context | None = None
 
 
 class _Thread(threading.local):
@@ -65,6 +66,21 @@ def create(kind: str, function: Callable[..., int], *arguments: object) -> Handl
     return ffi.gc(output[0], getattr(lib, f"simgraph_{kind}_free"))
 
 
+@contextmanager
+def spare_context() -> Iterator[None]:
+    """Sends calls through another context, with as many threads but its own account of memory.
+
+    A callback needs it to call the library, since the thread's context is then busy.
+    """
+    context = _thread.context
+    _thread.context = context.spare = context.spare or _Context()
+    try:
+        call(lib.simgraph_context_set_threads, lib.simgraph_context_threads(context.handle))
+        yield
+    finally:
+        _thread.context = context
+
+
 def defer_exception(_type: object, exception: BaseException, trace: TracebackType | None) -> None:
     """Keeps a callback's exception for `call`. The callback then returns false."""
     _thread.context.exception = exception.with_traceback(trace)
@@ -76,11 +92,8 @@ def _hear_progress(_user: Handle, stage: Handle, fraction: float) -> bool:
         context.drew_progress = True
         print(f"\r{string(stage)} {fraction:4.0%}\x1b[K", end="", file=sys.stderr, flush=True)
     elif context.progress:
-        _thread.context = _Context()  # the listener may call the library, and this context is busy
-        try:
+        with spare_context():
             context.progress(string(stage), fraction)
-        finally:
-            _thread.context = context
     return True
 
 

@@ -70,6 +70,7 @@ _SPELLINGS = {
     "no-header": "header=False",
     "sample-negatives": "sampled_negatives=",
     "sample-sources": "sampled_sources=",
+    "scores": "outside=",
     "to": "target_type=",
     "top": "k=",
     "undirected": "directed=False",
@@ -77,7 +78,17 @@ _SPELLINGS = {
     "with": "Builder.read",
 }
 _PAIRS = {"columns", "types"}
-_NUMBERS = {"columns", "folds", "holdout", "min-weight", "sample-sources", "skip", "weight"}
+_NUMBERS = {
+    "columns",
+    "folds",
+    "holdout",
+    "latest",
+    "leave-out",
+    "min-weight",
+    "sample-sources",
+    "skip",
+    "weight",
+}
 
 
 def _text(pointer: Any) -> str:
