@@ -82,7 +82,7 @@ def graph_names(*, roads: bool = False, among: tuple[str, ...] = tuple(FILES)) -
 @functools.cache
 def graph(name: str) -> simgraph.Graph:
     """A real graph: undirected, and without weights."""
-    return simgraph.Graph.read(graph_path(name))
+    return simgraph.Graph.read(graph_path(name), directed=False)
 
 
 def best_time(job: Callable[[], Any], budget: float = 0.5) -> tuple[float, Any]:

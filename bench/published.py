@@ -73,7 +73,7 @@ SEEDS = range(4)
 
 
 def read(folder: str, file: str) -> simgraph.Graph:
-    return simgraph.Graph.read(data_path(folder) / file, unweighted=True)
+    return simgraph.Graph.read(data_path(folder) / file, unweighted=True, directed=False)
 
 
 def print_row(cells: Iterable[object]) -> None:

@@ -21,6 +21,7 @@ static void require_none(const char *fault, const char *stage)
 
 static simgraph_read_options choose_options(unsigned choice)
 {
+    static const double least = 2;
     static const simgraph_read_options choices[] = {
         {.format = FORMAT},
         {.format = NULL},
@@ -32,6 +33,12 @@ static simgraph_read_options choose_options(unsigned choice)
         {.format = FORMAT, .encoding = "windows-1252"},
         {.format = FORMAT, .source_column = "1", .target_column = "3", .split = "|"},
         {.format = FORMAT, .header = SIMGRAPH_HEADER_ABSENT, .weight = "3", .skip_lines = 1},
+        {.format = FORMAT, .min_weight = &least},
+        {.format = FORMAT, .min_weight = &least, .count_repeats = true},
+        {.format = FORMAT, .time = "3", .count_repeats = true},
+        {.format = FORMAT, .separator_text = "::"},
+        {.format = "adjlist"},
+        {.format = "adjlist", .source_type = "a", .target_type = "b"},
     };
     simgraph_read_options options = choices[choice / 3 % (sizeof choices / sizeof *choices)];
     options.size = sizeof options;

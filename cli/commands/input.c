@@ -22,6 +22,15 @@ static void apply_reading_option(simgraph_read_options *options, const argument 
     case OPTION_UNWEIGHTED:
         options->unweighted = true;
         break;
+    case OPTION_COUNT_REPEATS:
+        options->count_repeats = true;
+        break;
+    case OPTION_MIN_WEIGHT:
+        options->min_weight = &use->number;
+        break;
+    case OPTION_MAP:
+        options->map = true;
+        break;
     case OPTION_MIRRORED:
         options->mirrored =
             strcmp(use->text, "sum") == 0 ? SIMGRAPH_MIRRORED_SUM : SIMGRAPH_MIRRORED_MAX;
@@ -70,6 +79,7 @@ static simgraph_read_options reading_options(const job *work, const argument *fi
         .encoding = text_on_file(work, file, OPTION_ENCODING),
         .weight = text_on_file(work, file, OPTION_WEIGHT),
         .cost = text_on_file(work, file, OPTION_COST),
+        .time = text_on_file(work, file, OPTION_TIME),
         .source_type = source_type,
         .target_type = target_type,
         .type_attribute = text_on_file(work, file, OPTION_TYPE_ATTRIBUTE),
@@ -147,7 +157,8 @@ void read_graph(job *work)
         check(work, simgraph_graph_read(work->ctx, first->text, &options, &work->graph));
     }
     const char *origin = simgraph_graph_origin(work->graph);
-    if (origin) note("%s", origin);
+    if (origin)
+        note("%s%s", origin, strstr(origin, " unused") ? "; --weight would use the numbers" : "");
     check_type(work, "--from", work->source_type);
     check_type(work, "--to", work->target_type);
 }
@@ -202,6 +213,8 @@ node_list gather_nodes(const job *work, option_id single, option_id file, const 
     simgraph_list *listed = NULL;
     if (path) {
         simgraph_read_options options = reading_options(work, path, type, NULL);
+        options.with_weights =
+            file == OPTION_NEWCOMER && (options.weight || simgraph_graph_is_weighted(work->graph));
         check(work,
               simgraph_list_read_nodes(work->ctx, work->graph, path->text, &options, &listed));
     }
@@ -211,20 +224,48 @@ node_list gather_nodes(const job *work, option_id single, option_id file, const 
         all.nodes[all.count++] = find_node(work, type, use->text);
     for (uint64_t i = 0; i < listed_count; i++)
         all.nodes[all.count++] = simgraph_list_sources(listed)[i];
+    const double *weights = simgraph_list_weights(listed);
+    if (weights) all.weights = allocate(all.count, sizeof *all.weights);
+    for (uint64_t i = 0, singles = all.count - listed_count; weights && i < all.count; i++)
+        all.weights[i] = i < singles ? 1 : weights[i - singles];
     simgraph_list_free(listed);
     return all;
 }
 
-simgraph_list *read_pairs(const job *work, const argument *file, bool skip_unknown)
+static simgraph_list *read_list_of_pairs(const job *work, const argument *file, bool skip_unknown,
+                                         bool with_scores)
 {
     /* To the reader, one type alone would mean both ends. */
     bool both = work->source_type && work->target_type;
     simgraph_read_options options = reading_options(work, file, both ? work->source_type : NULL,
                                                     both ? work->target_type : NULL);
+    /* Test edges and negatives are laid out like the graph's own file. */
+    const argument *graph_file = first_use(work->line, OPTION_WITH);
+    simgraph_read_options graph = reading_options(work, graph_file, NULL, NULL);
+    if (file->option != OPTION_PAIRS) {
+        if (!options.format && file->option == OPTION_TEST && graph.format &&
+            strcmp(graph.format, "adjlist") == 0)
+            options.format = graph.format;
+        if (!options.source_type) {
+            options.source_type = graph.source_type;
+            options.target_type = graph.target_type;
+        }
+    }
     options.skip_unknown = skip_unknown;
+    options.with_scores = with_scores;
     simgraph_list *pairs = NULL;
     check(work, simgraph_list_read_pairs(work->ctx, work->graph, file->text, &options, &pairs));
     return pairs;
+}
+
+simgraph_list *read_pairs(const job *work, const argument *file, bool skip_unknown)
+{
+    return read_list_of_pairs(work, file, skip_unknown, false);
+}
+
+simgraph_list *read_scores(const job *work, const argument *file)
+{
+    return read_list_of_pairs(work, file, false, true);
 }
 
 const char *common_type(const job *work, const simgraph_node *nodes, uint64_t count)

@@ -12,14 +12,19 @@ void read_graph(job *work);
 /* The same for a command that --from and --to do not narrow, with a warning if they are given. */
 void read_whole_graph(job *work);
 
-/* Reads a file of pairs, whose types are --from and --to unless it has a --types of its own. */
+/* Reads a file of pairs, whose types are --from and --to unless it has a --types of its own.
+ * Failing both, test edges and negatives have the types of GRAPH. */
 simgraph_list *read_pairs(const job *work, const argument *file, bool skip_unknown);
+
+/* The same, with a score for each pair in simgraph_list_weights, if the file has scores. */
+simgraph_list *read_scores(const job *work, const argument *file);
 
 /* Finds a node by "label" or "type:label". It must have `type`, unless that is NULL. */
 simgraph_node find_node(const job *work, const char *type, const char *label);
 
 typedef struct node_list {
     simgraph_node *nodes; /* NULL if no option gave any; the caller frees it */
+    double *weights;      /* NULL unless a newcomer's file has them; the caller frees it */
     uint64_t count;
 } node_list;
 

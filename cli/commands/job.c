@@ -1,7 +1,6 @@
 /* Whatever can be refused without the graph is refused here, before the graph is read. */
 #include "commands/job.h"
 
-#include "process/blas.h"
 #include "process/progress.h"
 
 #include <string.h>
@@ -26,6 +25,10 @@ const char *library_error(const job *work)
     buffer_free(&message);
     const simgraph_error_part *part = NULL;
     for (uint32_t i = 0; (part = simgraph_context_error_part(work->ctx, i)); i++) {
+        if (part->setting && strcmp(part->setting, "catalog") == 0) {
+            buffer_add(&message, "`simgraph measures`");
+            continue;
+        }
         buffer_add(&message, part->setting ? "--" : part->text);
         if (part->setting) buffer_add(&message, part->setting);
         if (!part->value) continue;
@@ -49,7 +52,6 @@ static void configure_context(job *work)
     if (!work->ctx) fail("out of memory");
     check(work, simgraph_context_set_threads(work->ctx, threads));
     check(work, simgraph_context_set_memory_limit(work->ctx, option_count(line, OPTION_MEMORY)));
-    limit_blas_threads(threads);
     if (first_use(line, OPTION_QUIET))
         silence_notes();
     else
@@ -65,19 +67,23 @@ static bool same_file(const char *first, const char *second)
                                           one.st_dev == other.st_dev && one.st_ino == other.st_ino);
 }
 
-static destination open_output(const arguments *line, const argument *output)
+destination open_named_output(const arguments *line, option_id option, const char *path)
 {
-    if (!output) return destination_open(NULL);
-    const char *name = option_specs[output->option].name;
-    if (has_suffix(output->text, ".gz"))
+    const char *name = option_specs[option].name;
+    if (has_suffix(path, ".gz"))
         fail_usage("%s does not compress; pipe the results through gzip", name);
     for (const argument *use = line->options; use < line->options + line->option_count; use++) {
         bool is_file = option_specs[use->option].kind >= VALUE_GRAPH_FILE && use->text;
-        if (is_file && use != output && same_file(use->text, output->text))
+        if (is_file && use->option != option && same_file(use->text, path))
             fail_usage("%s would replace %s, which this command also uses; choose another name",
                        name, use->text);
     }
-    return destination_open(output->text);
+    return destination_open(path);
+}
+
+static destination open_output(const arguments *line, const argument *output)
+{
+    return output ? open_named_output(line, output->option, output->text) : destination_open(NULL);
 }
 
 static void open_plot(job *work, const argument *plot)
@@ -152,14 +158,14 @@ void warn_of_ignored_weights(const job *work, const char *measure)
     const argument *file = first_use(work->line, OPTION_WITH);
     while (file && !use_on_file(work->line, file, OPTION_WEIGHT))
         file = next_use(work->line, file);
-    if (!file || strstr(measure, "weights=") || simgraph_measure_find(work->ctx, measure, &entry))
+    char text[1024];
+    if (!file || simgraph_measure_find(work->ctx, measure, &entry)) return;
+    /* These fail for a measure that has no such parameter. */
+    if (simgraph_measure_get(work->ctx, measure, "weights", sizeof text, text) || *text ||
+        simgraph_measure_set(work->ctx, measure, "weights", "product", sizeof text, text))
         return;
-    const simgraph_parameter *parameter = NULL;
-    for (uint32_t i = 0; (parameter = simgraph_measure_parameter(entry, i)); i++)
-        if (strcmp(parameter->name, "weights") == 0)
-            warning("%s ignores the weights that --weight reads; to use them, say -m "
-                    "%s%cweights=product",
-                    entry->name, measure, strchr(measure, ':') ? ',' : ':');
+    warning("%s ignores the weights that --weight reads; to use them, say -m %s", entry->name,
+            text);
 }
 
 void make_model(job *work, simgraph_job purpose, const char *source_type, const char *target_type)

@@ -35,6 +35,9 @@ void check(const job *work, simgraph_status status);
 /* The message of the latest failure, with each setting named as an option. */
 const char *library_error(const job *work);
 
+/* Opens a file that an option leads to, unless the command also reads it. */
+destination open_named_output(const arguments *line, option_id option, const char *path);
+
 /* A table in the chosen format, ready for `table_start`. */
 table new_table(const job *work);
 

@@ -6,6 +6,7 @@
 #include <float.h>
 #include <simgraph/rank.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { DEFAULT_K = 10 };
 
@@ -15,12 +16,30 @@ typedef struct ranking {
     bool by_source_id; /* so the latest source tells how far the stream has come */
 } ranking;
 
+/* Keeps the pairs within the first column of a table without types, and says if any is left. */
+static bool keep_first_side(const simgraph_graph *graph, pair_batch *batch)
+{
+    uint64_t kept = 0;
+    for (uint64_t i = 0; i < batch->count; i++) {
+        batch->sources[kept] = batch->sources[i];
+        batch->targets[kept] = batch->targets[i];
+        batch->scores[kept] = batch->scores[i];
+        kept += simgraph_graph_side(graph, batch->sources[i]) != SIMGRAPH_SIDE_TARGETS &&
+                simgraph_graph_side(graph, batch->targets[i]) != SIMGRAPH_SIDE_TARGETS;
+    }
+    batch->count = kept;
+    return kept > 0;
+}
+
 static void next_ranked_pairs(void *state, pair_batch *batch)
 {
     const ranking *self = state;
     const job *work = self->work;
-    check(work, simgraph_cursor_next(work->ctx, self->cursor, batch->capacity, batch->sources,
-                                     batch->targets, batch->scores, &batch->count));
+    do
+        check(work, simgraph_cursor_next(work->ctx, self->cursor, batch->capacity, batch->sources,
+                                         batch->targets, batch->scores, &batch->count));
+    while (batch->count && work->line->command == COMMAND_PROJECT &&
+           !keep_first_side(work->graph, batch));
     if (self->by_source_id && batch->count)
         progress_report("ranking", (double)batch->sources[batch->count - 1] /
                                        simgraph_graph_node_count(work->graph));
@@ -49,30 +68,6 @@ static uint32_t matches_wanted(const job *work)
     return (uint32_t)MIN(given ? given : DEFAULT_K, most);
 }
 
-static void rank_nodes(job *work, simgraph_query query, simgraph_job purpose)
-{
-    const arguments *line = work->line;
-    node_list sources = gather_nodes(work, OPTION_NODE, OPTION_NODES, work->source_type);
-    query.sources = sources.nodes;
-    query.source_count = sources.count;
-    if (!query.source_type && simgraph_graph_type_count(work->graph) > 1)
-        query.source_type = common_type(work, sources.nodes, sources.count);
-    make_model(work, purpose, query.source_type, query.target_type);
-
-    simgraph_context *ctx = work->ctx;
-    simgraph_cursor *cursor = NULL;
-    const argument *best = first_use(line, OPTION_BEST);
-    const argument *cutoff = first_use(line, OPTION_CUTOFF);
-    if (best)
-        check(work, simgraph_cursor_best(ctx, work->model, &query, best->count, &cursor));
-    else if (cutoff)
-        check(work, simgraph_cursor_cutoff(ctx, work->model, &query, cutoff->number, &cursor));
-    else
-        check(work, simgraph_cursor_top_k(ctx, work->model, &query, matches_wanted(work), &cursor));
-    write_cursor(work, new_table(work), cursor, !best && !sources.nodes);
-    free(sources.nodes);
-}
-
 /* The one type that nodes of this type link to, or NULL. It tells that a new person's "1" is the
  * movie 1. */
 static const char *linked_type(const job *work, const char *type)
@@ -89,6 +84,41 @@ static const char *linked_type(const job *work, const char *type)
     return linked;
 }
 
+static bool links_only_other_types(const job *work, const char *type)
+{
+    const char *linked = linked_type(work, type);
+    return linked && strcmp(linked, type) != 0 && simgraph_graph_type_count(work->graph) == 2;
+}
+
+static void rank_nodes(job *work, simgraph_query query, simgraph_job purpose)
+{
+    const arguments *line = work->line;
+    node_list sources = gather_nodes(work, OPTION_NODE, OPTION_NODES, work->source_type);
+    query.sources = sources.nodes;
+    query.source_count = sources.count;
+    if (!query.source_type && simgraph_graph_type_count(work->graph) > 1)
+        query.source_type = common_type(work, sources.nodes, sources.count);
+    make_model(work, purpose, query.source_type, query.target_type);
+    /* Where the measure finds only nodes of the sources' own type, a pair is listed once. */
+    if (!query.target_type && !query.exclude_links &&
+        links_only_other_types(work, query.source_type) &&
+        simgraph_model_measure(work->model)->local)
+        query.target_type = query.source_type;
+
+    simgraph_context *ctx = work->ctx;
+    simgraph_cursor *cursor = NULL;
+    const argument *best = first_use(line, OPTION_BEST);
+    const argument *cutoff = first_use(line, OPTION_CUTOFF);
+    if (best)
+        check(work, simgraph_cursor_best(ctx, work->model, &query, best->count, &cursor));
+    else if (cutoff)
+        check(work, simgraph_cursor_cutoff(ctx, work->model, &query, cutoff->number, &cursor));
+    else
+        check(work, simgraph_cursor_top_k(ctx, work->model, &query, matches_wanted(work), &cursor));
+    write_cursor(work, new_table(work), cursor, !best && !sources.nodes);
+    free(sources.nodes);
+}
+
 static void rank_for_newcomer(job *work, simgraph_query query, simgraph_job purpose)
 {
     const char *link_type = linked_type(work, query.source_type);
@@ -103,7 +133,7 @@ static void rank_for_newcomer(job *work, simgraph_query query, simgraph_job purp
     simgraph_node *targets = allocate(k, sizeof *targets);
     double *scores = allocate(k, sizeof *scores);
     uint32_t count = 0;
-    simgraph_newcomer newcomer = {sizeof newcomer, links.nodes, links.count, NULL};
+    simgraph_newcomer newcomer = {sizeof newcomer, links.nodes, links.count, links.weights};
     check(work, simgraph_top_k_newcomer(work->ctx, work->model, &query, &newcomer, k, targets,
                                         scores, &count));
     pair_list pairs = {.count = count, .targets = targets, .scores = scores};
@@ -113,6 +143,7 @@ static void rank_for_newcomer(job *work, simgraph_query query, simgraph_job purp
                                 .newcomer_type = query.source_type});
     free(scores);
     free(targets);
+    free(links.weights);
     free(links.nodes);
 }
 

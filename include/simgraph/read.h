@@ -13,7 +13,7 @@ extern "C" {
 #endif
 
 typedef enum simgraph_direction {
-    SIMGRAPH_DIRECTION_AUTO = 0, /* undirected, unless the file's format says otherwise */
+    SIMGRAPH_DIRECTION_AUTO = 0, /* undirected, unless the file says otherwise */
     SIMGRAPH_DIRECTION_DIRECTED = 1,
     SIMGRAPH_DIRECTION_UNDIRECTED = 2 /* opposite arcs of a directed file add up */
 } simgraph_direction;
@@ -29,7 +29,7 @@ typedef enum simgraph_header {
  * option by its name on the command line, which is shown here. */
 typedef struct simgraph_read_options {
     size_t size;
-    const char *format;   /* --input-format: "table", "mtx", "pajek", "gml" and so on */
+    const char *format;   /* --input-format: "table", "adjlist", "mtx", "gml" and so on */
     const char *encoding; /* --encoding: a name that iconv knows; NULL for UTF-8 */
 
     /* --weight, --cost: a column or edge attribute. By default, weights are those that the file
@@ -63,6 +63,9 @@ typedef struct simgraph_read_options {
     simgraph_mirrored mirrored;   /* --mirrored */
 
     /* Since 1.1. */
+    /* --time: the column or attribute that holds times. By default it is a column called "time" or
+     * "timestamp", if its cells are times. */
+    const char *time;
     const char *separator_text; /* --separator, in place of `separator`: any length, as "::" */
     /* --min-weight: leave out the edges that are listed with less; NULL for none. Their nodes stay.
      * With `unweighted`, the weights only choose the edges, as does a table's one column of numbers
@@ -73,6 +76,10 @@ typedef struct simgraph_read_options {
     /* --map: map a snapshot instead of copying it. It opens sooner and processes share its memory,
      * but the file must not be changed in place while the graph lives. */
     bool map;
+    bool no_time; /* --no-time: ignore the file's times */
+    /* Lists only: as `with_weights`, but any number other than NaN will do. The column may also be
+     * called "score", "prediction" or "rating". One called "rank" gives minus each rank. */
+    bool with_scores;
 } simgraph_read_options;
 
 SIMGRAPH_API simgraph_status simgraph_graph_read(simgraph_context *ctx, const char *path,
@@ -94,6 +101,27 @@ SIMGRAPH_API simgraph_status simgraph_builder_read_memory(simgraph_context *ctx,
                                                           simgraph_builder *builder,
                                                           const void *bytes, size_t length,
                                                           const simgraph_read_options *options);
+
+/* Checks the ends of a builder's latest relation, as reading a table does, for edges that were
+ * added by label from two columns. It fails with SIMGRAPH_ERROR_INPUT, and asks for types, if the
+ * columns seem to number two kinds of node separately, so that user 1 and movie 1 have become one
+ * node. If the columns hold different nodes, the graph will have sides. A builder with types always
+ * passes. The columns' names may be NULL. It takes time linear in the relation and the nodes. */
+SIMGRAPH_API simgraph_status simgraph_builder_check_ends(simgraph_context *ctx,
+                                                         simgraph_builder *builder,
+                                                         const char *source_name,
+                                                         const char *target_name);
+
+/* A graph without types has sides if it is from one table whose two columns have next to no label
+ * in common. Jobs that would mix the sides, such as evaluation, then ask for types. */
+typedef enum simgraph_side {
+    SIMGRAPH_SIDE_NONE = 0, /* the graph has no sides, or the node is in neither column */
+    SIMGRAPH_SIDE_SOURCES = 1,
+    SIMGRAPH_SIDE_TARGETS = 2,
+    SIMGRAPH_SIDE_BOTH = 3 /* a stray label, such as "NA" */
+} simgraph_side;
+
+SIMGRAPH_API simgraph_side simgraph_graph_side(const simgraph_graph *graph, simgraph_node node);
 
 /* One line on how the input was read, or NULL for a graph that came from no file. It lives as long
  * as the graph. Its wording is for people, and may change. */
@@ -122,6 +150,10 @@ SIMGRAPH_API uint64_t simgraph_list_count(const simgraph_list *list);
  * live as long as the list. */
 SIMGRAPH_API const simgraph_node *simgraph_list_sources(const simgraph_list *list);
 SIMGRAPH_API const simgraph_node *simgraph_list_targets(const simgraph_list *list);
+
+/* Each row's weight, or NULL unless the options said `with_weights` and the list has weights: those
+ * that `weight` names, a column called "weight", or else its one column of numbers. */
+SIMGRAPH_API const double *simgraph_list_weights(const simgraph_list *list);
 
 /* How many rows `skip_unknown` left out. */
 SIMGRAPH_API uint64_t simgraph_list_skipped(const simgraph_list *list);

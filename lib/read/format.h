@@ -44,8 +44,8 @@ typedef struct sg_file_format {
      * into a builder only if options or other relations call for that. */
     simgraph_status (*parse)(simgraph_context *ctx, sg_reader *reader);
     simgraph_status (*load)(simgraph_context *ctx, sg_input *input, simgraph_graph **graph);
-    /* The parser heeds the options `weight`, `cost`, `names` and `type_attribute`. Otherwise the
-     * reader refuses them. */
+    /* The parser heeds the options `weight`, `cost`, `time`, `names` and `type_attribute`.
+     * Otherwise the reader refuses them. */
     bool has_attributes;
 } sg_file_format;
 

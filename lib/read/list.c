@@ -12,7 +12,7 @@ struct simgraph_list {
 };
 
 typedef struct list_reader {
-    sg_scan scan;
+    sg_table_scan scan;
     sg_table_request request;
     sg_dictionary type_names;
     simgraph_list *list;
@@ -21,7 +21,7 @@ typedef struct list_reader {
 static simgraph_status settle_miss(simgraph_context *ctx, const list_reader *reader,
                                    const sg_chunk *chunk, uint32_t miss)
 {
-    const sg_scan *scan = &reader->scan;
+    const sg_table_scan *scan = &reader->scan;
     const simgraph_graph *graph = reader->request.graph;
     const sg_label_key *key = chunk->misses + miss;
     uint32_t place = chunk->miss_places[miss];
@@ -38,12 +38,12 @@ static simgraph_status settle_miss(simgraph_context *ctx, const list_reader *rea
     if (status == SIMGRAPH_ERROR_ARGUMENT)
         advice = ", or name the list's types";
     else if (scan->input->line == scan->layout.first_line)
-        advice = "; if this row is a header, start it with '# '";
+        advice = "; if this row names the columns, say " SG_SETTING("header");
     sg_append_message(ctx, "%s", advice);
     return status;
 }
 
-static simgraph_status take_chunk(simgraph_context *ctx, sg_scan *scan, sg_chunk *chunk)
+static simgraph_status take_chunk(simgraph_context *ctx, sg_table_scan *scan, sg_chunk *chunk)
 {
     const list_reader *reader = (list_reader *)scan;
     simgraph_list *list = reader->list;
@@ -53,20 +53,22 @@ static simgraph_status take_chunk(simgraph_context *ctx, sg_scan *scan, sg_chunk
     }
     simgraph_node *sources = chunk->ids;
     simgraph_node *targets = list->has_pairs ? chunk->ids + chunk->capacity : sources;
-    simgraph_edges kept = {.sources = sources, .targets = targets};
+    double *weights = chunk->has_amounts[0] ? chunk->amounts[0] : NULL;
+    simgraph_edges kept = {.sources = sources, .targets = targets, .weights = weights};
     for (uint32_t i = 0; i < chunk->count; i++) {
         if (list->has_pairs && chunk->kinds[i] == SG_NO_EDGE) continue;
         if (sources[i] == SIMGRAPH_NO_NODE || targets[i] == SIMGRAPH_NO_NODE) {
             list->skipped++;
             continue;
         }
+        if (weights) weights[kept.count] = scan->layout.has_ranks ? -weights[i] : weights[i];
         sources[kept.count] = sources[i];
         targets[kept.count++] = targets[i];
     }
     return sg_relation_append(ctx, &list->arena, &list->rows, &kept);
 }
 
-static simgraph_status refuse_type(simgraph_context *ctx, sg_scan *scan, sg_span name)
+static simgraph_status refuse_type(simgraph_context *ctx, sg_table_scan *scan, sg_span name)
 {
     (void)scan;
     return sg_fail(ctx, SIMGRAPH_ERROR_NOT_FOUND, "the graph has no type '%.*s'", SG_SHOWN(name));
@@ -75,7 +77,7 @@ static simgraph_status refuse_type(simgraph_context *ctx, sg_scan *scan, sg_span
 static simgraph_status scan_list(simgraph_context *ctx, list_reader *reader)
 {
     const simgraph_graph *graph = reader->request.graph;
-    sg_scan *scan = &reader->scan;
+    sg_table_scan *scan = &reader->scan;
     sg_arena *scratch = &reader->type_names.arena;
     simgraph_status status =
         sg_find_layout(ctx, scratch, scan->input, &reader->request, &scan->layout);
@@ -91,7 +93,6 @@ static simgraph_status scan_list(simgraph_context *ctx, list_reader *reader)
     if (type_is_known && graph->index) scan->known.index = *graph->index;
     scan->known.labels = graph->nodes.labels;
     scan->known.type_names = &reader->type_names;
-    if (scan->layout.marked_rows == SG_MARKED_UNCLEAR) scan->layout.marked_rows = SG_MARKED_DATA;
     return sg_scan_table(ctx, scan);
 }
 
@@ -125,11 +126,14 @@ static simgraph_status read_list(simgraph_context *ctx, const simgraph_graph *gr
     simgraph_read_options options;
     simgraph_status status = sg_read_options(ctx, given, &options);
     if (status) return status;
+    const bool lists_neighbors = ends == 2 && sg_is_adjacency_list(path, &options);
+    options.min_weight = NULL;
     sg_arena arena = {0};
     *list = SG_NEW(ctx, &arena, simgraph_list, 1);
     if (!*list) return arena.status;
     **list = (simgraph_list){.arena = arena, .has_pairs = ends == 2};
-    status = fill_list(ctx, path, (sg_table_request){&options, graph, ends}, *list);
+    status =
+        fill_list(ctx, path, (sg_table_request){&options, graph, ends, lists_neighbors}, *list);
     if (status) {
         simgraph_list_free(*list);
         *list = NULL;
@@ -173,6 +177,11 @@ const simgraph_node *simgraph_list_sources(const simgraph_list *list)
 const simgraph_node *simgraph_list_targets(const simgraph_list *list)
 {
     return list && list->has_pairs ? list->rows.targets : NULL;
+}
+
+const double *simgraph_list_weights(const simgraph_list *list)
+{
+    return list ? list->rows.weights : NULL;
 }
 
 uint64_t simgraph_list_skipped(const simgraph_list *list)

@@ -26,6 +26,8 @@ static simgraph_status check_options(simgraph_context *ctx, const simgraph_read_
         fault = "the header option is not a value of simgraph_header";
     if (options->weight && options->unweighted && !options->min_weight)
         fault = SG_SETTING("weight") " and " SG_SETTING("unweighted") " contradict each other";
+    if (options->time && options->no_time)
+        fault = SG_SETTING("time") " and " SG_SETTING("no-time") " contradict each other";
     if (options->source_type && options->type_attribute)
         fault = SG_SETTING("types") " and " SG_SETTING("type-attribute") " contradict each other";
     if (options->target_column && !options->source_column)
@@ -54,9 +56,11 @@ simgraph_status sg_read_options(simgraph_context *ctx, const simgraph_read_optio
         &options->format,        &options->encoding,       &options->weight,
         &options->cost,          &options->source_type,    &options->target_type,
         &options->names,         &options->type_attribute, &options->split,
-        &options->source_column, &options->target_column,  &options->separator_text};
+        &options->source_column, &options->target_column,  &options->separator_text,
+        &options->time};
     for (size_t i = 0; i < SG_LENGTH(texts); i++)
         if (*texts[i] && !**texts[i]) *texts[i] = NULL;
+    options->with_weights |= options->with_scores;
     if (options->separator_text) {
         options->separator = *options->separator_text;
         if (!options->separator_text[1]) options->separator_text = NULL;
@@ -88,10 +92,18 @@ static void find_extension(const char *path, char extension[EXTENSION_SIZE])
         extension[i - start] = sg_lower(path[i]);
 }
 
+bool sg_is_adjacency_list(const char *path, const simgraph_read_options *options)
+{
+    char extension[EXTENSION_SIZE];
+    find_extension(path, extension);
+    return sg_span_is(sg_span_of(options->format ? options->format : extension),
+                      sg_adjacency_list_format.name);
+}
+
 static simgraph_status find_format(simgraph_context *ctx, const char *name,
                                    const sg_file_format **format)
 {
-    char known[256] = "table";
+    char known[256] = "table, adjlist";
     if (sg_span_is(sg_span_of(name), sg_table_format.name)) return SIMGRAPH_OK;
     for (const sg_file_format *const *each = sg_file_formats; *each; each++) {
         if (sg_span_is(sg_span_of(name), (*each)->name)) {
@@ -110,14 +122,17 @@ static const char *foreign_option(const sg_file_format *format,
 {
     if (options->source_column) return SG_SETTING("columns");
     if (options->split) return SG_SETTING("split");
-    if (options->header) return SG_SETTING("header") " or " SG_SETTING("no-header");
-    if (options->skip_lines) return SG_SETTING("skip");
-    if (options->separator) return SG_SETTING("separator");
+    if (format != &sg_adjacency_list_format) {
+        if (options->header) return SG_SETTING("header") " or " SG_SETTING("no-header");
+        if (options->skip_lines) return SG_SETTING("skip");
+        if (options->separator) return SG_SETTING("separator");
+        if (options->comments) return SG_SETTING("comments");
+    }
     if (options->decimal_mark) return SG_SETTING("decimal");
-    if (options->comments) return SG_SETTING("comments");
     if (format->has_attributes) return NULL;
     if (options->weight) return SG_SETTING("weight");
     if (options->cost) return SG_SETTING("cost");
+    if (options->time) return SG_SETTING("time");
     if (options->names) return SG_SETTING("names");
     return options->type_attribute ? SG_SETTING("type-attribute") : NULL;
 }
@@ -125,10 +140,12 @@ static const char *foreign_option(const sg_file_format *format,
 static simgraph_status choose_format(simgraph_context *ctx, const char *path,
                                      const sg_reader *reader, const sg_file_format **format)
 {
-    *format = &sg_table_format;
     const simgraph_read_options *options = &reader->options;
+    const bool lists_neighbors = sg_is_adjacency_list(path, options);
+    *format = lists_neighbors ? &sg_adjacency_list_format : &sg_table_format;
     simgraph_status status = sg_input_fill(ctx, reader->input, RECOGNIZED_BYTES);
-    if (!status && options->format) status = find_format(ctx, options->format, format);
+    if (!status && options->format && !lists_neighbors)
+        status = find_format(ctx, options->format, format);
     if (status) return status;
     char extension[EXTENSION_SIZE];
     find_extension(path, extension);
@@ -172,7 +189,7 @@ static void describe(const simgraph_context *ctx, const sg_file_format *format,
 static bool changes_graph(const simgraph_read_options *options)
 {
     return options->direction || options->unweighted || options->source_type ||
-           options->min_weight || options->count_repeats;
+           options->min_weight || options->count_repeats || options->no_time;
 }
 
 /* Reads into the builder, or, if `whole` is not NULL and the format allows, into `*whole`. */
@@ -191,6 +208,7 @@ static simgraph_status read_source(simgraph_context *ctx, source from,
     const sg_file_format *format = NULL;
     status =
         sg_input_open(ctx, from.path, from.bytes, from.length, reader.options.encoding, &input);
+    input.may_map = reader.options.map;
     if (!status) status = choose_format(ctx, from.path, &reader, &format);
     if (!status && whole && format->load && !changes_graph(&reader.options))
         status = format->load(ctx, &input, whole);

@@ -8,8 +8,15 @@
 simgraph_status sg_read_options(simgraph_context *ctx, const simgraph_read_options *given,
                                 simgraph_read_options *options);
 
-/* Applies `count_repeats` and `min_weight` to the edges that a parser has added. */
+/* Applies `no_time`, `count_repeats` and `min_weight` to the edges that a parser has added. */
 simgraph_status sg_reader_finish(simgraph_context *ctx, sg_reader *reader);
+
+/* As simgraph_builder_check_ends, with names that are empty where there are none. */
+simgraph_status sg_check_ends(simgraph_context *ctx, simgraph_builder *builder,
+                              const sg_span names[2]);
+
+/* Whether a file is to be read as an adjacency list. `path` may be NULL. */
+bool sg_is_adjacency_list(const char *path, const simgraph_read_options *options);
 
 /* Closes an input, and puts its name and line in front of the message of a failure. */
 simgraph_status sg_read_close(simgraph_context *ctx, sg_input *input, simgraph_status status);

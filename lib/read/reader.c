@@ -72,7 +72,7 @@ static sg_relation relation_for(sg_edge_kind kind, const simgraph_read_options *
 {
     bool arcs = kind == SG_EDGE_ARC || kind == SG_EDGE_ENTRY;
     bool on_request = options->direction == SIMGRAPH_DIRECTION_DIRECTED;
-    sg_relation relation = {.mirrored = options->mirrored};
+    sg_relation relation = {.mirrored = options->mirrored, .times_unasked = !options->time};
     relation.directed = arcs ? options->direction != SIMGRAPH_DIRECTION_UNDIRECTED
                              : on_request && kind == SG_EDGE_PLAIN;
     relation.may_be_symmetric = kind == SG_EDGE_ENTRY && !on_request;

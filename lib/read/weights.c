@@ -37,6 +37,7 @@ static void keep_heavy_edges(sg_relation *relation, const double *weights, doubl
         relation->targets[kept] = relation->targets[i];
         relation->weights[kept] = relation->weights[i];
         if (relation->costs) relation->costs[kept] = relation->costs[i];
+        if (relation->times) relation->times[kept] = relation->times[i];
         kept++;
     }
     relation->count = kept;
@@ -75,6 +76,10 @@ static simgraph_status finish_relation(simgraph_context *ctx, sg_reader *reader,
 
 simgraph_status sg_reader_finish(simgraph_context *ctx, sg_reader *reader)
 {
+    for (int kind = 0; reader->options.no_time && kind < SG_EDGE_KINDS; kind++)
+        if (reader->relations[kind])
+            sg_relation_drop_times(&reader->builder->arena,
+                                   reader->builder->relations + reader->relations[kind] - 1);
     if (!reader->options.min_weight && !reader->options.count_repeats) return SIMGRAPH_OK;
     reader->input->line = 0;
     uint64_t left_out = 0;

@@ -21,6 +21,12 @@ static void separators_and_line_ends(void **state)
         {"a , b\nb, c\n", PATH, {0}},
         {"a:b\nb:c\n", PATH, {.separator = ':'}},
         {"1::2::5::978300760\n2::3::3::978302109\n", NUMBERED_PATH, {0}},
+        {"1::2::1.5\n2::3::2\n", "1 2 3 | 1-2:1.5 2-3:2", {.weight = "3"}},
+        {"1::Up: Again (2031)::x|y\n",
+         "1=Up: Again (2031) x y | 1-x 1-y",
+         {.source_column = "1", .target_column = "3", .names = "2", .split = "|"}},
+        {"a:1<>b\nb<>c<\n", "a:1 b c< | a:1-b b-c<", {.separator_text = "<>"}},
+        {"2001::1 2001::2\n", "2001::1 2001::2 | 2001::1-2001::2", {0}},
         {"std::a std::b\n", "std::a std::b | std::a-std::b", {.header = SIMGRAPH_HEADER_ABSENT}},
         {"sep=;\na;b\nb;c\n", PATH, {0}},
         {"\n\na,b\n\n  \n,\nb,c\n,,\n", PATH, {0}},
@@ -57,6 +63,7 @@ static void labels_stay_text(void **state)
         {"\xe9,b\nb,\x80\n", "é b € | é-b b-€", {.encoding = "windows-1252"}},
         {"source\ttarget\ngraph [1]\tb\n", "graph [1] b | graph [1]-b", {0}},
         {"source,target\n1,b\ngraph [1],b\n", "1 b graph [1] | 1-b b-graph [1]", {0}},
+        {"from,to\n\"'@a\",\"''=b\"\n'@a,\"'s\"\n", "@a '=b '@a 's | @a-'=b '@a-'s", {0}},
         {"(a),b\nb,c\n", "(a) b c | (a)-b b-c", {0}},
         {"(a,b\nb,c\n", "(a b c | (a-b b-c", {.separator = ','}},
         {"from,to\n1,\"2.0\"\n", "1 2.0 | 1-2.0", {0}},
@@ -68,7 +75,7 @@ static void comments(void **state)
 {
     (void)state;
     static const file_case cases[] = {
-        {"# Directed graph\n# FromNodeId\tToNodeId\n1\t2\n2\t3\n", NUMBERED_PATH, {0}},
+        {"# Undirected graph\n# FromNodeId\tToNodeId\n1\t2\n2\t3\n", NUMBERED_PATH, {0}},
         {"#a #b\n#a #b\n#a #b\n#a #b\n#a #b\n#a #b\n#a #b\n#a #b\n#a #b\n#a #b\n#b #c\n",
          "#a #b #c | #a-#b #b-#c",
          {0}},
@@ -94,7 +101,14 @@ static void headers_and_titles(void **state)
         {":START_ID,:END_ID,:TYPE\na,b,KNOWS\nb,c,KNOWS\n", PATH, {0}},
         {"node_1,node_2\n1,2\n2,3\n", NUMBERED_PATH, {0}},
         {"u v\n1 2\n2 3\n", NUMBERED_PATH, {0}},
-        {"Author,Coauthor\nann,bob\nbob,cy\n", NAMED_PATH, {0}},
+        {"Person,Colleague\nann,bob\nbob,cy\n", NAMED_PATH, {0}},
+        {"doc,token\nd1,x\nd2,x\nd2,y\n", "d1 x d2 y | d1-x x-d2 d2-y", {0}},
+        {"actor,film\nAl,Up\nBo,Up\nBo,It\n", "Al Up Bo It | Al-Up Up-Bo Bo-It", {0}},
+        {"doc,token\na,x\n", "doc:a token:x | a-x", {.source_type = "doc", .target_type = "token"}},
+        {"n1 n2\nn3 n4\n", "n1 n2 n3 n4 | n1-n2 n3-n4", {0}},
+        {"user_id,item_id,time,features\n1,7,0,0.1,-2,3\n2,7,1,0.1,-2,3\n",
+         "1 7 2 | 1-7 7-2",
+         {.no_time = true}},
         {"Von,Nach\nann,bob\nbob,cy\n", NAMED_PATH, {.header = SIMGRAPH_HEADER_PRESENT}},
         {"Von,Nach\nann,bob\nbob,cy\n",
          NAMED_PATH,
@@ -182,13 +196,19 @@ static void ends_among_other_columns(void **state)
         {"season,home_team,away_team\n2020,a,b\n2020,b,c\n", PATH, {0}},
         {"When,Caller,Callee\n\"May 1, 2024\",a,b\n\"May 1, 2024\",b,c\n", PATH, {0}},
         {"Label,Source,Target\nx,a,b\ny,a,c\n", "a b c | a-b a-c", {0}},
+        {"t,i,j\n0,1,2\n20,2,3\n", NUMBERED_PATH, {0}},
+        {"League,Home,Away\nx,a,b\nx,b,c\n", PATH, {0}},
+        {"head_id:token\trelation_id:token\ttail_id:token\na\tis\tb\nb\thas\tc\n", PATH, {0}},
+        {":START_ID(Cat)|:END_ID(Cat)|since:LONG\n1|2|2031\n2|3|2032\n", NUMBERED_PATH, {0}},
+        {"#ID(s) partner A\tID(s) partner B\tMethod\na\tb\tx y\nb\tc\tx y\n", PATH, {0}},
+        {"user_id,user_name,friend_id,friend_name\n1,Al,2,Bo\n2,Bo,3,Cy\n", NUMBERED_PATH, {0}},
         {"V1,V2,V3\na,b,1\nb,c,2\n", PATH, {0}},
         {"a,b,2024-01-01\nb,c,2024-01-02\n", PATH, {0}},
         {"1 2 1700000037\n2 3 1700000074\n", NUMBERED_PATH, {0}},
         {"1700000001 1700000002 5\n", "1700000001 1700000002 | 1700000001-1700000002", {0}},
         {"user,item,rating\na,7,5\nb,7,3\n", "a 7 b | a-7 7-b", {0}},
         {"user_id,friend_id,group_id\n1,2,9\n2,3,9\n", NUMBERED_PATH, {0}},
-        {"Employee,Manager,Team\nann,bob,x\nbob,cy,x\n", NAMED_PATH, {0}},
+        {"Name,Manager,Team\nann,bob,x\nbob,cy,x\n", NAMED_PATH, {0}},
         {"Drug,Target,Source\na,b,x\nb,c,x\n", PATH, {.source_column = "1", .target_column = "2"}},
         {"movieId,title,genres\n1,Up,x\n2,Heat,x\n", "m:1=Up m:2=Heat |", {.source_type = "m"}},
         {"id,name\n1,Ann\n2,Bob\n", "1=Ann 2=Bob |", {0}},
@@ -202,6 +222,7 @@ static void weights_and_costs(void **state)
     (void)state;
     static const file_case cases[] = {
         {"source,target,WEIGHT\na,b,1.5\nb,c,2\n", WEIGHTED_PATH, {0}},
+        {"from,to,Weight (kg)\na,b,1.5\nb,c,2\n", WEIGHTED_PATH, {0}},
         {"weight,from,to\n15e-1,a,b\n+2,b,c\n", WEIGHTED_PATH, {0}},
         {"source,target,weight\na,b,-1\nb,c,x\n", PATH, {.unweighted = true}},
         {"a b 1.5\nb c 2\n", PATH, {0}},
@@ -228,6 +249,13 @@ static void exports_of_other_programs(void **state)
     (void)state;
     static const file_case cases[] = {
         {"% sym unweighted\n% 2 3 3\n1 2 1 99\n2 3 1 99\n", NUMBERED_PATH, {0}},
+        {"% sym positive\n1 2 5\n2 3\n3 2 2\n", "1 2 3 | 1-2:5 2-3:3", {0}},
+        {"# Directed graph: x\n1 2\n2 3\n", "1 2 3 | 1>2 2>3", {0}},
+        {"# Directed graph: x\n1 2\n2 1\n", "1 2 | 1-2", {0}},
+        {"# Directed graph: x\n1 2\n2 3\n",
+         NUMBERED_PATH,
+         {.direction = SIMGRAPH_DIRECTION_UNDIRECTED}},
+        {"# From   To\tRelationship\n1\t2\t-1\n2\t3\t1\n", NUMBERED_PATH, {0}},
         {"% asym posweighted\n1 2 .5\n", "1 2 | 1>2:0.5", {0}},
         {"% asym posweighted\n1 2 1\n2 1 2\n",
          "1 2 | 1-2:3",
@@ -261,7 +289,7 @@ static void types_lists_and_names(void **state)
         {"userId,movieId\n1,2\n2,3\n", "x:1 x:2 x:3 | 1-2 2-3", {.source_type = "x"}},
         {"userId,movieId\n1,8\n2,8\n", "1 8 2 | 1-8 8-2", {0}},
         {"source,target,source_type,target_type\n1,1,p,m\n1,1,m,g\n", "p:1 m:1 g:1 | 1-1 1-1", {0}},
-        {"film,genres\nf,x|y\ng,\nh, y \n", "f x y g h | f-x f-y y-h", {.split = "|"}},
+        {"film_id,genres\nf,x|y\ng,\nh, y \n", "f x y g h | f-x f-y y-h", {.split = "|"}},
         {"Name,Genes\nd,\"x, y\"\n", "d x y | d-x d-y", {.split = ","}},
         {"id,title\n1,Up\n", "1=Up |", {.source_column = "id", .names = "title"}},
         {"movieId,title,genres\n1,Up,x\n",
@@ -270,6 +298,50 @@ static void types_lists_and_names(void **state)
           .target_column = "genres",
           .source_type = "m",
           .target_type = "g"}},
+    };
+    check_cases(cases, COUNT(cases));
+}
+
+static void adjacency_lists(void **state)
+{
+    (void)state;
+    static const file_case cases[] = {
+        {"#made by a program\n# today\na b c\nb c\nd\n",
+         "a b c d | a-b a-c b-c",
+         {.format = "adjlist"}},
+        {"1: 2 3\r\n4:\r\n", "1 2 3 4 | 1-2 1-3", {.format = "adjlist"}},
+        {"a,\"b, x\",c,\nc,,d\n", "a b, x c d | a-b, x a-c c-d", {.format = "adjlist"}},
+        {"Name,Friend 1,Friend 2\na,b,c\n",
+         "a b c | a-b a-c",
+         {.format = "adjlist", .header = SIMGRAPH_HEADER_PRESENT}},
+        {"0 0 1\n1 1\n",
+         "u:0 i:0 i:1 u:1 | 0-0 0-1 1-1",
+         {.format = "adjlist", .source_type = "u", .target_type = "i"}},
+        {"a b\n", "!--weight does not apply", {.format = "adjlist", .weight = "3"}},
+    };
+    check_cases(cases, COUNT(cases));
+}
+
+static void repeats_and_least_weights(void **state)
+{
+    (void)state;
+    static const double zero = 0;
+    static const double two = 2;
+    static const file_case cases[] = {
+        {"a b\nb a\na b\nb c\n", "a b c | a-b:3 b-c:1", {.count_repeats = true}},
+        {"a b\nb a\nb c\nc c\nc c\n", "a b c | a-b:2", {.count_repeats = true, .min_weight = &two}},
+        {"a b\nb a\nb c\n",
+         "a b c | a-b",
+         {.count_repeats = true, .min_weight = &two, .unweighted = true}},
+        {"from,to,weight\na,b,2\nb,c,-1\n", "a b c | a-b:2", {.min_weight = &zero}},
+        {"a b 5\nb c 1\n", "a b c | a-b", {.weight = "3", .min_weight = &two, .unweighted = true}},
+        {"a,b,8,1600000000\nb,a,3,1600000001\nb,c,-2,1600000002\n",
+         "a b c | a-b",
+         {.min_weight = &zero}},
+        {"a b 1\nb c -2\n", PATH, {.unweighted = true}},
+        {"*Vertices 2\n*Edges\n1 2 1\n", "1 2 |", {.min_weight = &two}},
+        {"a b\nb c\n", "!--min-weight needs weights", {.min_weight = &two}},
+        {"from,to,km,fare\na,b,1,2\n", "!--min-weight needs weights", {.min_weight = &two}},
     };
     check_cases(cases, COUNT(cases));
 }
@@ -299,15 +371,10 @@ static void the_origin_tells_what_was_assumed(void **state)
         {"from,to\na,b\n\nSource: HR, 2024\n", "footer 'Source: HR, 2024' skipped"},
         {"from,to\na,b\n\nMade by Ann, 2024\n", "last row 'Made by Ann' read as an edge"},
         {"from,to\n(city),(city)\na,b\n", "header, units skipped"},
-        {"from,to,year,Gewicht\na,b,1999,2\n", "column 'Gewicht' unused (see --weight)"},
-        {"1\t1\t5\t881250949\n1\t2\t3\t881250950\n", "say --types user,item"},
-        {"1::1193::5::978300760\n", "column 5 unused (see --weight), ends read as one kind"},
-        {"Name,Friends\nAnn,\"Bob, Cy\"\nBob,Cy\n",
-         "'Bob, Cy' read as one node (if a list, say --split ',')"},
-        {"movieId,title,genres\n1,Up,x\n", "for edges say --columns A,B"},
+        {"from,to,year,Gewicht\na,b,1999,2\n", "numbers in column 'Gewicht' unused)"},
+        {"movieId,title,genres\n1,Up,x\n",
+         "nodes from column 'movieId', names from column 'title')"},
         {"1,2\n2,NA\n", "'NA' read as a node"},
-        {"from,to\na b,c\nc,a\u00a0b\n", "'a b' is a second node with a no-break space"},
-        {"from,to\na,b\nb\u00a0,c\n", "'b' is a second node"},
         {"from,to\na,b\nfrom,to\n", "header repeated in 1 of the rows"},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
@@ -331,6 +398,8 @@ int main(void)
                                        cmocka_unit_test(weights_and_costs),
                                        cmocka_unit_test(exports_of_other_programs),
                                        cmocka_unit_test(types_lists_and_names),
+                                       cmocka_unit_test(adjacency_lists),
+                                       cmocka_unit_test(repeats_and_least_weights),
                                        cmocka_unit_test(utf_16_is_read_on_request),
                                        cmocka_unit_test(the_origin_tells_what_was_assumed)};
     return cmocka_run_group_tests(tests, open_context, close_context);

@@ -13,10 +13,12 @@ static const char *describe_list(const simgraph_list *list)
 {
     static char text[256];
     const simgraph_node *targets = simgraph_list_targets(list);
+    const double *weights = simgraph_list_weights(list);
     FILE *out = fmemopen(text, sizeof text, "w");
     for (uint64_t i = 0; i < simgraph_list_count(list); i++) {
         (void)fprintf(out, "%u", simgraph_list_sources(list)[i]);
         if (targets) (void)fprintf(out, "-%u", targets[i]);
+        if (weights) (void)fprintf(out, ":%g", weights[i]);
         (void)fputc(' ', out);
     }
     (void)fprintf(out, "(%u)", (unsigned)simgraph_list_skipped(list));
@@ -58,6 +60,12 @@ static void nodes(void **state)
         {"\"\",\"x\"\n\"1\",\"ann\"\n\"2\",\"Smith, Ann\"\n", "0 3 (0)", {0}},
         {"age,who\n30,bob\n", "1 (0)", {.source_column = "who"}},
         {"", "(0)", {0}},
+        {"name,Weight\nann,2\nzed,3\nbob,0.5\n",
+         "0:2 1:0.5 (1)",
+         {.with_weights = true, .skip_unknown = true}},
+        {"ann\t4\nbob\t5\n", "0:4 1:5 (0)", {.with_weights = true}},
+        {"name,time\nann,4\n", "0 (0)", {.with_weights = true}},
+        {"name,weight\nann,-4\n", "0 (0)", {0}},
         {"zed\nann\nyan\n", "0 (2)", {.skip_unknown = true}},
         {"zed\nann\n", "!list.txt, line 1: unknown node 'zed'", {0}},
         {"zed\n\nann\n", "!line 1: unknown node 'zed'", {0}},
@@ -75,6 +83,13 @@ static void pairs(void **state)
         {"score;Target;Source\n1;Smith, Ann;Li Wei\n", "2-3 (0)", {0}},
         {"person1,person2,weight\nann,bob,-1\n", "0-1 (0)", {0}},
         {"ann\tbob|id\n", "0-1 0-5 (0)", {.split = "|"}},
+        {"ann bob id\nbob\nid ann zed\n",
+         "0-1 0-5 5-0 (1)",
+         {.format = "adjlist", .skip_unknown = true}},
+        {"from,to,age,score\nann,bob,3,-2\nbob,id,4,0\n",
+         "0-1:-2 1-5:0 (0)",
+         {.with_scores = true}},
+        {"from,to,rank\nann,bob,1\nann,id,2\n", "0-1:-1 0-5:-2 (0)", {.with_scores = true}},
         {"ann,zed\nann,bob\n", "0-1 (1)", {.skip_unknown = true}},
         {"ann,bob\nann,zed\n", "!line 2: unknown node 'zed'", {0}},
         {"ann,bob\nann\n", "!line 2: 'ann' has 1 cell", {0}},

@@ -42,7 +42,7 @@ static void bad_rows(void **state)
     check_cases(cases, COUNT(cases));
 }
 
-static void doubts_name_the_option(void **state)
+static void ambiguities_name_the_option(void **state)
 {
     (void)state;
     static const file_case cases[] = {
@@ -66,6 +66,8 @@ static void doubts_name_the_option(void **state)
         {"1\tpp\t2\n3\tpd\t4\n", "!--columns", {0}},
         {",a,1.5\n,b,2\n", "!--columns", {.weight = "3"}},
         {"from,to,weight,Weight\na,b,1,2\n", "!two columns are named weight", {0}},
+        {"1,2,8\n2,3,-2\n", "!line 2: '2,3,-2' is negative in column 3", {0}},
+        {"# From To Sign\n1 2 -1\n", "!--min-weight 0 leaves out such edges", {0}},
         {"% sym dynamic\n1 2 +1 9\n", "!--unweighted", {0}},
     };
     check_cases(cases, COUNT(cases));
@@ -79,26 +81,31 @@ static void unlikely_ends_are_not_taken(void **state)
          "!numbered columns",
          {0}},
         {"Name,Friend 1,Friend 2\nAnn,Bob,Cy\nBob,Ann,Cy\n", "!numbered columns", {0}},
-        {"id,Friend 1,Friend 2,Friend 3\n1,2,3,4\n2,1,3,4\n", "!numbered columns", {0}},
+        {"id,Friend 1,Friend 2,Friend 3\n1,2,13,14\n2,1,13,14\n", "!numbered columns", {0}},
         {"Author1,Author2,Author3\nAnn,Bob,Cy\nBob,Cy,Dee\n", "!numbered columns", {0}},
         {"Name,E1,E2,E3\nAnn,1,0,1\nBob,0,1,1\n", "!a grid", {0}},
         {",E1,E2,E3\nAnn,1,0,1\nBob,0,1,1\n", "!a grid", {0}},
         {"Ann,1,0,1\nBob,0,1,1\n", "!a grid", {0}},
         {"User,Alien,Up,Heat\nAnn,5,3,1\nBob,4,,2.5\n", "!a grid", {0}},
         {"user_id,Alien,Up,Heat\n1,5,3,1\n2,4,2,5\n", "!a grid", {0}},
-        {"Name,Chess,Golf,Yoga\nAnn,x,,x\nBob,x,X,\n", "!with --columns A,B", {0}},
+        {"Name,Chess,Golf,Yoga\nAnn,x,,x\nBob,x,X,\n", "!a grid", {0}},
         {"order_id,customer_id,product_id\n7,10,500\n8,10,501\n", "!number the rows", {0}},
         {"1700000037 12 40\n1700000074 41 34\n", "!date or number the rows; say --columns", {0}},
         {"Zeit;Anrufer;Ziel\n10:01;a;b\n10:02;c;d\n9:05;e;f\n", "!date or number the rows", {0}},
         {"1.5.2024,Ann,Bob\n2.5.2024,Cy,Dee\n", "!date or number the rows", {0}},
+        {"0 51 52\n0 52 53\n20 53 51\n40 51 54\n", "!say --columns 2,3", {0}},
+        {"0071\t_is\t0072\n0073\t_is\t0074\n0075\t_has\t0076\n", "!say --columns 1,3", {0}},
+        {"K,4,a,1,b\nK,4,b,2,c\nL,5,c,3,d\nL,5,d,4,e\nL,5,e,5,a\n", "!say --columns 3,5", {0}},
+        {"7::Up (2031)::x\n8::It (2032)::x\n9::Go (2030)::y\n", "!match one to one", {0}},
+        {"0.5 1 2\n0.25 7 8\n", "!holds fractions", {0}},
         {"Employee,Start date,Project\nAnn,2024-01-01,x\n", "!seems to hold times", {0}},
-        {"user_id,user_name,friend_id,friend_name\n1,Ann,2,Bob\n", "!names for the first", {0}},
+        {"user_id,user_name,item_id,item_name\n1,Ann,2,Bob\n", "!names for the first", {0}},
         {"movieId,title,genres\n1,Up,x\n", "!--columns", {.source_type = "m", .target_type = "g"}},
         {"Liga,Heim,Gast\nA,Ulm,Kiel\nA,Kiel,Jena\n",
-         "!more like the third",
+         "!say --columns 2,3",
          {.header = SIMGRAPH_HEADER_PRESENT}},
-        {"Drug,Target,Source\naspirin,COX1,DrugBank\n", "!'source' may say where", {0}},
-        {"Drug,Source,Target\naspirin,DrugBank,COX1\n", "!'source' may say where", {0}},
+        {"Drug,Target,Source\naspirin,COX1,DrugBank\n", "!other columns come before", {0}},
+        {"Drug,Source,Target\naspirin,DrugBank,COX1\n", "!other columns come before", {0}},
     };
     check_cases(cases, COUNT(cases));
 }
@@ -109,7 +116,13 @@ static void other_kinds_of_file(void **state)
     static const file_case cases[] = {
         {",a,b,c\na,0,1,0\nb,1,0,1\nc,0,1,0\n", "!adjacency matrix", {0}},
         {"0 1 0\n1 0 1\n0 1 0\n", "!adjacency matrix", {0}},
-        {"1::Heat (1995)::Action|Crime\n", "!replace each '::' with a tab", {0}},
+        {"1 0 0 1\n0 1 1 0\n1 1 0 0\n", "!incidence", {0}},
+        {",0,1,2\n0,0,2.5,0\n1,2.5,0,1\n2,0,1,0\n", "!adjacency matrix", {0}},
+        {"DL\nN=2\nDATA:\n0 1\n1 0\n", "!a UCINET DL file", {0}},
+        {"c two towns\np sp 2 1\na 1 2 30\n", "!a DIMACS file", {0}},
+        {"# x\ny 2\nz 1\n# y\nz 3\n", "!an LGL file", {0}},
+        {"0 7 8\n1 7 9 6\n2 8 9\n", "!say --input-format adjlist", {0}},
+        {"0 7\n1 7 9\n2 8\n", "!say --input-format adjlist", {0}},
         {"PK\3\4", "!save the sheet as CSV", {0}},
         {"BZh91AY&SY a", "!bzcat", {0}},
         {"\3757zXZ", "!xzcat", {0}},
@@ -210,7 +223,7 @@ static void limits(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(bad_rows),
-                                       cmocka_unit_test(doubts_name_the_option),
+                                       cmocka_unit_test(ambiguities_name_the_option),
                                        cmocka_unit_test(unlikely_ends_are_not_taken),
                                        cmocka_unit_test(other_kinds_of_file),
                                        cmocka_unit_test(wrong_options),

@@ -21,6 +21,8 @@ typedef enum sg_stop {
     SG_STOP_EMPTY,
     SG_STOP_NUMBER, /* no number, or not with the decimal mark known so far */
     SG_STOP_AMOUNT,
+    SG_STOP_SIGN, /* a negative number in the layout's column of signs */
+    SG_STOP_TIME, /* no time, or not of the form known so far */
     SG_STOP_DIRECTION,
     SG_STOP_TYPE, /* a type not seen so far */
     SG_STOP_TEXT  /* a label that ends the short cut for integers */
@@ -46,8 +48,8 @@ typedef struct sg_chunk {
     uint32_t count;
     simgraph_node *ids; /* the sources, and from `capacity` on, the targets */
     uint8_t *kinds;
-    double *amounts[2]; /* weights and costs, or NULL */
-    bool has_amounts[2];
+    double *amounts[3]; /* weights, costs and times, or NULL */
+    bool has_amounts[3];
     sg_span *names; /* or NULL */
     uint32_t miss_count;
     sg_label_key *misses;
@@ -57,17 +59,18 @@ typedef struct sg_chunk {
     uint64_t lines;      /* before that row */
     uint64_t repeated_headers;
     sg_stop stop;
-    sg_role role; /* with the cell, what the stop is about */
+    sg_column_role role; /* with the cell, what the stop is about */
     sg_span cell;
     uint32_t cell_count;
 } sg_chunk;
 
 /* Points a chunk, which starts from {0}, at some lines, and makes room for what they can hold. */
-simgraph_status sg_chunk_prepare(simgraph_context *ctx, sg_chunk *chunk, const sg_layout *layout,
-                                 const sg_known_nodes *known, sg_span text, bool is_one_row);
+simgraph_status sg_chunk_prepare(simgraph_context *ctx, sg_chunk *chunk,
+                                 const sg_table_layout *layout, const sg_known_nodes *known,
+                                 sg_span text, bool is_one_row);
 
 /* Any thread. */
-void sg_chunk_parse(const simgraph_context *ctx, sg_chunk *chunk, const sg_layout *layout,
+void sg_chunk_parse(const simgraph_context *ctx, sg_chunk *chunk, const sg_table_layout *layout,
                     const sg_known_nodes *known);
 
 /* The line, counted from 1 within the chunk, of a label that it has found. */
@@ -75,6 +78,6 @@ uint64_t sg_chunk_line(const sg_chunk *chunk, const char *label);
 
 /* The failure for the row at which a chunk stopped. */
 simgraph_status sg_chunk_fail(simgraph_context *ctx, const sg_chunk *chunk,
-                              const sg_layout *layout);
+                              const sg_table_layout *layout);
 
 #endif

@@ -1,50 +1,66 @@
 /* Gives columns their roles: by the options, else by their names, else by their places. */
-#include "base/text.h"
-#include "read/table/ends.h"
+#include "read/table/layout.h"
+#include "read/table/names.h"
 #include "read/table/numbers.h"
-#include "read/table/words.h"
+#include "read/table/profile.h"
 
-simgraph_status sg_fail_column(simgraph_context *ctx, const sg_table_view *view,
-                               const char *problem)
+simgraph_status sg_fail_listing_columns(simgraph_context *ctx, const sg_table_view *view)
 {
-    char names[400] = "";
-    for (uint32_t column = 0; column < SG_MIN(view->width, 100); column++) {
-        char name[84];
-        sg_format(ctx, name, sizeof name, "%.*s", SG_SHOWN(sg_column_name(view->heading, column)));
-        if (*name) sg_append_name(ctx, names, sizeof names, name);
+    const sg_sample *sample = view->sample;
+    const sg_sample_row *row = view->heading->names;
+    if (row)
+        sg_append_message(ctx, "; the columns are ");
+    else
+        sg_append_message(ctx, "; the table has no header, and %u columns numbered from 1",
+                          view->width);
+    if (!row && view->heading->body < sample->count) {
+        row = sample->rows + view->heading->body;
+        sg_append_message(ctx, ", which start with ");
     }
-    if (view->heading->names)
-        return sg_fail(ctx, SIMGRAPH_ERROR_INPUT, "%s; the columns are %s", problem, names);
-    return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
-                   "%s; the table has no header, and %u columns numbered from 1", problem,
-                   view->width);
+    for (uint32_t column = 0; row && column < SG_MIN(row->count, SG_SEEN_COLUMNS); column++)
+        sg_append_message(ctx, "%s%.*s", column ? ", " : "", SG_SHOWN(row->cells[column]));
+    return SIMGRAPH_ERROR_INPUT;
 }
 
-static simgraph_status take_option(simgraph_context *ctx, const sg_table_view *view, sg_role role,
-                                   const char *option, const char *value)
+static simgraph_status take_option(simgraph_context *ctx, const sg_table_view *view,
+                                   sg_column_role role, const char *setting, const char *value)
 {
     if (!value) return SIMGRAPH_OK;
     const sg_heading *heading = view->heading;
     uint32_t number = sg_column_number(value);
     uint32_t named = heading->names ? sg_find_name(heading->names, value) : SG_NO_COLUMN;
-    uint32_t *column = &view->layout->columns[role];
-    if (number && number <= SG_MAX_COLUMNS && (number <= view->width || !view->sample->count))
-        *column = number - 1;
-    else if (named != SG_NO_COLUMN)
-        *column = named + heading->shift;
-    if (*column != SG_NO_COLUMN || (!view->sample->count && !heading->names)) return SIMGRAPH_OK;
-    char problem[160];
-    sg_format(ctx, problem, sizeof problem, "%s: there is no column '%.80s'", option, value);
-    return sg_fail_column(ctx, view, problem);
+    if (number && number <= SG_MAX_COLUMNS && (number <= view->width || !view->sample->count)) {
+        view->layout->columns[role] = number - 1;
+    } else if (named != SG_NO_COLUMN) {
+        view->layout->columns[role] = named + heading->shift;
+    } else if (view->sample->count || heading->names) {
+        sg_set_message(ctx, "%s: there is no column '%.80s'", setting, value);
+        return sg_fail_listing_columns(ctx, view);
+    }
+    return SIMGRAPH_OK;
 }
 
-/* The first free column with one of these names. */
-static uint32_t find_free(const sg_table_view *view, const char *words)
+uint32_t sg_find_free(const sg_table_view *view, const char *words)
 {
-    for (uint32_t column = 0; column < view->width; column++)
+    for (uint32_t column = 0; view->heading->names && column < view->width; column++)
         if (sg_name_is(sg_column_name(view->heading, column), words) &&
             !sg_is_taken(view->layout, column))
             return column;
+    return SG_NO_COLUMN;
+}
+
+uint32_t sg_find_amounts(const sg_table_view *view, uint32_t column)
+{
+    const uint32_t *roles = view->layout->columns;
+    for (column = SG_MAX(column, SG_MIN(roles[SG_SOURCE], roles[SG_TARGET]));
+         column < SG_MIN(view->width, SG_SEEN_COLUMNS); column++) {
+        sg_span name = sg_column_name(view->heading, column);
+        if (sg_is_taken(view->layout, column) || sg_name_is_id(name) ||
+            sg_name_is(name, SG_TIME_NAMES))
+            continue;
+        sg_profile cells = sg_profile_column(view->sample, view->heading->body, column);
+        if (cells.numbers && !cells.times) return column;
+    }
     return SG_NO_COLUMN;
 }
 
@@ -77,7 +93,7 @@ static bool has_attribute(const sg_table_view *view, const char *key)
 static simgraph_status take_amounts(simgraph_context *ctx, const sg_table_view *view)
 {
     const simgraph_read_options *options = view->request->options;
-    sg_layout *layout = view->layout;
+    sg_table_layout *layout = view->layout;
     if (!has_attribute(view, NULL)) {
         simgraph_status status =
             take_option(ctx, view, SG_WEIGHT, SG_SETTING("weight"), options->weight);
@@ -105,23 +121,21 @@ static void take_type_columns(const sg_table_view *view)
     uint32_t found[2] = {SG_NO_COLUMN, SG_NO_COLUMN};
     for (uint32_t end = 0; end < view->request->ends; end++) {
         sg_span name = sg_column_name(view->heading, columns[end]);
-        if (sg_name_is_end(name, 0)) found[end] = find_free(view, "sourcetype");
-        if (sg_name_is_end(name, 1)) found[end] = find_free(view, "targettype");
+        if (sg_pair_names(name, sg_span_of("target")))
+            found[end] = sg_find_free(view, "sourcetype");
+        if (sg_pair_names(sg_span_of("source"), name))
+            found[end] = sg_find_free(view, "targettype");
         if (found[end] == SG_NO_COLUMN) return;
     }
     columns[SG_SOURCE_TYPE] = found[0];
     columns[SG_TARGET_TYPE] = found[1];
 }
 
-/* The columns that count by their names alone. */
-static simgraph_status take_conventional(simgraph_context *ctx, const sg_table_view *view)
+static simgraph_status take_names(simgraph_context *ctx, const sg_table_view *view)
 {
     const simgraph_read_options *options = view->request->options;
-    sg_layout *layout = view->layout;
+    sg_table_layout *layout = view->layout;
     uint32_t *columns = layout->columns;
-    uint32_t type = find_free(view, "type");
-    if (type != SG_NO_COLUMN && holds_directions(view, type)) columns[SG_DIRECTION] = type;
-
     uint32_t next = columns[SG_SOURCE] + 1;
     if (!options->names && options->source_type && next < columns[SG_TARGET] &&
         sg_name_is(sg_column_name(view->heading, next), "title name") &&
@@ -131,50 +145,87 @@ static simgraph_status take_conventional(simgraph_context *ctx, const sg_table_v
         columns[SG_TARGET] < columns[SG_SOURCE] && columns[SG_SOURCE] <= columns[SG_NAMES];
     layout->named_end =
         columns[SG_TARGET] <= columns[SG_NAMES] && !near_source && view->request->ends == 2;
-    if (options->names && layout->named_end && options->split)
-        return sg_fail(
-            ctx, SIMGRAPH_ERROR_ARGUMENT,
-            SG_SETTING("names") " cannot name the nodes that " SG_SETTING("split") " lists");
-
-    if (sg_has_column(layout, SG_WEIGHT) || options->unweighted ||
-        !sg_has_column(layout, SG_TARGET))
-        return SIMGRAPH_OK;
-    uint32_t cost = columns[SG_COST];
-    columns[SG_COST] = SG_NO_COLUMN; /* one column may be both */
-    columns[SG_WEIGHT] = find_free(view, "weight");
-    bool twice = sg_has_column(layout, SG_WEIGHT) && find_free(view, "weight") != SG_NO_COLUMN;
-    columns[SG_COST] = cost;
-    return twice
-        ? sg_fail_column(ctx, view,
-                         "two columns are named weight; give " SG_SETTING("weight") " a number")
-                         : SIMGRAPH_OK;
+    if (!options->names || !layout->named_end || !options->split) return SIMGRAPH_OK;
+    return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT,
+                   SG_SETTING("names") " cannot name the nodes that " SG_SETTING("split") " lists");
 }
 
-simgraph_status sg_find_columns(simgraph_context *ctx, const sg_table_request *request,
-                                const sg_sample *sample, const sg_heading *heading,
-                                sg_layout *layout)
+/* The weights that no option names: the column "weight", or else, for a caller who needs weights,
+ * the one column of numbers. */
+static simgraph_status take_weights(simgraph_context *ctx, const sg_table_view *view)
 {
-    const simgraph_read_options *options = request->options;
-    sg_table_view view = {request, sample, heading, request->ends, layout};
-    if (heading->names) view.width = heading->names->count + heading->shift;
-    for (uint32_t i = heading->body; !heading->names && i < sample->count; i++)
-        if (!sample->rows[i].marked || sample->rows[i].count == sample->width)
-            view.width = SG_MAX(view.width, sample->rows[i].count);
-    for (int role = 0; role < SG_ROLES; role++)
-        layout->columns[role] = SG_NO_COLUMN;
+    const simgraph_read_options *options = view->request->options;
+    sg_table_layout *layout = view->layout;
+    uint32_t *columns = layout->columns;
+    if (sg_has_column(layout, SG_WEIGHT) || options->unweighted) return SIMGRAPH_OK;
+    if (options->with_scores) {
+        columns[SG_WEIGHT] = sg_find_free(view, "score prediction rating");
+        if (sg_has_column(layout, SG_WEIGHT)) return SIMGRAPH_OK;
+        columns[SG_WEIGHT] = sg_find_free(view, "rank");
+        layout->has_ranks = sg_has_column(layout, SG_WEIGHT);
+        if (layout->has_ranks) return SIMGRAPH_OK;
+    }
+    uint32_t cost = columns[SG_COST];
+    columns[SG_COST] = SG_NO_COLUMN; /* one column may be both */
+    columns[SG_WEIGHT] = sg_find_free(view, "weight");
+    bool twice = sg_has_column(layout, SG_WEIGHT) && sg_find_free(view, "weight") != SG_NO_COLUMN;
+    columns[SG_COST] = cost;
+    if (twice) {
+        sg_set_message(ctx, "two columns are named weight; give " SG_SETTING("weight") " a number");
+        return sg_fail_listing_columns(ctx, view);
+    }
+    if (sg_has_column(layout, SG_WEIGHT) || layout->is_konect) return SIMGRAPH_OK;
 
+    /* A negative third cell may say that the ends are foes, unless its name says otherwise. */
+    sg_span third = sg_column_name(view->heading, 2);
+    if (!view->request->graph && !sg_is_taken(layout, 2) &&
+        (!third.length || sg_name_is(third, "sign rating")))
+        layout->signs = 2;
+    if (!view->request->graph && (!options->min_weight || options->count_repeats))
+        return SIMGRAPH_OK;
+    uint32_t amounts = sg_find_amounts(view, 0);
+    if (amounts == SG_NO_COLUMN || sg_find_amounts(view, amounts + 1) != SG_NO_COLUMN)
+        return SIMGRAPH_OK;
+    columns[SG_WEIGHT] = amounts;
+    layout->weights_only_choose = true;
+    layout->signs = SG_NO_COLUMN;
+    return SIMGRAPH_OK;
+}
+
+simgraph_status sg_find_columns(simgraph_context *ctx, const sg_table_view *view)
+{
+    const sg_table_request *request = view->request;
+    const simgraph_read_options *options = request->options;
+    sg_table_layout *layout = view->layout;
+    uint32_t *columns = layout->columns;
+    if (layout->lists_neighbors) {
+        columns[SG_SOURCE] = 0;
+        columns[SG_TARGET] = 1;
+        return SIMGRAPH_OK;
+    }
+    const bool is_list = request->graph != NULL;
     simgraph_status status =
-        take_option(ctx, &view, SG_SOURCE, SG_SETTING("columns"), options->source_column);
+        take_option(ctx, view, SG_SOURCE, SG_SETTING("columns"), options->source_column);
     if (!status && request->ends == 2)
-        status = take_option(ctx, &view, SG_TARGET, SG_SETTING("columns"), options->target_column);
-    if (!status && !request->graph) status = take_amounts(ctx, &view);
-    if (!status && !request->graph)
-        status = take_option(ctx, &view, SG_NAMES, SG_SETTING("names"), options->names);
-    if (!status && !sg_has_column(layout, SG_SOURCE)) status = sg_choose_ends(ctx, &view);
+        status = take_option(ctx, view, SG_TARGET, SG_SETTING("columns"), options->target_column);
+    if (!status && (!is_list || options->with_weights)) status = take_amounts(ctx, view);
+    if (!status && !is_list)
+        status = take_option(ctx, view, SG_NAMES, SG_SETTING("names"), options->names);
+    if (!status && !is_list)
+        status = take_option(ctx, view, SG_TIME, SG_SETTING("time"), options->time);
+    if (!status && !sg_has_column(layout, SG_SOURCE)) status = sg_choose_ends(ctx, view);
     if (status) return status;
-    if (layout->columns[SG_SOURCE] == layout->columns[SG_TARGET])
+    if (columns[SG_SOURCE] == columns[SG_TARGET])
         return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT,
                        SG_SETTING("columns") " names the same column twice");
-    take_type_columns(&view);
-    return request->graph ? SIMGRAPH_OK : take_conventional(ctx, &view);
+    take_type_columns(view);
+    if (is_list) return options->with_weights ? take_weights(ctx, view) : SIMGRAPH_OK;
+
+    status = take_names(ctx, view);
+    if (status || !sg_has_column(layout, SG_TARGET)) return status;
+    uint32_t type = sg_find_free(view, "type");
+    if (type != SG_NO_COLUMN && holds_directions(view, type)) columns[SG_DIRECTION] = type;
+    if (!sg_has_column(layout, SG_TIME)) columns[SG_TIME] = sg_find_free(view, "time timestamp");
+    if (options->no_time) columns[SG_TIME] = SG_NO_COLUMN;
+    return take_weights(ctx, view);
 }

@@ -1,6 +1,6 @@
 #include "read/table/footer.h"
 
-#include "read/table/words.h"
+#include "read/table/names.h"
 
 #define SIGNS ",;|\t"
 

@@ -1,4 +1,5 @@
-#include "read/table/foreign.h"
+/* Recognises files that are no table, so that the message says what they are. */
+#include "read/table/sample.h"
 
 typedef struct signature {
     const char *start;
@@ -19,6 +20,11 @@ static const signature TEXTUAL[] = {{"<!doctype", "a web page"},
                                     {"<html", "a web page"},
                                     {"<?xml", "XML other than GraphML and GEXF"},
                                     {"nodedef>", "a GDF file"},
+                                    {"dl\n", "a UCINET DL file"},
+                                    {"dl\r", "a UCINET DL file"},
+                                    {"dl n=", "a UCINET DL file"},
+                                    {"dl n =", "a UCINET DL file"},
+                                    {"dl nr", "a UCINET DL file"},
                                     {"digraph ", "a DOT file"},
                                     {"strict digraph ", "a DOT file"},
                                     {"strict graph ", "a DOT file"},
@@ -55,27 +61,49 @@ static bool leaves_bracket_open(const sg_sample_row *row)
     return depth > 0;
 }
 
-/* Such as "1::Toy Story (1995)::Animation", whose words may hold single colons. */
-static bool has_words_between_colons(const sg_sample *sample)
+/* DIMACS files have comments that start with "c", and then a line such as "p sp 264346 733846". */
+static bool is_dimacs(const sg_sample *sample)
 {
-    sg_span row = sample->rows->text;
-    size_t digits = SG_MIN(strspn(row.text, "0123456789"), row.length);
-    return sample->dialect.separator != ':' && digits && row.length > digits + 2 &&
-           memcmp(row.text + digits, "::", 2) == 0 &&
-           memmem(row.text + digits + 2, row.length - digits - 2, "::", 2);
+    const sg_sample_row *row = sample->rows;
+    while (row + 1 < sample->rows + sample->count && row->text.text[0] == 'c' &&
+           row->text.text[1] <= ' ')
+        row++;
+    sg_span rest = row->text;
+    if (!sg_span_is(sg_span_word(&rest), "p")) return false;
+    sg_span problem = sg_span_word(&rest);
+    sg_span nodes = sg_span_word(&rest);
+    sg_span edges = sg_span_word(&rest);
+    return edges.length && !sg_is_digit(*problem.text) && sg_is_digit(*nodes.text) &&
+           sg_is_digit(*edges.text);
 }
 
-simgraph_status sg_check_is_table(simgraph_context *ctx, const sg_sample *sample)
+/* An LGL file has a line "# NODE" above each node's neighbours, so such lines name labels. */
+static bool is_lgl(const sg_input *input, const sg_sample *sample)
+{
+    if (sample->first_comment.length < 3 || sample->first_comment.text[0] != '#') return false;
+    if (strstr(input->name, ".lgl")) return true;
+    for (const sg_sample_row *row = sample->rows; row < sample->rows + sample->count; row++) {
+        if (row->filled > 2) return false;
+        const char *next = row->text.text + row->text.length;
+        if (next[0] != '#' || next[1] != ' ') continue;
+        sg_span node = {next + 2, strcspn(next + 2, "\r\n")};
+        for (uint32_t i = 0; i < sample->count; i++)
+            if (sg_span_equals(sample->rows[i].cells[0], node)) return true;
+    }
+    return false;
+}
+
+simgraph_status sg_check_is_table(simgraph_context *ctx, const sg_input *input,
+                                  const sg_sample *sample)
 {
     if (!sample->count) return SIMGRAPH_OK;
-    if (has_words_between_colons(sample))
-        return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
-                       "'::' seems to separate the cells, but a separator is one character; "
-                       "replace each '::' with a tab, or name another " SG_SETTING("separator"));
     const char *meaning = find_meaning(TEXTUAL, SG_LENGTH(TEXTUAL), sample->rows->text);
     if (!meaning && leaves_bracket_open(sample->rows)) meaning = "JSON or a list of tuples";
+    if (!meaning && is_dimacs(sample)) meaning = "a DIMACS file";
+    if (!meaning && is_lgl(input, sample)) meaning = "an LGL file";
     if (!meaning) return SIMGRAPH_OK;
     return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
-                   "this looks like %s; save the graph with one edge a row, or if it is such a "
+                   "this looks like %s, which cannot be read; save the graph with one edge a row, "
+                   "or if it is such a "
                    "table, name its " SG_SETTING("separator"), meaning);
 }

@@ -1,21 +1,24 @@
-/* The layout of a table: how it is cut, and what each column means. */
+/* The layout of a table: how it is cut, and what each column means. It is worked out from a sample
+ * in three steps: the heading (header.c), the ends (ends.c) and the other columns (columns.c). */
 #ifndef SG_READ_TABLE_LAYOUT_H
 #define SG_READ_TABLE_LAYOUT_H
 
-#include "read/table/header.h"
+#include "graph/time_text.h"
+#include "read/table/sample.h"
 
-/* What a column can be for. The first three pairs go by end: source, then target. */
-typedef enum sg_role {
+/* What a column can be for. The first two pairs go by end: source, then target. */
+typedef enum sg_column_role {
     SG_SOURCE,
     SG_TARGET,
     SG_SOURCE_TYPE,
     SG_TARGET_TYPE,
     SG_WEIGHT,
     SG_COST,
+    SG_TIME,
     SG_DIRECTION, /* Gephi's Type */
     SG_NAMES,
     SG_ROLES
-} sg_role;
+} sg_column_role;
 
 /* What to make of a line such as "#tag,#topic" that has the table's width. */
 typedef enum sg_marked_rows {
@@ -24,40 +27,91 @@ typedef enum sg_marked_rows {
     SG_MARKED_UNCLEAR
 } sg_marked_rows;
 
-typedef struct sg_layout {
+/* How far the sample settles what the first row is. The rest of the file is the test of a guess. */
+typedef enum sg_first_row {
+    SG_SURELY_DATA,
+    SG_PERHAPS_DATA, /* unless its labels never come again */
+    SG_DATA_OR_HEADER,
+    SG_PERHAPS_HEADER, /* unless its words turn out to be labels */
+    SG_SURELY_HEADER
+} sg_first_row;
+
+typedef struct sg_table_layout {
     sg_dialect dialect;
     sg_marked_rows marked_rows;
     uint32_t columns[SG_ROLES];   /* or SG_NO_COLUMN */
     const char *titles[SG_ROLES]; /* each column's name or number, for messages */
     const char *attributes[2]; /* the keys of weight and cost in a NetworkX dictionary, or NULL */
+    uint32_t signs;            /* an unused column in which a negative number asks, or none */
     uint32_t needed;           /* a row has at least this many cells, */
     uint32_t width;            /* and past this many it has only numbers, */
     uint32_t widest;           /* up to this many */
+    bool lists_neighbors;      /* every cell after the first is a target */
     bool amounts_are_optional; /* a row without a weight has weight 1 */
+    bool weights_only_choose;  /* nobody called them weights, but `min_weight` needs some */
+    bool times_are_optional;   /* nobody asked for them, so a cell that is no time ends their use */
+    bool has_scores;           /* in place of weights, so they may be negative or infinite */
+    bool has_ranks;            /* in place of scores */
     char decimal_mark;         /* 0 until a number shows it */
+    sg_time_form time_form;    /* SG_NOT_A_TIME until a cell shows it */
     const double *min_weight;
     sg_span split;
     int named_end;
 
     sg_edge_kind kind; /* of an edge whose row does not say */
+    bool is_konect;
     bool two_mode;
     bool has_header;
     sg_span header;         /* its line, which joined files repeat */
-    sg_first_row first_row; /* with the labels and line that a guess is about */
-    const char *first_labels[2];
+    sg_first_row first_row; /* with the cells at its ends, and its line */
+    sg_span first_labels[2];
     uint64_t first_line;
-    bool ends_differ; /* the ends are ids, and their names are of different things */
-    char notes[400];  /* how it is read, for people */
-} sg_layout;
+    char notes[400]; /* how it is read, for people */
+} sg_table_layout;
 
 /* Works out the layout, and takes all that comes before the data. Its strings are in `arena`. */
 simgraph_status sg_find_layout(simgraph_context *ctx, sg_arena *arena, sg_input *input,
-                               const sg_table_request *request, sg_layout *layout);
+                               const sg_table_request *request, sg_table_layout *layout);
 
-/* Sets the layout's `columns`, `attributes` and `named_end`. */
-simgraph_status sg_find_columns(simgraph_context *ctx, const sg_table_request *request,
-                                const sg_sample *sample, const sg_heading *heading,
-                                sg_layout *layout);
+typedef struct sg_heading {
+    const sg_sample_row *names; /* NULL if there is no header */
+    uint32_t shift;             /* 1 if the header leaves out a column of row names, as R's does */
+    uint32_t body;              /* the sample's first row of data */
+    sg_first_row first_row;
+    bool has_units; /* in a row between the header and the body */
+} sg_heading;
+
+simgraph_status sg_find_heading(simgraph_context *ctx, sg_input *input,
+                                const sg_table_request *request, const sg_sample *sample,
+                                sg_heading *heading);
+
+/* The failure for a row that may be a header or data. */
+simgraph_status sg_fail_first_row(simgraph_context *ctx, sg_span first, sg_span second);
+
+/* The table whose columns are being chosen. */
+typedef struct sg_table_view {
+    const sg_table_request *request;
+    const sg_sample *sample;
+    const sg_heading *heading;
+    uint32_t width; /* of the header, or else of the widest row */
+    bool ragged;    /* it has no header, and its rows differ in width */
+    sg_table_layout *layout;
+} sg_table_view;
+
+/* Gives the layout's columns their roles. */
+simgraph_status sg_find_columns(simgraph_context *ctx, const sg_table_view *view);
+
+/* Sets the layout's source and target, or for a table of nodes, its source and names. */
+simgraph_status sg_choose_ends(simgraph_context *ctx, const sg_table_view *view);
+
+/* The first column without a role that has one of these names, or SG_NO_COLUMN. */
+uint32_t sg_find_free(const sg_table_view *view, const char *words);
+
+/* The first column from `column` on that has no role and could hold weights, or SG_NO_COLUMN. */
+uint32_t sg_find_amounts(const sg_table_view *view, uint32_t column);
+
+/* Adds a list of the columns to the present message, and gives SIMGRAPH_ERROR_INPUT. */
+simgraph_status sg_fail_listing_columns(simgraph_context *ctx, const sg_table_view *view);
 
 /* A column's name in the header, or "". */
 static inline sg_span sg_column_name(const sg_heading *heading, uint32_t column)
@@ -66,12 +120,12 @@ static inline sg_span sg_column_name(const sg_heading *heading, uint32_t column)
     return sg_sample_cell(heading->names, column - heading->shift);
 }
 
-static inline bool sg_has_column(const sg_layout *layout, sg_role role)
+static inline bool sg_has_column(const sg_table_layout *layout, sg_column_role role)
 {
     return layout->columns[role] != SG_NO_COLUMN;
 }
 
-static inline bool sg_is_taken(const sg_layout *layout, uint32_t column)
+static inline bool sg_is_taken(const sg_table_layout *layout, uint32_t column)
 {
     for (int role = 0; role < SG_ROLES; role++)
         if (layout->columns[role] == column) return true;

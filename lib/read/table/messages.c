@@ -4,21 +4,20 @@
 #include "read/table/chunk.h"
 #include "read/table/numbers.h"
 
-static const char *role_name(sg_role role)
+static const char *role_name(sg_column_role role)
 {
-    static const char *const names[SG_ROLES] = {"source",        "target", "source's type",
-                                                "target's type", "weight", "cost",
-                                                "direction",     "name"};
+    static const char *const names[SG_ROLES] = {"source",        "target",    "source's type",
+                                                "target's type", "weight",    "cost",
+                                                "time",          "direction", "name"};
     return names[role];
 }
 
 static simgraph_status fail_cell(simgraph_context *ctx, const sg_chunk *chunk,
-                                 const sg_layout *layout)
+                                 const sg_table_layout *layout)
 {
     const char *role = role_name(chunk->role);
     const char *column = layout->titles[chunk->role];
-    const char *way_out =
-        chunk->role == SG_WEIGHT ? "; " SG_SETTING("unweighted") " ignores the weights" : "";
+    const char *way_out = chunk->role == SG_WEIGHT ? SG_WEIGHT_ADVICE : "";
     if (chunk->stop == SG_STOP_EMPTY && !*way_out) way_out = "; fill it in, or delete the row";
     if (chunk->stop == SG_STOP_EMPTY)
         return sg_fail(ctx, SIMGRAPH_ERROR_INPUT, "the %s, in column %s, is empty%s", role, column,
@@ -30,6 +29,7 @@ static simgraph_status fail_cell(simgraph_context *ctx, const sg_chunk *chunk,
     const char *fault = "not a number";
     if (chunk->stop == SG_STOP_AMOUNT) {
         fault = chunk->cell.text[0] == '-' ? "negative" : "not finite";
+        if (chunk->role == SG_WEIGHT && chunk->cell.text[0] == '-') way_out = SG_NEGATIVE_ADVICE;
     } else if (sg_cell_decimal_mark(ctx, chunk->cell)) {
         fault = layout->decimal_mark == ',' ? "not a number with a decimal comma"
                                             : "not a number with a decimal point";
@@ -40,12 +40,16 @@ static simgraph_status fail_cell(simgraph_context *ctx, const sg_chunk *chunk,
                    SG_SHOWN(chunk->cell), column, fault, way_out);
 }
 
-simgraph_status sg_chunk_fail(simgraph_context *ctx, const sg_chunk *chunk, const sg_layout *layout)
+simgraph_status sg_chunk_fail(simgraph_context *ctx, const sg_chunk *chunk,
+                              const sg_table_layout *layout)
 {
     const char *start = chunk->reached;
     sg_span row = {start, (size_t)(sg_line_end(start, chunk->cutter.end) - start)};
     row.length = sg_text_length((sg_span){start, SG_MIN(row.length, 80)});
     uint32_t cells = chunk->cell_count;
+    const char *lists = layout->header.length
+                            ? ""
+                            : "if each row lists a node and its neighbours, say " SG_SETTING("input-format adjlist") "; otherwise ";
     switch (chunk->stop) {
     case SG_STOP_UNCLOSED:
     case SG_STOP_STRAY_QUOTE:
@@ -56,18 +60,21 @@ simgraph_status sg_chunk_fail(simgraph_context *ctx, const sg_chunk *chunk, cons
     case SG_STOP_MARKED:
         return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
                        "cannot tell whether '%.*s' is a comment or data; say " SG_SETTING("comments #%%") " or " SG_SETTING("comments none"), SG_SHOWN(row));
+    case SG_STOP_SIGN:
+        return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
+                       "'%.*s' is negative in column 3, so its ends may be foes rather than "
+                       "linked" SG_NEGATIVE_ADVICE ", and " SG_SETTING("unweighted") " reads every row as a link", SG_SHOWN(row));
     case SG_STOP_SHORT:
         return sg_fail(
             ctx, SIMGRAPH_ERROR_INPUT,
-            "'%.*s' has %u cell%s, but %u are needed; complete the row, or see " SG_SETTING("separator") ", or " SG_SETTING("skip") " for a title", SG_SHOWN(row), cells,
-                                                cells == 1 ? "" : "s", layout->needed);
+            "'%.*s' has %u cell%s, but %u are needed; %scomplete the row, or see " SG_SETTING("separator") ", or " SG_SETTING("skip") " for a title", SG_SHOWN(row), cells,
+                                                cells == 1 ? "" : "s", layout->needed, lists);
     case SG_STOP_LONG:
         return sg_fail(
             ctx, SIMGRAPH_ERROR_INPUT,
-            "'%.*s' has %u cells, but %s %u; put quotes around a cell that holds the "
-            "separator, or see " SG_SETTING("separator") "%s", SG_SHOWN(row), cells,
-                layout->header.length ? "the header has" : "other rows have", layout->width,
-                layout->header.length ? "" : ", " SG_SETTING("columns") " and " SG_SETTING("skip"));
+            "'%.*s' has %u cells, but %s %u; %sput quotes around a cell that holds the separator",
+            SG_SHOWN(row), cells, layout->header.length ? "the header has" : "other rows have",
+            layout->width, lists);
     default:
         return fail_cell(ctx, chunk, layout);
     }

@@ -80,8 +80,18 @@ static sg_span undouble_quotes(const sg_cutter *cutter, sg_span cell)
     return (sg_span){copy, length};
 }
 
+/* CSV output guards a label that a spreadsheet would run, such as "@ann", with an apostrophe. */
+static bool guards_formula(sg_span cell)
+{
+    if (!cell.length || cell.text[0] != '\'') return false;
+    size_t start = strspn(cell.text, "'");
+    start += strspn(cell.text + start, " \n");
+    return start < cell.length && cell.text[start] && strchr("-+=@\t\r", cell.text[start]);
+}
+
 /* Returns where the cell stops, or NULL with the row's fault set. */
-static const char *cut_quoted(const sg_cutter *cutter, const char *text, sg_span *cell, sg_row *row)
+static const char *cut_quoted(const sg_cutter *cutter, const char *text, sg_span *cell,
+                              sg_table_row *row)
 {
     bool doubled = false;
     const char *close = text + 1;
@@ -104,6 +114,8 @@ static const char *cut_quoted(const sg_cutter *cutter, const char *text, sg_span
     }
     row->lines += (uint32_t)sg_count_lines(text, close);
     *cell = (sg_span){text + 1, (size_t)(close - text - 1)};
+    bool is_csv = cutter->separator == ',' || cutter->separator == SG_NO_SEPARATOR;
+    if (is_csv && guards_formula(*cell)) *cell = sg_span_after(*cell, 1);
     if (doubled && cutter->spare) *cell = undouble_quotes(cutter, *cell);
     return stop;
 }
@@ -116,11 +128,11 @@ static const char *cut_tail(const sg_cutter *cutter, const char *text, sg_span *
     return stop;
 }
 
-sg_row sg_cut_any_row(const sg_cutter *cutter, const char *text)
+sg_table_row sg_cut_any_row(const sg_cutter *cutter, const char *text)
 {
     const bool blanks = cutter->separator == SG_BLANKS;
     const char *start = text;
-    sg_row row = {.lines = 1};
+    sg_table_row row = {.lines = 1};
     for (size_t step = cutter->long_separator ? strlen(cutter->long_separator) : 1;; text += step) {
         text = skip_padding(text, cutter->separator);
         if (blanks && ends_cell(cutter, text)) break;
@@ -132,7 +144,7 @@ sg_row sg_cut_any_row(const sg_cutter *cutter, const char *text)
         else
             text = cut_plain(cutter, text, &cell);
         if (!text)
-            return (sg_row){sg_next_line(start, cutter->end), .lines = 1, .fault = row.fault};
+            return (sg_table_row){sg_next_line(start, cutter->end), .lines = 1, .fault = row.fault};
         if (row.count < cutter->capacity) cutter->cells[row.count] = cell;
         row.count++;
         if (cell.length) row.filled = row.count;
@@ -150,7 +162,7 @@ simgraph_status sg_fill_row(simgraph_context *ctx, sg_input *input, const sg_dia
         sg_cutter cutter = {text, text + sg_whole_lines(input, 0, SG_MAX_LINE + 2),
                             .separator = dialect->separator,
                             .long_separator = dialect->long_separator};
-        sg_row row = {.next = sg_next_line(text, cutter.end)};
+        sg_table_row row = {.next = sg_next_line(text, cutter.end)};
         if (cutter.end > text && sg_remark_at(dialect, text) != SG_COMMENT)
             row = sg_cut_any_row(&cutter, text);
         *length = (size_t)(row.next - text);

@@ -49,13 +49,13 @@ typedef struct sg_cutter {
     const char *long_separator;
 } sg_cutter;
 
-typedef struct sg_row {
+typedef struct sg_table_row {
     const char *next; /* where the next row starts */
     uint32_t count;   /* of cells */
     uint32_t filled;  /* the cells up to the last that is not empty */
     uint32_t lines;
     sg_row_fault fault;
-} sg_row;
+} sg_table_row;
 
 sg_remark sg_judge_remark(const sg_dialect *dialect, const char *line);
 
@@ -92,7 +92,7 @@ simgraph_status sg_fill_row(simgraph_context *ctx, sg_input *input, const sg_dia
                             size_t *length);
 
 /* Cuts a row of any form. */
-sg_row sg_cut_any_row(const sg_cutter *cutter, const char *text);
+sg_table_row sg_cut_any_row(const sg_cutter *cutter, const char *text);
 
 /* The first byte that is the separator or below 14, as tabs, line ends and the padding are. It
  * tests eight at a time, so that a short cell costs no mispredicted branch. */
@@ -109,7 +109,7 @@ static inline const char *sg_next_stop(const char *text, char separator)
 }
 
 /* The same, but quicker for the usual row, with no quotes, padding or empty cells. */
-SG_INLINE sg_row sg_cut_row(const sg_cutter *cutter, const char *text)
+SG_INLINE sg_table_row sg_cut_row(const sg_cutter *cutter, const char *text)
 {
     const char separator = cutter->separator;
     const char *cell = text;
@@ -119,7 +119,7 @@ SG_INLINE sg_row sg_cut_row(const sg_cutter *cutter, const char *text)
         if (count < cutter->capacity) cutter->cells[count] = (sg_span){cell, (size_t)(stop - cell)};
         count++;
         if (sg_is_line_end(*stop))
-            return (sg_row){stop + sg_line_end_length(stop), count, count, 1, SG_ROW_WHOLE};
+            return (sg_table_row){stop + sg_line_end_length(stop), count, count, 1, SG_ROW_WHOLE};
         if (*stop != separator && (*stop != '\t' || separator != SG_BLANKS)) break;
         cell = stop + 1;
     }

@@ -3,9 +3,7 @@
 #include "base/text.h"
 #include "graph/find.h"
 #include "read/table/footer.h"
-#include "read/table/foreign.h"
-#include "read/table/numbers.h"
-#include "read/table/words.h"
+#include "read/table/names.h"
 
 bool sg_request_knows(simgraph_context *ctx, const sg_table_request *request, sg_span label)
 {
@@ -15,38 +13,25 @@ bool sg_request_knows(simgraph_context *ctx, const sg_table_request *request, sg
                               node != SIMGRAPH_NO_NODE);
 }
 
-bool sg_cell_is_gap(sg_span cell)
+uint32_t sg_column_number(const char *option)
 {
-    return !cell.length || sg_span_is(cell, "-") || sg_span_is(cell, "?") ||
-           sg_name_is(cell, "na nan null none inf");
+    uint32_t number = 0;
+    for (; sg_is_digit(*option); option++)
+        number = SG_MIN(10 * number + (uint32_t)(*option - '0'), SG_MAX_COLUMNS + 1);
+    return *option ? 0 : number;
 }
 
-bool sg_column_is_numeric(const sg_sample *sample, uint32_t first, uint32_t column)
+uint32_t sg_find_name(const sg_sample_row *row, const char *name)
 {
-    bool any = false;
-    for (uint32_t i = first; i < sample->count; i++) {
-        const sg_sample_row *row = sample->rows + i;
-        sg_span cell = sg_sample_cell(row, column);
-        if (row->marked) continue;
-        if (sg_cell_is_number(sample->ctx, cell))
-            any = true;
-        else if (!sg_cell_is_gap(cell) &&
-                 !(first && sg_span_equals(row->text, sample->rows[first - 1].text)))
-            return false;
+    for (uint32_t i = 0; i < row->count; i++)
+        if (sg_span_equals(row->cells[i], sg_span_of(name))) return i;
+    for (uint32_t i = 0; i < row->count; i++) {
+        sg_span cell = sg_span_trim(row->cells[i]);
+        if (sg_span_is(cell, name) ||
+            (i == 0 && row->marked && sg_span_is(sg_span_after(cell, 1), name)))
+            return i;
     }
-    return any;
-}
-
-bool sg_rows_are_numbered(const sg_sample *sample, uint32_t first)
-{
-    double previous = 0;
-    for (uint32_t i = first; i < sample->count; i++) {
-        double number;
-        if (!sg_cell_number(sample->ctx, sample->rows[i].cells[0], 0, &number)) return false;
-        if (number != previous + 1 && (i > first || number != 0)) return false;
-        previous = number;
-    }
-    return first < sample->count;
+    return SG_NO_COLUMN;
 }
 
 uint32_t sg_usual_count(const uint32_t *counts, uint32_t length, uint32_t least, uint32_t *times)
@@ -91,6 +76,10 @@ static simgraph_status take_preamble(simgraph_context *ctx, sg_arena *arena, sg_
         if (!comment && !hint && !sg_is_line_end(text[strspn(text, " \t")])) return SIMGRAPH_OK;
         sg_span line;
         status = sg_input_line(ctx, input, &line);
+        if (!status && comment) {
+            sg_span words = sg_span_after(line, SG_MIN(strspn(line.text, "#% \t"), line.length));
+            sample->says_directed |= sg_name_is(sg_span_word(&words), "directed");
+        }
         if (!status && comment && !sample->first_comment.text)
             status = keep_line(ctx, arena, line, &sample->first_comment);
         if (!status && comment) status = keep_line(ctx, arena, line, &sample->last_comment.text);
@@ -105,7 +94,7 @@ static simgraph_status keep_cells(simgraph_context *ctx, sg_arena *arena, sg_cut
     cutter.capacity = SG_MIN(count, SG_MAX_COLUMNS);
     cutter.cells = SG_NEW(ctx, arena, sg_span, cutter.capacity);
     if (!cutter.cells) return arena->status;
-    sg_row row = sg_cut_any_row(&cutter, text);
+    sg_table_row row = sg_cut_any_row(&cutter, text);
     kept->cells = cutter.cells;
     kept->count = cutter.capacity;
     kept->filled = SG_MIN(row.filled, cutter.capacity);
@@ -117,10 +106,14 @@ static simgraph_status cut_last_comment(simgraph_context *ctx, sg_arena *arena, 
     sg_span line = sample->last_comment.text;
     if (!line.text) return SIMGRAPH_OK;
     const char *text = line.text + strspn(line.text, " \t#%");
-    sg_cutter cutter = {line.text, line.text + line.length, .separator = sample->dialect.separator};
+    sg_cutter cutter = {line.text, line.text + line.length, .separator = sample->dialect.separator,
+                        .long_separator = sample->dialect.long_separator};
     /* In "#<tab>source<tab>target", the mark is the name of a column of row numbers. */
     if (line.text[1] == '\t' && sg_cut_any_row(&cutter, line.text).count == sample->width)
         text = line.text;
+    /* Names may be lined up with blanks above rows that have tabs. */
+    if (cutter.separator == '\t' && sg_cut_any_row(&cutter, text).count < sample->width)
+        cutter.separator = SG_BLANKS;
     return keep_cells(ctx, arena, cutter, text, sg_cut_any_row(&cutter, text).count,
                       &sample->last_comment);
 }
@@ -145,7 +138,7 @@ static simgraph_status cut_rows(simgraph_context *ctx, sg_arena *arena, sg_span 
     while (!arena->status && text < cutter.end && sample->count < SG_SAMPLE_ROWS) {
         text = sg_skip_byte_order_mark(text);
         sg_remark remark = sg_remark_at(&sample->dialect, text);
-        sg_row row = {.next = sg_next_line(text, cutter.end), .lines = 1};
+        sg_table_row row = {.next = sg_next_line(text, cutter.end), .lines = 1};
         if (remark != SG_COMMENT) row = sg_cut_any_row(&cutter, text);
         if (row.fault && !remark) break;
         if (sample->count == 1 && !after_gap && is_rule(text, row.next)) {
@@ -202,10 +195,10 @@ simgraph_status sg_sample_table(simgraph_context *ctx, sg_arena *arena, sg_input
     sg_span lines = {input->data, SG_MAX(first_row, sg_whole_lines(input, 0, SG_SAMPLE_BYTES))};
     size_t footer = sg_find_footer(input, &sample->dialect).length;
     lines.length = SG_MIN(lines.length, input->available - footer);
-    if (!sample->dialect.separator)
-        sample->dialect.separator = sg_find_separator(ctx, request, sample->dialect, lines);
+    if (!sample->dialect.separator) sg_find_separator(ctx, request, lines, &sample->dialect);
     status = cut_rows(ctx, arena, lines, input->line + 1, sample);
-    if (!status && !options->separator && !request->graph) status = sg_check_is_table(ctx, sample);
+    if (!status && !options->separator && !request->graph)
+        status = sg_check_is_table(ctx, input, sample);
     if (status) return status;
     sample->width = usual_width(sample, request->ends);
     return cut_last_comment(ctx, arena, sample);

@@ -5,13 +5,21 @@
 #include "read/format.h"
 #include "read/table/rows.h"
 
-enum { SG_SAMPLE_BYTES = 1 << 18, SG_SAMPLE_ROWS = 200, SG_MAX_COLUMNS = 1 << 14 };
+enum {
+    SG_SAMPLE_BYTES = 1 << 18,
+    SG_SAMPLE_ROWS = 200,
+    SG_SEEN_COLUMNS = 32,    /* those whose cells and names are compared */
+    SG_MAX_COLUMNS = 1 << 14 /* those that can be named or chosen */
+};
+
+#define SG_NO_COLUMN UINT32_MAX
 
 /* What a table is read for. */
 typedef struct sg_table_request {
     const simgraph_read_options *options;
     const simgraph_graph *graph; /* that a list refers to; NULL for an edge table */
     uint32_t ends;               /* the labels in a row: 1 or 2 */
+    bool lists_neighbors;        /* it is an adjacency list */
 } sg_table_request;
 
 typedef struct sg_sample_row {
@@ -30,6 +38,7 @@ typedef struct sg_sample {
     sg_dialect dialect;
     sg_span first_comment;      /* copies of the comments above the rows, or empty */
     sg_sample_row last_comment; /* without its mark */
+    bool says_directed;         /* one of them starts with that word, as SNAP's do */
     sg_sample_row *rows;        /* in the input's window; without blank rows and comments */
     uint32_t count;
     uint32_t width; /* the usual count of cells */
@@ -40,8 +49,8 @@ simgraph_status sg_sample_table(simgraph_context *ctx, sg_arena *arena, sg_input
                                 const sg_table_request *request, sg_sample *sample);
 
 /* Chooses the separator that best explains whole lines of text. */
-char sg_find_separator(simgraph_context *ctx, const sg_table_request *request, sg_dialect dialect,
-                       sg_span text);
+void sg_find_separator(simgraph_context *ctx, const sg_table_request *request, sg_span text,
+                       sg_dialect *dialect);
 
 /* The commonest of the counts that are at least `least`, the later one in a tie, or 0. */
 uint32_t sg_usual_count(const uint32_t *counts, uint32_t length, uint32_t least, uint32_t *times);
@@ -54,13 +63,17 @@ static inline sg_span sg_sample_cell(const sg_sample_row *row, uint32_t column)
     return column < row->count ? row->cells[column] : (sg_span){"", 0};
 }
 
-/* Whether the rows from `first` on have numbers in this column, and else only gaps. */
-bool sg_column_is_numeric(const sg_sample *sample, uint32_t first, uint32_t column);
+/* The first cell of a row with this name, or SG_NO_COLUMN. */
+uint32_t sg_find_name(const sg_sample_row *row, const char *name);
 
-/* Whether their first column counts up by one from 0 or 1, as row numbers do. */
-bool sg_rows_are_numbered(const sg_sample *sample, uint32_t first);
+/* The number that an option gives instead of a column's name, or 0. */
+uint32_t sg_column_number(const char *option);
 
-/* Whether a cell stands for a missing value, as "" and "NA" do. */
-bool sg_cell_is_gap(sg_span cell);
+/* Fails for archives, workbooks and other binary files, by the start of the input's window. */
+simgraph_status sg_check_is_text(simgraph_context *ctx, const sg_input *input);
+
+/* Fails for JSON, HTML, DOT and the like, which would cut into cells that are not their labels. */
+simgraph_status sg_check_is_table(simgraph_context *ctx, const sg_input *input,
+                                  const sg_sample *sample);
 
 #endif

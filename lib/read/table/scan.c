@@ -11,7 +11,7 @@ enum { CHUNK_BYTES = 1 << 16, CHUNKS_PER_WORKER = 8, MOST_CHUNKS = 128 };
 
 typedef struct scan_round {
     simgraph_context *ctx;
-    sg_scan *scan;
+    sg_table_scan *scan;
     sg_chunk *chunks;
     uint32_t count;
     bool is_one_row; /* the first row is too long for a chunk, and has one to itself */
@@ -22,7 +22,7 @@ typedef struct scan_round {
 
 static void take_next(scan_round *job)
 {
-    sg_scan *scan = job->scan;
+    sg_table_scan *scan = job->scan;
     sg_chunk *chunk = job->chunks + job->taken++;
     job->status = scan->take(job->ctx, scan, chunk);
     if (job->status) return;
@@ -45,7 +45,7 @@ static void parse_chunks(void *data, uint32_t worker, uint64_t begin, uint64_t e
         take_next(job);
 }
 
-static void cut_off_footer(const simgraph_context *ctx, sg_scan *scan)
+static void cut_off_footer(const simgraph_context *ctx, sg_table_scan *scan)
 {
     sg_input *input = scan->input;
     scan->end_is_seen = true;
@@ -62,7 +62,7 @@ static void cut_off_footer(const simgraph_context *ctx, sg_scan *scan)
 static simgraph_status cut_chunks(simgraph_context *ctx, scan_round *job, uint32_t most)
 {
     sg_input *input = job->scan->input;
-    const sg_layout *layout = &job->scan->layout;
+    const sg_table_layout *layout = &job->scan->layout;
     simgraph_status status =
         sg_input_fill(ctx, input, (size_t)most * CHUNK_BYTES + SG_FOOTER_BYTES + 1);
     if (input->ended && !job->scan->end_is_seen) cut_off_footer(ctx, job->scan);
@@ -87,16 +87,17 @@ static simgraph_status cut_chunks(simgraph_context *ctx, scan_round *job, uint32
 }
 
 /* The decimal mark of the first weight or cost in the window that shows one, or 0. */
-static char find_decimal_mark(const simgraph_context *ctx, const sg_scan *scan, sg_cutter cutter)
+static char find_decimal_mark(const simgraph_context *ctx, const sg_table_scan *scan,
+                              sg_cutter cutter)
 {
-    const sg_layout *layout = &scan->layout;
+    const sg_table_layout *layout = &scan->layout;
     cutter.start = scan->input->data;
     cutter.end = cutter.start + sg_whole_lines(scan->input, 0, SG_SAMPLE_BYTES);
     cutter.spare = NULL;
     for (const char *text = cutter.start; text < cutter.end;) {
-        sg_row row = {.next = sg_next_line(text, cutter.end)};
+        sg_table_row row = {.next = sg_next_line(text, cutter.end)};
         if (!sg_remark_at(&layout->dialect, text)) row = sg_cut_any_row(&cutter, text);
-        for (sg_role role = SG_WEIGHT; role <= SG_COST; role++) {
+        for (sg_column_role role = SG_WEIGHT; role <= SG_COST; role++) {
             if (layout->columns[role] >= row.count) continue;
             char mark = sg_cell_decimal_mark(ctx, cutter.cells[layout->columns[role]]);
             if (mark) return mark;
@@ -108,7 +109,7 @@ static char find_decimal_mark(const simgraph_context *ctx, const sg_scan *scan, 
 
 /* Settles the decimal mark at the first number that has a point or a comma. A point is the default,
  * except between semicolons, which are the sign of a country that writes 1.234 for 1234. */
-static simgraph_status settle_decimal_mark(simgraph_context *ctx, sg_scan *scan,
+static simgraph_status settle_decimal_mark(simgraph_context *ctx, sg_table_scan *scan,
                                            const sg_chunk *chunk)
 {
     char mark = sg_cell_decimal_mark(ctx, chunk->cell);
@@ -123,13 +124,32 @@ static simgraph_status settle_decimal_mark(simgraph_context *ctx, sg_scan *scan,
                                                                      SG_SHOWN(chunk->cell));
 }
 
+/* The first time shows whether the times are numbers or dates. */
+static simgraph_status settle_times(simgraph_context *ctx, sg_table_layout *layout, sg_span cell)
+{
+    double time;
+    sg_time_form form = sg_parse_time(ctx, cell, &time);
+    if (form && !layout->time_form)
+        layout->time_form = form;
+    else if (layout->times_are_optional)
+        layout->columns[SG_TIME] = SG_NO_COLUMN;
+    else if (!form)
+        return sg_fail_time(ctx, cell);
+    else
+        return sg_fail(ctx, SIMGRAPH_ERROR_INPUT, "the time '%.*s' is a %s, unlike those above it",
+                       SG_SHOWN(cell), form == SG_TIME_DATE ? "date" : "number");
+    return SIMGRAPH_OK;
+}
+
 /* Removes the cause of a chunk's stop, whose row is now the first in the window, or fails. */
 static simgraph_status settle_stop(simgraph_context *ctx, scan_round *job, const sg_chunk *chunk)
 {
-    sg_scan *scan = job->scan;
+    sg_table_scan *scan = job->scan;
     simgraph_status status = SIMGRAPH_OK;
     if (chunk->stop == SG_STOP_TEXT)
         scan->known.integer_bound = 0;
+    else if (chunk->stop == SG_STOP_TIME)
+        status = settle_times(ctx, &scan->layout, chunk->cell);
     else if (chunk->stop == SG_STOP_TYPE)
         status = scan->meet_type(ctx, scan, chunk->cell);
     else if (chunk->stop == SG_STOP_NUMBER && !scan->layout.decimal_mark &&
@@ -157,7 +177,7 @@ static simgraph_status take_chunks(simgraph_context *ctx, scan_round *job, bool 
     return SIMGRAPH_OK;
 }
 
-simgraph_status sg_scan_table(simgraph_context *ctx, sg_scan *scan)
+simgraph_status sg_scan_table(simgraph_context *ctx, sg_table_scan *scan)
 {
     uint32_t most = ctx->threads > 1 ? SG_MIN(ctx->threads * CHUNKS_PER_WORKER, MOST_CHUNKS) : 1;
     /* Chunks take a megabyte or two each, and leave most of a tight limit to the graph. */

@@ -40,7 +40,7 @@ static trial try_separator(simgraph_context *ctx, const sg_table_request *reques
                         .capacity = SEEN_CELLS};
     trial result = {.separator = dialect.separator};
     for (const char *text = lines.text; text < cutter.end && result.rows < SG_SAMPLE_ROWS;) {
-        sg_row row = {.next = sg_next_line(text, cutter.end)};
+        sg_table_row row = {.next = sg_next_line(text, cutter.end)};
         if (sg_remark_at(&dialect, text) == rows_to_try) row = sg_cut_any_row(&cutter, text);
         text = row.next;
         if (!row.filled && !row.fault) continue;
@@ -73,18 +73,9 @@ static bool blanks_win(trial blanks, trial sign)
            blanks.numeric_tails == blanks.rows;
 }
 
-/* Whether the first line is like MovieLens's "1::1193::5". Cut at each colon, it has every second
- * cell empty. */
-static bool has_numbers_between_colons(sg_span text)
+static char find_character(simgraph_context *ctx, const sg_table_request *request,
+                           sg_dialect dialect, sg_span text)
 {
-    size_t length = (size_t)(sg_line_end(text.text, text.text + text.length) - text.text);
-    return strspn(text.text, "0123456789.:") >= length && memmem(text.text, length, "::", 2);
-}
-
-char sg_find_separator(simgraph_context *ctx, const sg_table_request *request, sg_dialect dialect,
-                       sg_span text)
-{
-    if (request->ends == 2 && has_numbers_between_colons(text)) return ':';
     dialect.separator = SG_NO_SEPARATOR;
     sg_remark rows_to_try = SG_NO_REMARK;
     trial whole = try_separator(ctx, request, dialect, text, rows_to_try);
@@ -116,4 +107,28 @@ char sg_find_separator(simgraph_context *ctx, const sg_table_request *request, s
     bool has_columns = request->graph ? blanks.known > whole.known
                                       : blanks.even == blanks.rows && request->options->names;
     return has_columns ? SG_BLANKS : SG_NO_SEPARATOR;
+}
+
+/* MovieLens writes "1::1193::5" and "1::Toy Story (1995)::Comedy". A label such as "std::vector" or
+ * "2001::1" is told from those by what follows or by another separator. */
+static bool has_double_colons(sg_span text)
+{
+    sg_span line = {text.text,
+                    (size_t)(sg_line_end(text.text, text.text + text.length) - text.text)};
+    const char *first = memmem(line.text, line.length, "::", 2);
+    if (!first || strcspn(line.text, " \t,;|") < (size_t)(first - line.text)) return false;
+    sg_span rest = sg_span_after(line, (size_t)(first - line.text) + 2);
+    if (strcspn(rest.text, " \t,;|") >= rest.length) return true;
+    const char *second = memmem(rest.text, rest.length, "::", 2);
+    return line.text + strspn(line.text, "0123456789") == first && second &&
+           !sg_is_digit(second[-1]);
+}
+
+void sg_find_separator(simgraph_context *ctx, const sg_table_request *request, sg_span text,
+                       sg_dialect *dialect)
+{
+    bool may_be_label = request->graph && request->ends == 1;
+    if (!may_be_label && has_double_colons(text)) dialect->long_separator = "::";
+    dialect->separator =
+        (char)(dialect->long_separator ? ':' : find_character(ctx, request, *dialect, text));
 }

@@ -2,14 +2,13 @@
 #include "read/table/table.h"
 
 #include "graph/builder.h"
-#include "read/table/doubts.h"
 #include "read/table/integers.h"
 #include "read/table/scan.h"
 
 #include <inttypes.h>
 
 typedef struct edge_table {
-    sg_scan scan;
+    sg_table_scan scan;
     sg_reader *reader;
     uint32_t earlier_nodes; /* from other files */
     uint64_t rows_without_edges;
@@ -78,7 +77,7 @@ static simgraph_status expect_rows(simgraph_context *ctx, const edge_table *tabl
     return sg_relation_reserve(ctx, &builder->arena, builder->relations + relation - 1, rows);
 }
 
-static simgraph_status take_chunk(simgraph_context *ctx, sg_scan *scan, sg_chunk *chunk)
+static simgraph_status take_chunk(simgraph_context *ctx, sg_table_scan *scan, sg_chunk *chunk)
 {
     edge_table *table = (edge_table *)scan;
     simgraph_status status = scan->known.integer_bound ? add_numbered_nodes(ctx, table, chunk)
@@ -95,7 +94,12 @@ static simgraph_status take_chunk(simgraph_context *ctx, sg_scan *scan, sg_chunk
                               .sources = chunk->ids + first,
                               .targets = chunk->ids + chunk->capacity + first,
                               .weights = chunk->has_amounts[0] ? chunk->amounts[0] + first : NULL,
-                              .costs = chunk->has_amounts[1] ? chunk->amounts[1] + first : NULL};
+                              .costs = chunk->has_amounts[1] ? chunk->amounts[1] + first : NULL,
+                              .times =
+                                  chunk->has_amounts[2] && sg_has_column(&scan->layout, SG_TIME)
+                                      ? chunk->amounts[2] + first
+                                      : NULL,
+                              .dates = scan->layout.time_form == SG_TIME_DATE};
         if (kind == SG_NO_EDGE)
             table->rows_without_edges += run.count;
         else
@@ -104,15 +108,30 @@ static simgraph_status take_chunk(simgraph_context *ctx, sg_scan *scan, sg_chunk
     return status ? status : expect_rows(ctx, table, chunk);
 }
 
-static simgraph_status meet_type(simgraph_context *ctx, sg_scan *scan, sg_span name)
+static simgraph_status meet_type(simgraph_context *ctx, sg_table_scan *scan, sg_span name)
 {
     int type;
     return sg_reader_type(ctx, ((edge_table *)scan)->reader, name, &type);
 }
 
+/* Says where the times are from, or has the reader take back those of a column that has turned
+ * out to hold something else. */
+static void finish_times(const simgraph_context *ctx, sg_reader *reader,
+                         const sg_table_layout *layout)
+{
+    if (sg_has_column(layout, SG_TIME) && layout->time_form) {
+        sg_reader_note(ctx, reader, "times from column %s", layout->titles[SG_TIME]);
+        return;
+    }
+    if (layout->titles[SG_TIME])
+        sg_reader_note(ctx, reader, "column %s holds other things than times",
+                       layout->titles[SG_TIME]);
+    reader->options.no_time = true;
+}
+
 static void note_table(const simgraph_context *ctx, const edge_table *table)
 {
-    const sg_layout *layout = &table->scan.layout;
+    const sg_table_layout *layout = &table->scan.layout;
     if (layout->decimal_mark == ',') sg_reader_note(ctx, table->reader, "decimal commas");
     if (table->scan.repeated_headers)
         sg_reader_note(ctx, table->reader, "header repeated in %" PRIu64 " of the rows",
@@ -127,30 +146,35 @@ static void note_table(const simgraph_context *ctx, const edge_table *table)
 /* Keeps the array of numbered nodes in proportion to the input, as far as its size is known. */
 static uint32_t integer_bound(const simgraph_context *ctx, const edge_table *table)
 {
-    const sg_layout *layout = &table->scan.layout;
+    const sg_table_layout *layout = &table->scan.layout;
     const sg_input *input = table->scan.input;
-    if (table->earlier_nodes || layout->split.length || !sg_has_column(layout, SG_TARGET) ||
-        sg_has_column(layout, SG_SOURCE_TYPE) || sg_is_digit(layout->dialect.separator))
+    if (table->earlier_nodes || layout->split.length || layout->lists_neighbors ||
+        !sg_has_column(layout, SG_TARGET) || sg_has_column(layout, SG_SOURCE_TYPE) ||
+        sg_is_digit(layout->dialect.separator))
         return 0;
     uint64_t bound =
         input->ended ? input->available + 1024 : SG_MAX(input->stored_size / 4, 1 << 22);
     return (uint32_t)SG_MIN(SG_MIN(bound, sg_memory_available(ctx) / 64), UINT32_MAX);
 }
 
-static simgraph_status start_table(simgraph_context *ctx, edge_table *table)
+static simgraph_status start_table(simgraph_context *ctx, edge_table *table, bool lists_neighbors)
 {
     sg_reader *reader = table->reader;
-    const simgraph_read_options *options = &reader->options;
+    simgraph_read_options *options = &reader->options;
     if (options->type_attribute)
         return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT,
                        SG_SETTING("type-attribute") " does not apply to a table; use " SG_SETTING("types") ", or columns named "
                                     "source_type and target_type");
-    sg_table_request request = {options, NULL,
-                                options->source_column && !options->target_column ? 1 : 2};
-    sg_layout *layout = &table->scan.layout;
+    sg_table_request request = {
+        options, NULL, options->source_column && !options->target_column ? 1 : 2, lists_neighbors};
+    sg_table_layout *layout = &table->scan.layout;
     simgraph_status status = sg_find_layout(ctx, &reader->scratch, reader->input, &request, layout);
     if (status) return status;
     sg_reader_note(ctx, reader, "%s", layout->notes);
+    reader->weights_only_choose |= layout->weights_only_choose;
+    /* KONECT lists each edge once, so a pair that comes both ways is two edges. */
+    if (layout->is_konect && !options->mirrored) options->mirrored = SIMGRAPH_MIRRORED_SUM;
+    if (layout->kind == SG_EDGE_ENTRY && options->direction) layout->kind = SG_EDGE_ARC;
     if (layout->two_mode) status = sg_reader_two_mode(ctx, reader, "left", "right");
     if (!status && reader->types[0] == SG_ANY_TYPE && !sg_has_column(layout, SG_SOURCE_TYPE))
         status = sg_reader_type(ctx, reader, (sg_span){0}, &reader->types[0]);
@@ -163,17 +187,30 @@ static simgraph_status start_table(simgraph_context *ctx, edge_table *table)
     return status;
 }
 
-static simgraph_status parse_table(simgraph_context *ctx, sg_reader *reader)
+static simgraph_status parse(simgraph_context *ctx, sg_reader *reader, bool lists_neighbors)
 {
     edge_table table = {
         .scan = {.input = reader->input, .take = take_chunk, .meet_type = meet_type},
         .reader = reader,
         .earlier_nodes = reader->builder->nodes.count};
-    simgraph_status status = start_table(ctx, &table);
+    simgraph_status status = start_table(ctx, &table, lists_neighbors);
     if (!status) status = sg_scan_table(ctx, &table.scan);
     if (status) return status;
+    finish_times(ctx, reader, &table.scan.layout);
     note_table(ctx, &table);
-    return sg_check_doubts(ctx, reader, &table.scan, table.earlier_nodes);
+    return sg_check_ambiguities(ctx, reader, &table.scan, table.earlier_nodes);
+}
+
+static simgraph_status parse_table(simgraph_context *ctx, sg_reader *reader)
+{
+    return parse(ctx, reader, false);
+}
+
+static simgraph_status parse_adjacency_list(simgraph_context *ctx, sg_reader *reader)
+{
+    return parse(ctx, reader, true);
 }
 
 const sg_file_format sg_table_format = {.name = "table", .title = "table", .parse = parse_table};
+const sg_file_format sg_adjacency_list_format = {
+    .name = "adjlist", .title = "adjacency list", .parse = parse_adjacency_list};

@@ -6,4 +6,7 @@
 
 extern const sg_file_format sg_table_format;
 
+/* A table whose rows each hold a node and then its neighbours. */
+extern const sg_file_format sg_adjacency_list_format;
+
 #endif

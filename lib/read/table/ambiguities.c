@@ -1,0 +1,127 @@
+/* What only the whole of a table can show: whether its first row was taken rightly, and whether its
+ * labels mean what they seem to. */
+#include "graph/builder.h"
+#include "read/read.h"
+#include "read/table/numbers.h"
+#include "read/table/scan.h"
+
+#include <inttypes.h>
+
+typedef struct finished_table {
+    sg_reader *reader;
+    const sg_table_layout *layout;
+    uint32_t earlier_nodes;
+} finished_table;
+
+/* The one relation of a table without a column of directions, or NULL. */
+static const sg_relation *relation_of(const finished_table *table)
+{
+    uint32_t relation = table->reader->relations[table->layout->kind];
+    return relation ? table->reader->builder->relations + relation - 1 : NULL;
+}
+
+/* Whether an end of the first edge is a node in another row, or in another file. */
+static bool first_row_comes_again(const finished_table *table, const simgraph_node ends[2])
+{
+    const sg_relation *edges = relation_of(table);
+    if (!edges || SG_MIN(ends[0], ends[1]) < table->earlier_nodes) return true;
+    bool listed = table->layout->split.length > 0;
+    for (uint64_t i = 1; i < edges->count; i++) {
+        bool same_row = edges->sources[i] == ends[0] && (listed || edges->targets[i] == ends[1]);
+        if (same_row && listed) return true; /* a header would list no targets */
+        for (int end = 0; !same_row && end < 2; end++)
+            if (edges->sources[i] == ends[end] || edges->targets[i] == ends[end]) return true;
+    }
+    return false;
+}
+
+static simgraph_status check_first_row(simgraph_context *ctx, const finished_table *table)
+{
+    const sg_table_layout *layout = table->layout;
+    if (layout->first_row == SG_SURELY_DATA || layout->first_row == SG_SURELY_HEADER)
+        return SIMGRAPH_OK;
+    const sg_span *labels = layout->first_labels;
+    simgraph_node ends[2];
+    bool among_rows = false;
+    for (int end = 0; end < 2; end++) {
+        ends[end] = sg_dictionary_find(&table->reader->builder->nodes,
+                                       sg_stored_type(table->reader->types[end]), labels[end]);
+        among_rows |= ends[end] != SIMGRAPH_NO_NODE;
+    }
+    if (layout->first_row == SG_PERHAPS_HEADER
+            ? !among_rows
+            : layout->first_row == SG_PERHAPS_DATA && first_row_comes_again(table, ends))
+        return SIMGRAPH_OK;
+    table->reader->input->line = layout->first_line;
+    return sg_fail_first_row(ctx, labels[0], labels[1]);
+}
+
+/* Some programs write "NODES EDGES" above the edges. In a short table that may be chance. */
+static simgraph_status check_sizes_row(simgraph_context *ctx, const finished_table *table)
+{
+    enum { ENOUGH_EDGES = 10 };
+    const sg_table_layout *layout = table->layout;
+    sg_reader *reader = table->reader;
+    const sg_relation *edges = relation_of(table);
+    if (layout->has_header || layout->lists_neighbors || reader->options.header || !edges ||
+        edges->count <= ENOUGH_EDGES)
+        return SIMGRAPH_OK;
+    double sizes[2];
+    for (int end = 0; end < 2; end++)
+        if (!sg_cell_number(ctx, layout->first_labels[end], 0, sizes + end)) return SIMGRAPH_OK;
+    uint32_t nodes = reader->builder->nodes.count - table->earlier_nodes;
+    if (sizes[1] != (double)(edges->count - 1) || sizes[0] + 2 < nodes) return SIMGRAPH_OK;
+    reader->input->line = layout->first_line;
+    return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
+                   "%.0f and %.0f look like the counts of nodes and edges; say " SG_SETTING("skip %" PRIu64) ", or " SG_SETTING("no-header") " if they are an edge",
+                                                           sizes[0], sizes[1], layout->first_line);
+}
+
+/* "NA" may be Namibia, so it stays a label. */
+static void note_missing_values(const simgraph_context *ctx, sg_reader *reader)
+{
+    static const char *const words[] = {"NA",   "N/A",     "n/a",    "NaN",   "nan",
+                                        "NULL", "null",    "None",   "\\N",   "-",
+                                        "#N/A", "#DIV/0!", "#NAME?", "#REF!", "#VALUE!"};
+    for (size_t i = 0; i < SG_LENGTH(words); i++)
+        for (int end = 0; end < 2; end++)
+            if (sg_dictionary_find(&reader->builder->nodes, sg_stored_type(reader->types[end]),
+                                   sg_span_of(words[i])) != SIMGRAPH_NO_NODE) {
+                sg_reader_note(ctx, reader, "'%s' read as a node", words[i]);
+                return;
+            }
+}
+
+/* A last row that stands apart, and whose ends are nowhere else, may be a footer of any wording. */
+static void note_last_row(const simgraph_context *ctx, const finished_table *table)
+{
+    const sg_relation *edges = relation_of(table);
+    const sg_dictionary *nodes = &table->reader->builder->nodes;
+    if (!edges || edges->count < 2) return;
+    simgraph_node source = edges->sources[edges->count - 1];
+    for (uint64_t i = 0; i + 1 < edges->count; i++) /* ids follow first appearance */
+        if (SG_MAX(edges->sources[i], edges->targets[i]) >= source) return;
+    if (source >= table->earlier_nodes && edges->targets[edges->count - 1] > source)
+        sg_reader_note(ctx, table->reader,
+                       "last row '%.*s' read as an edge (delete it if a footer)",
+                       SG_SHOWN(sg_dictionary_label(nodes, source)));
+}
+
+simgraph_status sg_check_ambiguities(simgraph_context *ctx, sg_reader *reader,
+                                     const sg_table_scan *scan, uint32_t earlier_nodes)
+{
+    const sg_table_layout *layout = &scan->layout;
+    const finished_table table = {reader, layout, earlier_nodes};
+    reader->input->line = 0;
+    simgraph_status status = check_first_row(ctx, &table);
+    if (!status) status = check_sizes_row(ctx, &table);
+    /* A file that declares its kind of graph has settled the kinds of node. */
+    const sg_span no_names[2] = {{"", 0}, {"", 0}};
+    if (!status && relation_of(&table) && !layout->is_konect && layout->kind == SG_EDGE_PLAIN)
+        status = sg_check_ends(ctx, reader->builder,
+                               layout->has_header && !layout->lists_neighbors ? layout->first_labels
+                                                                              : no_names);
+    if (!scan->known.integer_bound) note_missing_values(ctx, reader);
+    if (scan->footer.stands_apart) note_last_row(ctx, &table);
+    return status;
+}

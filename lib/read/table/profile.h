@@ -1,0 +1,36 @@
+/* What one column of the sample holds: all that the rules on headers and ends know of its cells. */
+#ifndef SG_READ_TABLE_PROFILE_H
+#define SG_READ_TABLE_PROFILE_H
+
+#include "read/table/sample.h"
+
+enum { SG_PROFILE_SLOTS = 512 };
+
+typedef struct sg_profile {
+    uint32_t count;   /* of cells, without gaps such as "" and "NA" */
+    uint32_t variety; /* of different cells */
+    /* These say that it has cells, and that each of them is so. */
+    bool numbers, integers, dates, ticks;
+    bool times;  /* dates, or the seconds or milliseconds since 1970 of a day in 1995 to 2039 */
+    bool key;    /* no two rows have the same cell */
+    bool sorted; /* numbers that never fall */
+    double low, high;
+    unsigned marks;                    /* those of sg_cell_marks that every cell has */
+    uint64_t hashes[SG_PROFILE_SLOTS]; /* the set of cells, by open addressing */
+} sg_profile;
+
+/* Looks at the rows from `first` on, but not at copies of the row above them. */
+sg_profile sg_profile_column(const sg_sample *sample, uint32_t first, uint32_t column);
+
+bool sg_profile_has(const sg_profile *profile, sg_span cell);
+
+/* The count of different cells that two columns have in common. */
+uint32_t sg_profiles_share(const sg_profile *one, const sg_profile *other);
+
+/* A bit for each of these that a cell has: a digit, a capital, a blank, a sign in first place. */
+unsigned sg_cell_marks(sg_span cell);
+
+/* Whether a cell has something in it other than a number, a date or a gap. */
+bool sg_cell_is_word(const simgraph_context *ctx, sg_span cell);
+
+#endif
