@@ -1,4 +1,4 @@
-/* Masks of the numbers that are above a height, 64 at a time, for each instruction set. */
+/* Masks of the numbers that are above a limit, 64 at a time, for each instruction set. */
 #ifndef SG_BASE_MASKS_H
 #define SG_BASE_MASKS_H
 
@@ -14,50 +14,50 @@
 enum { SG_BLOCK = 64 };
 
 /* Numbers of 64 bits may be doubles that are not negative, whose bits are in the same order. */
-typedef uint64_t (*sg_wide_mask)(const void *numbers, int64_t height);
-typedef uint64_t (*sg_narrow_mask)(const int16_t *numbers, int16_t height);
+typedef uint64_t (*sg_wide_mask)(const void *numbers, int64_t limit);
+typedef uint64_t (*sg_narrow_mask)(const int16_t *numbers, int16_t limit);
 
-SG_INLINE uint64_t sg_wide_mask_portable(const void *numbers, int64_t height)
+SG_INLINE uint64_t sg_wide_mask_portable(const void *numbers, int64_t limit)
 {
     uint64_t mask = 0;
     for (size_t i = 0; i < SG_BLOCK; i++) {
         int64_t number;
         memcpy(&number, (const int64_t *)numbers + i, sizeof number);
-        mask |= (uint64_t)(number > height) << i;
+        mask |= (uint64_t)(number > limit) << i;
     }
     return mask;
 }
 
-SG_INLINE uint64_t sg_narrow_mask_portable(const int16_t *numbers, int16_t height)
+SG_INLINE uint64_t sg_narrow_mask_portable(const int16_t *numbers, int16_t limit)
 {
     int16_t largest = INT16_MIN;
     for (size_t i = 0; i < SG_BLOCK; i++)
         if (numbers[i] > largest) largest = numbers[i];
     uint64_t mask = 0;
-    for (size_t i = 0; largest > height && i < SG_BLOCK; i++)
-        mask |= (uint64_t)(numbers[i] > height) << i;
+    for (size_t i = 0; largest > limit && i < SG_BLOCK; i++)
+        mask |= (uint64_t)(numbers[i] > limit) << i;
     return mask;
 }
 
 #if SG_X86
 /* Packs the outcomes of 16 wide comparisons into 16 bits each, with the halves interleaved. */
-SG_AVX2 SG_INLINE __m256i sg_above_avx2(const __m256i *numbers, __m256i heights)
+SG_AVX2 SG_INLINE __m256i sg_above_avx2(const __m256i *numbers, __m256i limits)
 {
     __m256i above[4];
     for (size_t i = 0; i < 4; i++)
-        above[i] = _mm256_cmpgt_epi64(_mm256_loadu_si256(numbers + i), heights);
+        above[i] = _mm256_cmpgt_epi64(_mm256_loadu_si256(numbers + i), limits);
     return _mm256_packs_epi32(_mm256_packs_epi32(above[0], above[1]),
                               _mm256_packs_epi32(above[2], above[3]));
 }
 
-SG_AVX2 SG_INLINE uint64_t sg_wide_mask_avx2(const void *numbers, int64_t height)
+SG_AVX2 SG_INLINE uint64_t sg_wide_mask_avx2(const void *numbers, int64_t limit)
 {
-    const __m256i heights = _mm256_set1_epi64x(height);
+    const __m256i limits = _mm256_set1_epi64x(limit);
     uint64_t mask = 0;
     for (size_t half = 0; half < 2; half++) {
         const __m256i *start = (const __m256i *)numbers + 8 * half;
         __m256i bytes =
-            _mm256_packs_epi16(sg_above_avx2(start, heights), sg_above_avx2(start + 4, heights));
+            _mm256_packs_epi16(sg_above_avx2(start, limits), sg_above_avx2(start + 4, limits));
         __m128i even = _mm256_castsi256_si128(bytes);
         __m128i odd = _mm256_extracti128_si256(bytes, 1);
         bytes = _mm256_set_m128i(_mm_unpackhi_epi16(even, odd), _mm_unpacklo_epi16(even, odd));
@@ -66,37 +66,37 @@ SG_AVX2 SG_INLINE uint64_t sg_wide_mask_avx2(const void *numbers, int64_t height
     return mask;
 }
 
-SG_AVX2 SG_INLINE uint64_t sg_narrow_mask_avx2(const int16_t *numbers, int16_t height)
+SG_AVX2 SG_INLINE uint64_t sg_narrow_mask_avx2(const int16_t *numbers, int16_t limit)
 {
-    const __m256i heights = _mm256_set1_epi16(height);
+    const __m256i limits = _mm256_set1_epi16(limit);
     uint64_t mask = 0;
     for (size_t half = 0; half < 2; half++) {
         const __m256i *start = (const __m256i *)numbers + 2 * half;
         __m256i bytes =
-            _mm256_packs_epi16(_mm256_cmpgt_epi16(_mm256_loadu_si256(start), heights),
-                               _mm256_cmpgt_epi16(_mm256_loadu_si256(start + 1), heights));
+            _mm256_packs_epi16(_mm256_cmpgt_epi16(_mm256_loadu_si256(start), limits),
+                               _mm256_cmpgt_epi16(_mm256_loadu_si256(start + 1), limits));
         bytes = _mm256_permute4x64_epi64(bytes, _MM_SHUFFLE(3, 1, 2, 0));
         mask |= (uint64_t)(uint32_t)_mm256_movemask_epi8(bytes) << (32 * half);
     }
     return mask;
 }
 
-SG_AVX512 SG_INLINE uint64_t sg_wide_mask_avx512(const void *numbers, int64_t height)
+SG_AVX512 SG_INLINE uint64_t sg_wide_mask_avx512(const void *numbers, int64_t limit)
 {
-    const __m512i heights = _mm512_set1_epi64(height);
+    const __m512i limits = _mm512_set1_epi64(limit);
     uint64_t mask = 0;
     for (size_t i = 0; i < SG_BLOCK; i += 8)
         mask |= (uint64_t)_mm512_cmpgt_epi64_mask(_mm512_loadu_si512((const int64_t *)numbers + i),
-                                                  heights)
+                                                  limits)
                 << i;
     return mask;
 }
 
-SG_AVX512 SG_INLINE uint64_t sg_narrow_mask_avx512(const int16_t *numbers, int16_t height)
+SG_AVX512 SG_INLINE uint64_t sg_narrow_mask_avx512(const int16_t *numbers, int16_t limit)
 {
-    const __m512i heights = _mm512_set1_epi16(height);
-    return _mm512_cmpgt_epi16_mask(_mm512_loadu_si512(numbers), heights) |
-           (uint64_t)_mm512_cmpgt_epi16_mask(_mm512_loadu_si512(numbers + 32), heights) << 32;
+    const __m512i limits = _mm512_set1_epi16(limit);
+    return _mm512_cmpgt_epi16_mask(_mm512_loadu_si512(numbers), limits) |
+           (uint64_t)_mm512_cmpgt_epi16_mask(_mm512_loadu_si512(numbers + 32), limits) << 32;
 }
 #endif
 

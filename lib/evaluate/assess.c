@@ -3,7 +3,7 @@
 
 #include "base/progress.h"
 #include "base/text.h"
-#include "evaluate/panel.h"
+#include "evaluate/batch.h"
 #include "evaluate/pass.h"
 
 void sg_assess_tally(const sg_assessment *job, sg_metric_scope scope, const sg_tally *tally)
@@ -104,37 +104,37 @@ static simgraph_status run_passes(simgraph_context *ctx, const sg_assessment *jo
     return status;
 }
 
-/* The assessments of one call. Those that the panel admits wait there for their overall metrics. */
-typedef struct batch {
-    sg_panel panel;
-    const sg_assessment *seated[SG_PANEL_SEATS];
+/* The assessments of one call. Those that the batch admits wait there for their overall metrics. */
+typedef struct agenda {
+    sg_batch batch;
+    const sg_assessment *waiting[SG_SUM_LANES];
     uint32_t count;
     uint32_t done;
-} batch;
+} agenda;
 
-static simgraph_status run_panel(simgraph_context *ctx, batch *self)
+static simgraph_status run_batch(simgraph_context *ctx, agenda *self)
 {
-    double seats = self->panel.count;
-    sg_tally tallies[SG_PANEL_SEATS];
+    double lanes = self->batch.lanes.count;
+    sg_tally tallies[SG_SUM_LANES];
     sg_step step;
     simgraph_status status =
-        sg_step_begin(ctx, "evaluating", self->done / seats, self->count / seats, &step);
-    if (!status) status = sg_panel_tally(ctx, &self->panel, tallies);
+        sg_step_begin(ctx, "evaluating", self->done / lanes, self->count / lanes, &step);
+    if (!status) status = sg_batch_tally(ctx, &self->batch, tallies);
     sg_step_end(ctx, &step);
-    for (uint32_t seat = 0; seat < self->panel.count && !status; seat++)
-        sg_assess_tally(self->seated[seat], SG_METRIC_OVERALL, &tallies[seat]);
-    self->done += self->panel.count;
-    sg_panel_clear(&self->panel);
+    for (uint32_t lane = 0; lane < self->batch.lanes.count && !status; lane++)
+        sg_assess_tally(self->waiting[lane], SG_METRIC_OVERALL, &tallies[lane]);
+    self->done += self->batch.lanes.count;
+    sg_batch_clear(&self->batch);
     return status;
 }
 
-static simgraph_status serve(simgraph_context *ctx, sg_arena *arena, batch *self,
+static simgraph_status serve(simgraph_context *ctx, sg_arena *arena, agenda *self,
                              sg_assessment *job)
 {
     const sg_predictor *predictor = job->predictor;
     simgraph_model *model = NULL;
     sg_step step;
-    job->fold = self->panel.fold;
+    job->fold = self->batch.fold;
     simgraph_status status = sg_step_begin(ctx, "evaluating", self->done, self->count, &step);
     if (!status)
         status = predictor->train(ctx, predictor->data, job->fold, job->trained_for, &model);
@@ -144,13 +144,13 @@ static simgraph_status serve(simgraph_context *ctx, sg_arena *arena, batch *self
         status = arena->status;
     }
     bool overall = job->curves || sg_metrics_have(job->metrics, SG_METRIC_OVERALL);
-    bool seated = !status && overall && sg_panel_admits(&self->panel, model);
-    if (seated) {
-        self->seated[self->panel.count] = job;
-        status = sg_panel_seat(ctx, &self->panel, model);
+    bool batched = !status && overall && sg_batch_admits(&self->batch, model);
+    if (batched) {
+        self->waiting[self->batch.lanes.count] = job;
+        status = sg_batch_add(ctx, &self->batch, model);
     }
-    if (!status) status = run_passes(ctx, job, overall && !seated);
-    self->done += !seated;
+    if (!status) status = run_passes(ctx, job, overall && !batched);
+    self->done += !batched;
     sg_step_end(ctx, &step);
     simgraph_model_free(model);
     return status;
@@ -159,15 +159,16 @@ static simgraph_status serve(simgraph_context *ctx, sg_arena *arena, batch *self
 simgraph_status sg_assess(simgraph_context *ctx, sg_arena *arena, const sg_fold *fold,
                           uint32_t count, sg_assessment *jobs)
 {
-    batch self = {.panel.fold = fold, .count = count};
+    agenda self = {.batch.fold = fold, .count = count};
     sg_step whole; /* keeps the progress from falling back while assessments wait */
     simgraph_status status = sg_step_begin(ctx, "evaluating", 0, 1, &whole);
     for (uint32_t i = 0; i < count && !status; i++) {
         status = serve(ctx, arena, &self, &jobs[i]);
-        bool due = self.panel.count == SG_PANEL_SEATS || (self.panel.count && i + 1 == count);
-        if (!status && due) status = run_panel(ctx, &self);
+        bool due =
+            self.batch.lanes.count == SG_SUM_LANES || (self.batch.lanes.count && i + 1 == count);
+        if (!status && due) status = run_batch(ctx, &self);
     }
     sg_step_end(ctx, &whole);
-    sg_panel_clear(&self.panel);
+    sg_batch_clear(&self.batch);
     return status;
 }

@@ -38,10 +38,10 @@ simgraph_status sg_measure_find(simgraph_context *ctx, const char *name, size_t 
         if (strlen((*row)->about.name) == length && memcmp((*row)->about.name, name, length) == 0)
             return SIMGRAPH_OK;
 
-    sg_set_message(ctx, "unknown measure '%.*s'; ", (int)SG_MIN(length, 64), name);
+    sg_set_message(ctx, "unknown measure '%.*s'", (int)SG_MIN(length, 64), name);
     const char *nearest = nearest_measure(name, length);
-    if (nearest) sg_append_message(ctx, "did you mean '%s'? ", nearest);
-    sg_append_message(ctx, SG_SETTING("catalog") " lists them all");
+    if (nearest) sg_append_message(ctx, " (did you mean '%s'?)", nearest);
+    sg_append_message(ctx, "; " SG_SETTING("catalog") " lists them all");
     return SIMGRAPH_ERROR_ARGUMENT;
 }
 
@@ -59,11 +59,7 @@ simgraph_status simgraph_measure_find(simgraph_context *ctx, const char *name,
 const simgraph_parameter *simgraph_measure_parameter(const simgraph_measure *measure,
                                                      uint32_t index)
 {
-    if (!measure) return NULL;
-    const simgraph_parameter *const *parameter = ((const sg_measure *)measure)->parameters;
-    for (; *parameter && index > 0; index--)
-        parameter++;
-    return *parameter;
+    return measure ? sg_measure_parameter((const sg_measure *)measure, index) : NULL;
 }
 
 const sg_grid *sg_measure_grid(const sg_measure *measure, const char *parameter)

@@ -63,7 +63,7 @@ SG_INLINE void sort_few(entries few)
         move_entry(few, (uint64_t)places[i], (entries){keys, ids, scores, FEW}, i);
 }
 
-/* Keeps the entries that rank before a mark, and counts them. */
+/* Keeps the entries that rank before a given one, and counts them. */
 static uint64_t keep_before(entries all, int64_t key, int64_t id)
 {
     uint64_t kept = 0;
@@ -147,13 +147,13 @@ SG_INLINE void prune(sg_selection *self, bool sorted)
         settle(all, sorted ? 0 : self->depth - 1, self->depth);
     all.count = SG_MIN(all.count, self->depth);
 
-    /* Callers may add entries in bulk without asking the mark. */
+    /* Callers may add entries in bulk that do not beat the threshold. */
     if (all.count == self->depth && sg_ranks_before(all.keys[all.count - 1], all.ids[all.count - 1],
-                                                    self->mark_key, self->mark_id + 1)) {
-        self->mark_key = all.keys[all.count - 1];
-        self->mark_id = all.ids[all.count - 1];
-    } else if (self->mark_key) {
-        all.count = keep_before(all, self->mark_key, self->mark_id + 1);
+                                                    self->threshold_key, self->threshold_id + 1)) {
+        self->threshold_key = all.keys[all.count - 1];
+        self->threshold_id = all.ids[all.count - 1];
+    } else if (self->threshold_key) {
+        all.count = keep_before(all, self->threshold_key, self->threshold_id + 1);
     }
     self->count = all.count;
 }

@@ -1,7 +1,7 @@
 /* Keeps the best `depth` of a stream of scores: by key, then by lower id.
  *
  * Entries gather unsorted until the room is full. Then all but the best are dropped, and the last
- * of those sets the mark that later entries must beat. */
+ * of those becomes the threshold that later entries must beat. */
 #ifndef SG_MODEL_SELECTION_H
 #define SG_MODEL_SELECTION_H
 
@@ -18,8 +18,8 @@ typedef struct sg_selection {
     uint64_t count;
     uint64_t depth;
     uint64_t capacity;
-    int64_t mark_key;
-    int64_t mark_id;
+    int64_t threshold_key; /* of the k-th best entry at the last prune, or the floor, or 0 */
+    int64_t threshold_id;
     sg_order order;
     simgraph_instructions instructions;
 } sg_selection;
@@ -31,18 +31,25 @@ uint64_t sg_selection_capacity(uint64_t depth, uint64_t offers);
 void sg_selection_init(simgraph_context *ctx, sg_arena *arena, sg_order order, uint64_t depth,
                        uint64_t offers, sg_selection *selection);
 
-/* Drops all but the best `depth` entries, and raises the mark if there are that many. */
+/* Drops all but the best `depth` entries, and raises the threshold if there are that many. */
 void sg_selection_prune(sg_selection *selection);
 
 /* Prunes, and puts the entries in order. */
 void sg_selection_sort(sg_selection *selection);
 
+/* Prunes before a block of offers, if the higher threshold is likely to pay for it. */
+static inline void sg_selection_tighten(sg_selection *selection)
+{
+    uint64_t spare = selection->threshold_key ? selection->depth / 2 + 1 : 0;
+    if (selection->count >= selection->depth + spare) sg_selection_prune(selection);
+}
+
 /* Empties the selection, which will then want keys of at least `floor`. */
 static inline void sg_selection_reset(sg_selection *selection, uint64_t floor)
 {
     selection->count = 0;
-    selection->mark_key = (int64_t)floor;
-    selection->mark_id = INT64_MAX - 1;
+    selection->threshold_key = (int64_t)floor;
+    selection->threshold_id = INT64_MAX - 1;
 }
 
 /* Whether one entry ranks before another. It is one comparison, which vectorises. */
@@ -58,8 +65,8 @@ static inline int64_t sg_selection_key(const sg_selection *selection, double sco
 
 static inline bool sg_selection_wants(const sg_selection *selection, double score, int64_t id)
 {
-    return sg_ranks_before(sg_selection_key(selection, score), id, selection->mark_key,
-                           selection->mark_id);
+    return sg_ranks_before(sg_selection_key(selection, score), id, selection->threshold_key,
+                           selection->threshold_id);
 }
 
 /* Adds an entry that the selection wants. */
@@ -92,8 +99,8 @@ static inline void sg_selection_insert(sg_selection *selection, int64_t key, dou
     scores[place] = score;
     selection->count = last + 1;
     if (selection->count < selection->depth) return;
-    selection->mark_key = keys[last];
-    selection->mark_id = ids[last];
+    selection->threshold_key = keys[last];
+    selection->threshold_id = ids[last];
 }
 
 #endif

@@ -18,9 +18,10 @@ static void offer_row(void *data, uint32_t worker, uint64_t index, const sg_row 
     sg_selection *selection = &self->selections[worker];
     sg_offer_row(self->cursor->model, &self->cursor->plan.ranking.filter, row,
                  (int64_t)row->source.id << 32, selection);
-    if (selection->mark_key)
-        self->floors[worker] = (sg_floor){.key = (uint64_t)selection->mark_key,
-                                          .ties_end = (uint32_t)(selection->mark_id >> 32) + 1};
+    if (selection->threshold_key)
+        self->floors[worker] =
+            (sg_floor){.key = (uint64_t)selection->threshold_key,
+                       .ties_end = (uint32_t)(selection->threshold_id >> 32) + 1};
 }
 
 static void merge(sg_selection *into, sg_selection *from)

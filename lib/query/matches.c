@@ -7,10 +7,10 @@ void sg_offer_row(const simgraph_model *model, const sg_filter *filter, const sg
     double sign = selection->order.ascending ? -1 : 1;
     for (uint32_t first = 0; first < row->count; first += BLOCK) {
         uint32_t end = SG_MIN(first + BLOCK, row->count);
-        if (selection->mark_key && end == first + BLOCK) {
-            /* Most blocks of a long row fall short of the key below the mark. */
+        if (selection->threshold_key && end == first + BLOCK) {
+            /* Most blocks of a long row fall short of the key below the threshold. */
             double too_low =
-                sign * sg_rank_score(selection->order, (uint64_t)selection->mark_key - 1);
+                sign * sg_rank_score(selection->order, (uint64_t)selection->threshold_key - 1);
             double hopes = 0;
 #pragma omp simd reduction(+ : hopes)
             for (size_t i = 0; i < BLOCK; i++)

@@ -1,68 +1,8 @@
-/* Graphs too large for a dense reference, on which the threaded and hub-skipping paths run. Each
- * must give the bits of the single-pair call, which test_reference.c ties to the definitions. */
+/* On large graphs every path must give the bits of the single-pair call, which test_reference.c
+ * ties to the definitions. */
+#include "base/machine.h"
 #include "base/random.h"
-#include "local/reference.h"
-
-#include <stdlib.h>
-#include <string.h>
-
-enum { NODES = 2500, EDGES = 11000, HUBS = 12, PAIRS = 12000, DEEPEST = 70 };
-
-typedef struct ranking {
-    uint64_t count;
-    simgraph_node sources[NODES * (DEEPEST + 1)];
-    simgraph_node targets[NODES * (DEEPEST + 1)];
-    double scores[NODES * (DEEPEST + 1)];
-} ranking;
-
-/* Hubs of falling degree, a dense core, and many nodes that have only hubs for neighbours. */
-static simgraph_graph *skewed_graph(uint64_t seed, bool weighted, bool directed)
-{
-    static simgraph_node sources[EDGES];
-    static simgraph_node targets[EDGES];
-    static double weights[EDGES];
-    sg_random random = {seed};
-    for (uint32_t i = 0; i < EDGES; i++) {
-        double draw = sg_random_unit(&random);
-        uint32_t span = i % 3 == 0 ? NODES : i % 3 == 1 ? NODES / 2 : NODES / 25;
-        sources[i] = (uint32_t)sg_random_below(&random, span) * 7 % NODES;
-        targets[i] = (uint32_t)(draw * draw * (i % 3 ? span : HUBS)) * 331 % NODES;
-        weights[i] = seed % 2 ? (double)(1 + sg_random_below(&random, 3))
-                              : 0.1 + 9 * sg_random_unit(&random);
-    }
-    simgraph_edges edges = {.size = sizeof edges,
-                            .count = EDGES,
-                            .sources = sources,
-                            .targets = targets,
-                            .weights = weighted ? weights : NULL,
-                            .node_count = NODES,
-                            .directed = directed,
-                            .mirrored = SIMGRAPH_MIRRORED_MAX};
-    simgraph_graph *graph = NULL;
-    assert_ok(simgraph_graph_from_edges(ctx, &edges, &graph));
-    return graph;
-}
-
-static void use(uint32_t threads, simgraph_instructions instructions)
-{
-    assert_ok(simgraph_context_set_threads(ctx, threads));
-    if (simgraph_context_set_instructions(ctx, instructions))
-        assert_ok(simgraph_context_set_instructions(ctx, SIMGRAPH_INSTRUCTIONS_PORTABLE));
-}
-
-static void rank_all(const simgraph_model *model, bool exclude_links, uint32_t k, ranking *all)
-{
-    simgraph_query query = {.size = sizeof query, .exclude_links = exclude_links};
-    simgraph_cursor *cursor = NULL;
-    assert_ok(simgraph_cursor_top_k(ctx, model, &query, k, &cursor));
-    all->count = 0;
-    for (uint64_t count = 1; count; all->count += count)
-        assert_ok(simgraph_cursor_next(
-            ctx, cursor, exclude_links ? NODES : (uint64_t)NODES * k + NODES - all->count,
-            all->sources + all->count, all->targets + all->count, all->scores + all->count,
-            &count));
-    simgraph_cursor_free(cursor);
-}
+#include "local/large.h"
 
 /* Takes the best remaining target again and again, and expects the ranking to agree. */
 static void check_source(const simgraph_model *model, bool exclude_links, uint32_t k,
@@ -101,23 +41,18 @@ static void check_rankings(const simgraph_model *model, bool exclude_links, uint
 {
     static ranking first;
     static ranking again;
-    use(1, SIMGRAPH_INSTRUCTIONS_PORTABLE);
-    rank_all(model, exclude_links, k, &first);
+    rank_all(model, 1, SIMGRAPH_INSTRUCTIONS_PORTABLE, exclude_links, k, &first);
     for (simgraph_node source = 0; source < NODES; source += 331)
         check_source(model, exclude_links, k, source, &first);
     for (simgraph_node source = k; source < NODES; source += 97)
         check_source(model, exclude_links, k, source, &first);
 
-    for (int wide = 0; wide < 2; wide++) {
-        use(wide ? 7 : 2, wide ? SIMGRAPH_INSTRUCTIONS_AVX512 : SIMGRAPH_INSTRUCTIONS_AVX2);
-        rank_all(model, exclude_links, k, &again);
-        assert_int_equal(again.count, first.count);
-        assert_true(memcmp(again.targets, first.targets, first.count * sizeof(simgraph_node)) == 0);
-        assert_memory_equal(again.scores, first.scores, first.count * sizeof(double));
-    }
+    rank_all(model, 7, sg_machine_instructions(), exclude_links, k, &again);
+    assert_same_ranking(&again, &first);
 }
 
-/* A short list of targets is ranked pair by pair, and a cursor sweeps: they must agree. */
+/* A short list of targets is ranked pair by pair, and a cursor ranks whole rows: they must agree.
+ */
 static void check_short_list(const simgraph_model *model, bool worst)
 {
     enum { LISTED = 30, DEPTH = 12, SOURCE = 7 };
@@ -151,7 +86,7 @@ static void check_pairs(const simgraph_model *model, uint32_t count, uint32_t th
         sources[i] = (uint32_t)sg_random_below(&random, i % 2 ? NODES : 100) * 7 % NODES;
         targets[i] = (uint32_t)sg_random_below(&random, i % 5 ? NODES : HUBS) * 331 % NODES;
     }
-    use(threads, (simgraph_instructions)(threads % 3));
+    assert_ok(simgraph_context_set_threads(ctx, threads));
     assert_ok(simgraph_score_pairs(ctx, model, count, sources, targets, scores));
     for (uint32_t i = 0; i < count; i++) {
         double single = 0;

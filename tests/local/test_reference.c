@@ -1,4 +1,5 @@
 /* Every local measure and query against the dense reference. */
+#include "base/machine.h"
 #include "local/reference.h"
 #include "support/queries.h"
 
@@ -35,8 +36,9 @@ static void check_shape(graph_shape shape, const char *direction)
         snprintf(measure, sizeof measure, "%s%sdirection=%s", name, strchr(name, ':') ? "," : ":",
                  direction);
         /* Over the shapes, each measure meets each instruction set that the machine has. */
-        if (simgraph_context_set_instructions(ctx, (simgraph_instructions)((i + shape.seed) % 3)))
-            assert_ok(simgraph_context_set_instructions(ctx, SIMGRAPH_INSTRUCTIONS_PORTABLE));
+        uint64_t sets = sg_machine_instructions() + 1U;
+        assert_ok(simgraph_context_set_instructions(
+            ctx, (simgraph_instructions)((i + shape.seed) % sets)));
 
         double *scores =
             reference_scores(name, (dense_matrix){shape.nodes, shape.nodes, cells, shape.nodes});

@@ -45,7 +45,7 @@ static simgraph_status find_threshold(simgraph_context *ctx, simgraph_model *mod
 /* Prepares the model, and gives it an array for f. */
 static simgraph_status prepare_sum(simgraph_context *ctx, simgraph_model *model, double **factors)
 {
-    static const sg_formula formula = {.overlap = SG_TERM_PRODUCT};
+    static const sg_local_formula formula = {.terms = SG_TERM_PRODUCT};
     simgraph_status status = sg_local_prepare(ctx, model, &formula);
     if (status || !factors) return status;
     sg_local *local = model->state;

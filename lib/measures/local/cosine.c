@@ -6,31 +6,19 @@ static double norm(sg_vector row, double n)
     return sqrt(sg_row_squares(row, n));
 }
 
-static double score(double dot, sg_profile u, sg_profile v, double n)
+static double score(sg_local_pair pair)
 {
-    (void)n;
-    double cosine = sg_ratio(dot, u.size * v.size);
+    double cosine = sg_ratio(pair.overlap, pair.u.size * pair.v.size);
     return SG_MIN(cosine, 1);
 }
 
-static sg_bar bar(double wanted, sg_profile u, double n)
+static sg_overlap_bound bound(double wanted, sg_local_pair pair)
 {
-    (void)n;
-    return sg_linear_bar(0, wanted * u.size);
+    return sg_linear_bound(0, wanted * pair.u.size);
 }
 
-SG_DEFINE_FINISH(score)
-
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
-{
-    static const sg_formula formula = {.overlap = SG_TERM_PRODUCT,
-                                       .size = norm,
-                                       .score = score,
-                                       .finish = finish,
-                                       .bar = bar,
-                                       .divides_products = true};
-    return sg_local_prepare(ctx, model, &formula);
-}
+SG_DEFINE_PREPARE(score, .terms = SG_TERM_PRODUCT, .size = norm, .bound = bound,
+                  .divides_products = true)
 
 const sg_measure sg_cosine_measure = {
     SG_LOCAL_MEASURE("cosine", "the cosine of the angle between two rows"),

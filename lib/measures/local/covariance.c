@@ -2,14 +2,14 @@
 #include "measures/local/local.h"
 
 /* One division, after a difference that is exact for whole weights, keeps ties tied. */
-static double score(double dot, sg_profile u, sg_profile v, double n)
+static double score(sg_local_pair pair)
 {
-    return sg_ratio(n * dot - u.size * v.size, n);
+    return sg_ratio(pair.n * pair.overlap - pair.u.size * pair.v.size, pair.n);
 }
 
-static sg_bar bar(double wanted, sg_profile u, double n)
+static sg_overlap_bound bound(double wanted, sg_local_pair pair)
 {
-    return sg_linear_bar(wanted, sg_ratio(u.size, n));
+    return sg_linear_bound(wanted, sg_ratio(pair.u.size, pair.n));
 }
 
 static double lightest_first(sg_profile target)
@@ -17,18 +17,8 @@ static double lightest_first(sg_profile target)
     return target.size;
 }
 
-SG_DEFINE_FINISH(score)
-
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
-{
-    static const sg_formula formula = {.overlap = SG_TERM_PRODUCT,
-                                       .size = sg_row_sum,
-                                       .score = score,
-                                       .finish = finish,
-                                       .bar = bar,
-                                       .background_order = lightest_first};
-    return sg_local_prepare(ctx, model, &formula);
-}
+SG_DEFINE_PREPARE(score, .terms = SG_TERM_PRODUCT, .size = sg_row_sum, .bound = bound,
+                  .background_order = lightest_first)
 
 const sg_measure sg_covariance_measure = {
     SG_LOCAL_MEASURE("covariance", "common neighbours less the number expected by chance"),

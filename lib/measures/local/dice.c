@@ -1,29 +1,17 @@
 /* dice = 2 low / (s_u + s_v), with low = Σ_z min(A_uz, A_vz); also known as Sørensen's index. */
 #include "measures/local/local.h"
 
-static double score(double low, sg_profile u, sg_profile v, double n)
+static double score(sg_local_pair pair)
 {
-    (void)n;
-    return sg_ratio(2 * low, u.size + v.size);
+    return sg_ratio(2 * pair.overlap, pair.u.size + pair.v.size);
 }
 
-static sg_bar bar(double wanted, sg_profile u, double n)
+static sg_overlap_bound bound(double wanted, sg_local_pair pair)
 {
-    (void)n;
-    return sg_linear_bar(wanted / 2 * u.size, wanted / 2);
+    return sg_linear_bound(wanted / 2 * pair.u.size, wanted / 2);
 }
 
-SG_DEFINE_FINISH(score)
-
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
-{
-    static const sg_formula formula = {.overlap = SG_TERM_MINIMUM,
-                                       .size = sg_row_sum,
-                                       .score = score,
-                                       .finish = finish,
-                                       .bar = bar};
-    return sg_local_prepare(ctx, model, &formula);
-}
+SG_DEFINE_PREPARE(score, .terms = SG_TERM_MINIMUM, .size = sg_row_sum, .bound = bound)
 
 const sg_measure sg_dice_measure = {
     SG_LOCAL_MEASURE("dice", "shared neighbours over the mean degree of the two"),

@@ -2,17 +2,15 @@
  * unweighted graph, the number of neighbours that differ. */
 #include "measures/local/local.h"
 
-static double score(double dot, sg_profile u, sg_profile v, double n)
+static double score(sg_local_pair pair)
 {
-    (void)n;
-    double distance = u.size + v.size - 2 * dot;
+    double distance = pair.u.size + pair.v.size - 2 * pair.overlap;
     return SG_MAX(distance, 0);
 }
 
-static sg_bar bar(double wanted, sg_profile u, double n)
+static sg_overlap_bound bound(double wanted, sg_local_pair pair)
 {
-    (void)n;
-    return sg_linear_bar((u.size - wanted) / 2, 0.5);
+    return sg_linear_bound((pair.u.size - wanted) / 2, 0.5);
 }
 
 static double shortest_first(sg_profile target)
@@ -20,19 +18,8 @@ static double shortest_first(sg_profile target)
     return target.size;
 }
 
-SG_DEFINE_FINISH(score)
-
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
-{
-    static const sg_formula formula = {.overlap = SG_TERM_PRODUCT,
-                                       .size = sg_row_squares,
-                                       .score = score,
-                                       .finish = finish,
-                                       .bar = bar,
-                                       .favors_small = true,
-                                       .background_order = shortest_first};
-    return sg_local_prepare(ctx, model, &formula);
-}
+SG_DEFINE_PREPARE(score, .terms = SG_TERM_PRODUCT, .size = sg_row_squares, .bound = bound,
+                  .favors_small = true, .background_order = shortest_first)
 
 const sg_measure sg_euclidean_measure = {
     SG_LOCAL_MEASURE("euclidean", "the squared distance between two rows"),

@@ -1,30 +1,18 @@
 /* jaccard = Σ_z min(A_uz, A_vz) / Σ_z max(A_uz, A_vz) = low / (s_u + s_v − low). */
 #include "measures/local/local.h"
 
-static double score(double low, sg_profile u, sg_profile v, double n)
+static double score(sg_local_pair pair)
 {
-    (void)n;
-    return sg_ratio(low, u.size + v.size - low);
+    return sg_ratio(pair.overlap, pair.u.size + pair.v.size - pair.overlap);
 }
 
-static sg_bar bar(double wanted, sg_profile u, double n)
+static sg_overlap_bound bound(double wanted, sg_local_pair pair)
 {
-    (void)n;
     double share = wanted > 0 ? wanted / (1 + wanted) : 0;
-    return sg_linear_bar(share * u.size, share);
+    return sg_linear_bound(share * pair.u.size, share);
 }
 
-SG_DEFINE_FINISH(score)
-
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
-{
-    static const sg_formula formula = {.overlap = SG_TERM_MINIMUM,
-                                       .size = sg_row_sum,
-                                       .score = score,
-                                       .finish = finish,
-                                       .bar = bar};
-    return sg_local_prepare(ctx, model, &formula);
-}
+SG_DEFINE_PREPARE(score, .terms = SG_TERM_MINIMUM, .size = sg_row_sum, .bound = bound)
 
 const sg_measure sg_jaccard_measure = {
     SG_LOCAL_MEASURE("jaccard", "shared neighbours over all neighbours of either"),

@@ -1,31 +1,18 @@
 /* lhn = x_u·x_v / (s_u s_v), the local index of Leicht, Holme and Newman. */
 #include "measures/local/local.h"
 
-static double score(double dot, sg_profile u, sg_profile v, double n)
+static double score(sg_local_pair pair)
 {
-    (void)n;
-    return sg_ratio(dot, u.size * v.size);
+    return sg_ratio(pair.overlap, pair.u.size * pair.v.size);
 }
 
-static sg_bar bar(double wanted, sg_profile u, double n)
+static sg_overlap_bound bound(double wanted, sg_local_pair pair)
 {
-    (void)n;
-    return sg_linear_bar(0, wanted * u.size);
+    return sg_linear_bound(0, wanted * pair.u.size);
 }
 
-SG_DEFINE_FINISH(score)
-
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
-{
-    static const sg_formula formula = {.overlap = SG_TERM_PRODUCT,
-                                       .size = sg_row_sum,
-                                       .score = score,
-                                       .finish = finish,
-                                       .bar = bar,
-                                       .favors_small = true,
-                                       .divides_products = true};
-    return sg_local_prepare(ctx, model, &formula);
-}
+SG_DEFINE_PREPARE(score, .terms = SG_TERM_PRODUCT, .size = sg_row_sum, .bound = bound,
+                  .favors_small = true, .divides_products = true)
 
 const sg_measure sg_lhn_measure = {
     SG_LOCAL_MEASURE("lhn", "common neighbours over the product of the degrees"),

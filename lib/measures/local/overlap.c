@@ -1,30 +1,18 @@
 /* overlap = low / min(s_u, s_v), with low = Σ_z min(A_uz, A_vz): the hub-promoted index. */
 #include "measures/local/local.h"
 
-static double score(double low, sg_profile u, sg_profile v, double n)
+static double score(sg_local_pair pair)
 {
-    (void)n;
-    return sg_ratio(low, SG_MIN(u.size, v.size));
+    return sg_ratio(pair.overlap, SG_MIN(pair.u.size, pair.v.size));
 }
 
-static sg_bar bar(double wanted, sg_profile u, double n)
+static sg_overlap_bound bound(double wanted, sg_local_pair pair)
 {
-    (void)n;
-    return (sg_bar){.slope = wanted, .most = wanted * u.size};
+    return (sg_overlap_bound){.slope = wanted, .most = wanted * pair.u.size};
 }
 
-SG_DEFINE_FINISH(score)
-
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
-{
-    static const sg_formula formula = {.overlap = SG_TERM_MINIMUM,
-                                       .size = sg_row_sum,
-                                       .score = score,
-                                       .finish = finish,
-                                       .bar = bar,
-                                       .favors_small = true};
-    return sg_local_prepare(ctx, model, &formula);
-}
+SG_DEFINE_PREPARE(score, .terms = SG_TERM_MINIMUM, .size = sg_row_sum, .bound = bound,
+                  .favors_small = true)
 
 const sg_measure sg_overlap_measure = {
     SG_LOCAL_MEASURE("overlap", "shared neighbours over the smaller degree"),

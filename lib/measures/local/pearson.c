@@ -18,17 +18,18 @@ static double spread(sg_vector row, double n)
     return sqrt(n * squares);
 }
 
-static double score(double dot, sg_profile u, sg_profile v, double n)
+static double score(sg_local_pair pair)
 {
-    double correlation = sg_ratio(n * dot - u.sum * v.sum, u.size * v.size);
+    double correlation =
+        sg_ratio(pair.n * pair.overlap - pair.u.sum * pair.v.sum, pair.u.size * pair.v.size);
     correlation = SG_MAX(correlation, -1);
     return SG_MIN(correlation, 1);
 }
 
-/* Leaving out s_u s_v only lowers the bar. */
-static sg_bar bar(double wanted, sg_profile u, double n)
+/* Leaving out s_u s_v only lowers the bound. */
+static sg_overlap_bound bound(double wanted, sg_local_pair pair)
 {
-    return sg_linear_bar(0, sg_ratio(wanted * u.size, n));
+    return sg_linear_bound(0, sg_ratio(wanted * pair.u.size, pair.n));
 }
 
 static double least_negative_first(sg_profile target)
@@ -36,20 +37,9 @@ static double least_negative_first(sg_profile target)
     return sg_ratio(target.sum, target.size);
 }
 
-SG_DEFINE_FINISH(score)
-
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
-{
-    static const sg_formula formula = {.overlap = SG_TERM_PRODUCT,
-                                       .size = spread,
-                                       .score = score,
-                                       .finish = finish,
-                                       .bar = bar,
-                                       .background_order = least_negative_first,
-                                       .needs_sums = true,
-                                       .divides_products = true};
-    return sg_local_prepare(ctx, model, &formula);
-}
+SG_DEFINE_PREPARE(score, .terms = SG_TERM_PRODUCT, .size = spread, .bound = bound,
+                  .background_order = least_negative_first, .needs_sums = true,
+                  .divides_products = true)
 
 const sg_measure sg_pearson_measure = {
     SG_LOCAL_MEASURE("pearson", "the correlation of two rows"),

@@ -5,107 +5,40 @@
  *     side=source    S A    people like you watched this
  *     side=target    A S    this is like what you watched
  *
- * Either way a row is a sum of rows: each *voter* in a row of the first factor casts the *ballot*
- * that is its own row of the second. Where A is symmetric, the scores in the other direction are
+ * Either way a row is a sum of rows: each entry of the first factor's row, a voter, adds its own
+ * row of the second. Where A is symmetric, the scores in the other direction are
  * A Sᵀ and Sᵀ A, which have the same form. */
 #include "base/parallel.h"
-#include "base/text.h"
 #include "measures/voting/peers.h"
+#include "product/workspace.h"
 #include "query/table.h"
 
 #include <simgraph/rank.h>
-#include <string.h>
 
 enum { SIDE_SOURCE, SIDE_TARGET };
 enum { SOURCES_PER_CHUNK = 16 };
 
 typedef struct vote_state {
+    sg_pool pool;
     sg_sparse links; /* A */
     sg_peers peers;  /* S */
     bool target_side;
 } vote_state;
 
-/* One worker's sums. Between rows, `counted` and `sums` are all zero. */
-typedef struct tally {
-    _Alignas(64) uint32_t count;
-    simgraph_node *targets;
-    double *scores;
-    double *sums;
-    bool *counted;
-} tally;
-
-typedef struct election {
+typedef struct job {
     const simgraph_model *model;
     const sg_row_request *request;
-    tally *tallies;
-} election;
+    const sg_vector *newcomer; /* its links, then its voters; or NULL */
+} job;
 
 static sg_vector voters_of(const vote_state *state, simgraph_node source)
 {
     return state->target_side ? sg_sparse_row(&state->links, source) : state->peers.rows[source];
 }
 
-static sg_vector ballot_of(const vote_state *state, simgraph_node voter)
+static sg_vector votes_of(const vote_state *state, simgraph_node voter)
 {
     return state->target_side ? state->peers.rows[voter] : sg_sparse_row(&state->links, voter);
-}
-
-static void cast_ballot(tally *votes, double weight, sg_vector ballot)
-{
-    const tally into = *votes;
-    uint32_t count = into.count;
-    for (uint32_t i = 0; i < ballot.count; i++) {
-        simgraph_node target = ballot.indices[i];
-        double vote = weight * sg_vector_value(ballot, i);
-        into.targets[count] = target;
-        bool fresh = !into.counted[target] & (vote != 0); /* a peer's pearson can be 0 */
-        count += fresh;
-        into.counted[target] |= fresh;
-        into.sums[target] += vote;
-    }
-    votes->count = count;
-}
-
-static void cast_ballots(const vote_state *state, tally *votes, sg_vector voters)
-{
-    for (uint32_t i = 0; i < voters.count; i++)
-        cast_ballot(votes, sg_vector_value(voters, i), ballot_of(state, voters.indices[i]));
-}
-
-/* Adds score(v, source) for every v. */
-static void cast_reverse_ballots(const vote_state *state, tally *votes, simgraph_node source)
-{
-    const sg_sparse *first = state->target_side ? &state->peers.transpose : &state->links;
-    const sg_sparse *second = state->target_side ? &state->links : &state->peers.transpose;
-    sg_vector voters = sg_sparse_row(first, source);
-    for (uint32_t i = 0; i < voters.count; i++)
-        cast_ballot(votes, sg_vector_value(voters, i), sg_sparse_row(second, voters.indices[i]));
-}
-
-/* Turns the sums into a row, and clears them for the next. */
-static sg_row close_tally(tally *votes, sg_source source)
-{
-    sg_row row = {source, votes->count, votes->targets, .scores = votes->scores};
-    for (uint32_t i = 0; i < row.count; i++) {
-        simgraph_node target = row.targets[i];
-        votes->scores[i] = votes->sums[target];
-        votes->sums[target] = 0;
-        votes->counted[target] = false;
-    }
-    votes->count = 0;
-    return row;
-}
-
-static tally *new_tallies(simgraph_context *ctx, sg_arena *arena, uint32_t workers, uint32_t nodes)
-{
-    tally *tallies = SG_NEW_ZEROED(ctx, arena, tally, workers);
-    for (uint32_t i = 0; i < workers && !arena->status; i++) {
-        tallies[i].targets = SG_NEW(ctx, arena, simgraph_node, (uint64_t)nodes + 1);
-        tallies[i].scores = SG_NEW(ctx, arena, double, nodes);
-        tallies[i].sums = SG_NEW_ZEROED(ctx, arena, double, nodes);
-        tallies[i].counted = SG_NEW_ZEROED(ctx, arena, bool, nodes);
-    }
-    return tallies;
 }
 
 /* Finds the peers of some nodes or, if `of_neighbors`, of the nodes that those link to. */
@@ -127,18 +60,29 @@ static simgraph_status find_peers(simgraph_context *ctx, const simgraph_model *m
     return status;
 }
 
-static void count_rows(void *data, uint32_t worker, uint64_t begin, uint64_t end)
+static void add_votes(sg_workspace *space, double weight, sg_vector votes)
 {
-    const election *self = data;
+    sg_accumulate(&space->accumulator, SG_TERM_SIGNED, 1, weight, votes, true);
+}
+
+static void count_rows(void *data, sg_workspace *space, uint64_t begin, uint64_t end)
+{
+    const job *self = data;
     const vote_state *state = self->model->state;
-    const sg_row_request *request = self->request;
-    tally *votes = &self->tallies[worker];
-    for (uint64_t i = begin; i < end; i++) {
-        simgraph_node source = request->sources[i];
-        cast_ballots(state, votes, voters_of(state, source));
-        if (request->both_ways) cast_reverse_ballots(state, votes, source);
-        sg_row row = close_tally(votes, sg_source_of(self->model->graph, source));
-        request->visit(request->data, worker, i, &row);
+    const sg_sparse *first = state->target_side ? &state->peers.transpose : &state->links;
+    const sg_sparse *second = state->target_side ? &state->links : &state->peers.transpose;
+    for (uint64_t index = begin; index < end; index++) {
+        sg_source source = self->newcomer
+                               ? (sg_source){SIMGRAPH_NO_NODE, self->newcomer[0]}
+                               : sg_source_of(self->model->graph, self->request->sources[index]);
+        sg_vector voters = self->newcomer ? self->newcomer[1] : voters_of(state, source.id);
+        for (uint32_t i = 0; i < voters.count; i++)
+            add_votes(space, sg_vector_value(voters, i), votes_of(state, voters.indices[i]));
+        voters = self->request->both_ways ? sg_sparse_row(first, source.id) : (sg_vector){0};
+        for (uint32_t i = 0; i < voters.count; i++)
+            add_votes(space, sg_vector_value(voters, i), sg_sparse_row(second, voters.indices[i]));
+        sg_accumulator_take(&space->accumulator, &space->frontier);
+        sg_visit_frontier(self->request, space, index, source);
     }
 }
 
@@ -153,19 +97,10 @@ static simgraph_status vote_rows(simgraph_context *ctx, const simgraph_model *mo
 
     double mean_degree = (double)sg_sparse_entries(&state->links) / SG_MAX(state->links.size, 1);
     uint32_t deserved = sg_workers(ctx, (double)request->count * state->peers.k * mean_degree);
-    uint32_t workers = SG_MIN(request->workers, deserved);
-    sg_arena scratch = {0};
-    election self = {model, request, new_tallies(ctx, &scratch, workers, state->links.size)};
-    status = scratch.status;
-    if (!status)
-        status = sg_parallel_for(ctx, (sg_loop){.count = request->count,
-                                                .grain = SOURCES_PER_CHUNK,
-                                                .workers = workers,
-                                                .stage = request->stage,
-                                                .body = count_rows,
-                                                .data = &self});
-    sg_arena_free(&scratch);
-    return status;
+    sg_product_loop loop = {request->count,  SOURCES_PER_CHUNK, SG_MIN(request->workers, deserved),
+                            request->stage,  count_rows,        &(job){model, request, NULL},
+                            .frontier = true};
+    return sg_product_for(ctx, model, &loop);
 }
 
 static simgraph_status find_newcomer_peers(simgraph_context *ctx, sg_arena *arena,
@@ -189,18 +124,15 @@ static simgraph_status vote_newcomer(simgraph_context *ctx, const simgraph_model
 {
     const vote_state *state = model->state;
     sg_arena scratch = {0};
-    tally *votes = new_tallies(ctx, &scratch, 1, state->links.size);
-    sg_vector voters = links;
-    simgraph_status status = scratch.status;
+    sg_vector newcomer[] = {links, links};
+    simgraph_status status =
+        state->target_side
+            ? find_peers(ctx, model, links.count, links.indices, false)
+            : find_newcomer_peers(ctx, &scratch, &state->peers, links, type, &newcomer[1]);
+    job self = {model, request, newcomer};
     if (!status)
-        status = state->target_side
-                     ? find_peers(ctx, model, links.count, links.indices, false)
-                     : find_newcomer_peers(ctx, &scratch, &state->peers, links, type, &voters);
-    if (!status) {
-        cast_ballots(state, votes, voters);
-        sg_row row = close_tally(votes, (sg_source){SIMGRAPH_NO_NODE, links});
-        request->visit(request->data, 0, 0, &row);
-    }
+        status = sg_product_for(ctx, model,
+                                &(sg_product_loop){1, .body = count_rows, &self, .frontier = true});
     sg_arena_free(&scratch);
     return status;
 }
@@ -217,10 +149,10 @@ static simgraph_status vote_explain(simgraph_context *ctx, const simgraph_model 
     if (!*shares) return arena->status;
     *count = 0;
     for (uint32_t i = 0; i < voters.count; i++) {
-        sg_vector ballot = ballot_of(state, voters.indices[i]);
-        for (uint32_t j = 0; j < ballot.count; j++) {
-            if (ballot.indices[j] != target) continue;
-            double share = sg_vector_value(voters, i) * sg_vector_value(ballot, j);
+        sg_vector votes = votes_of(state, voters.indices[i]);
+        for (uint32_t j = 0; j < votes.count; j++) {
+            if (votes.indices[j] != target) continue;
+            double share = sg_vector_value(voters, i) * sg_vector_value(votes, j);
             if (share != 0) (*shares)[(*count)++] = (sg_share){voters.indices[i], share};
         }
     }
@@ -230,6 +162,7 @@ static simgraph_status vote_explain(simgraph_context *ctx, const simgraph_model 
 static void vote_release(simgraph_model *model)
 {
     simgraph_model_free(((vote_state *)model->state)->peers.base);
+    sg_pool_release(model);
 }
 
 /* The base measure follows the same arcs as the vote, unless it names a direction itself. */

@@ -1,7 +1,7 @@
 /* local-path: common neighbours, with walks of three steps to break their ties.
  *
  *     score = A² + εA³ = A (εA + I) A */
-#include "measures/walk/short_walks.h"
+#include "product/walks.h"
 
 static const simgraph_parameter epsilon_parameter = {
     .name = "epsilon",
@@ -23,15 +23,14 @@ static simgraph_status check_weights(simgraph_context *ctx, const sg_sparse *mat
 
 static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
 {
-    static const sg_model_methods methods = {.rows = sg_short_walks_rows,
-                                             .pairs = sg_short_walks_pairs};
+    static const sg_model_methods methods = {SG_WALKS_METHODS};
     model->methods = &methods;
     double epsilon = sg_argument_named(&model->arguments, "epsilon")->number;
     simgraph_status status = check_weights(ctx, &model->graph->adjacency);
-    if (!status) status = sg_short_walks_prepare(ctx, model, epsilon > 0 ? 3 : 2, false);
+    if (!status) status = sg_walks_prepare(ctx, model, epsilon > 0 ? 3 : 2);
     if (status || epsilon == 0) return status;
 
-    sg_short_walks *walks = model->state;
+    sg_walks *walks = model->state;
     walks->gain = epsilon;
     walks->keep = 1;
     model->steps |= 1 << 2;

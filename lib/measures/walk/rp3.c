@@ -1,7 +1,8 @@
 /* rp3: a random walk of three steps, with popular targets marked down.
  *
  *     score(u, v) = (P³)_uv / k_v^β,  k_v = the number of arcs into v */
-#include "measures/walk/short_walks.h"
+#include "measures/walk/transition.h"
+#include "product/walks.h"
 
 #include <math.h>
 
@@ -12,56 +13,61 @@ static const simgraph_parameter beta_parameter = {
     .maximum = 16,
 };
 
+typedef struct explanation {
+    const sg_walks *walks;
+    simgraph_node source;
+    simgraph_node target;
+    sg_share *shares;
+    uint32_t *count;
+} explanation;
+
 /* The share of the source's neighbour a is P_ua (P²)_av / k_v^β. Two steps back from v give the
  * column of P². */
-static uint32_t list_shares(const sg_short_walks *walks, sg_walker *walker, simgraph_node source,
-                            simgraph_node target, sg_share *shares)
+static void list_shares(void *data, sg_workspace *space, uint64_t begin, uint64_t end)
 {
-    sg_frontier *column = &walker->frontier;
-    sg_frontier_set(column, (sg_vector){.count = 1, .indices = &target},
-                    walks->target_scales[target]);
+    (void)begin, (void)end;
+    const explanation *self = data;
+    const sg_walks *walks = self->walks;
+    sg_frontier *column = &space->frontier;
+    sg_frontier_set(column, (sg_vector){.count = 1, .indices = &self->target},
+                    walks->target_scales[self->target]);
     for (int step = 0; step < 2; step++) {
-        sg_frontier_step(column, &walker->sums, &walks->transpose, 1, 0);
+        sg_frontier_step(column, &space->accumulator, &walks->transpose, 1, 0);
         sg_frontier_scale(column, walks->scales);
     }
-    sg_vector links = sg_sparse_row(&walks->matrix, source);
-    uint32_t count = 0;
+    sg_vector links = sg_sparse_row(&walks->matrix, self->source);
     for (uint32_t i = 0; i < column->count; i++) {
         simgraph_node node = column->nodes[i];
         uint32_t position = sg_lower_bound(links.indices, links.count, node);
         if (position == links.count || links.indices[position] != node) continue;
-        double first_step = sg_vector_value(links, position) * walks->scales[source];
-        shares[count++] = (sg_share){node, first_step * column->values[i]};
+        double first_step = sg_vector_value(links, position) * walks->scales[self->source];
+        self->shares[(*self->count)++] = (sg_share){node, first_step * column->values[i]};
     }
-    return count;
 }
 
 static simgraph_status explain(simgraph_context *ctx, const simgraph_model *model,
                                simgraph_node source, simgraph_node target, sg_arena *arena,
                                sg_share **shares, uint32_t *count)
 {
-    const sg_short_walks *walks = model->state;
+    const sg_walks *walks = model->state;
     *shares = SG_NEW(ctx, arena, sg_share, sg_sparse_degree(&walks->matrix, source));
     if (!*shares) return arena->status;
-    sg_walker *walker = NULL;
-    simgraph_status status = sg_walkers_take(ctx, model, 1, &walker);
-    if (status) return status;
-    *count = list_shares(walks, walker, source, target, *shares);
-    sg_walkers_give_back(model, 1, &walker);
-    return SIMGRAPH_OK;
+    *count = 0;
+    explanation self = {walks, source, target, *shares, count};
+    return sg_product_for(ctx, model,
+                          &(sg_product_loop){1, .body = list_shares, &self, .frontier = true});
 }
 
 static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
 {
-    static const sg_model_methods methods = {.rows = sg_short_walks_rows,
-                                             .pairs = sg_short_walks_pairs,
-                                             .newcomer = sg_short_walks_newcomer,
+    static const sg_model_methods methods = {SG_WALKS_METHODS, .newcomer = sg_walks_newcomer,
                                              .explain = explain};
     model->methods = &methods;
-    simgraph_status status = sg_short_walks_prepare(ctx, model, 3, true);
+    simgraph_status status = sg_walks_prepare(ctx, model, 3);
     if (status) return status;
 
-    sg_short_walks *walks = model->state;
+    sg_walks *walks = model->state;
+    walks->scales = sg_transition_scales(ctx, &model->arena, &walks->matrix);
     double *discounts = SG_NEW(ctx, &model->arena, double, walks->matrix.size);
     if (!discounts) return model->arena.status;
     double beta = sg_argument_named(&model->arguments, "beta")->number;

@@ -3,7 +3,8 @@
  *     score = Pᵗ,  P = D⁻¹A
  *
  * A walker on a node without arcs vanishes, so a row may sum to less than 1. */
-#include "measures/walk/short_walks.h"
+#include "measures/walk/transition.h"
+#include "product/walks.h"
 
 static const simgraph_parameter steps_parameter = {
     .name = "steps",
@@ -13,41 +14,49 @@ static const simgraph_parameter steps_parameter = {
     .maximum = 1e6,
 };
 
+typedef struct propagation {
+    simgraph_context *ctx;
+    const sg_walks *walks;
+    const double *start;
+    double *end;
+} propagation;
+
+static void spread(void *data, sg_workspace *space, uint64_t begin, uint64_t end)
+{
+    (void)begin, (void)end;
+    const propagation *self = data;
+    sg_frontier *frontier = &space->frontier;
+    frontier->count = 0;
+    for (simgraph_node node = 0; node < self->walks->matrix.size; node++) {
+        frontier->nodes[frontier->count] = node;
+        frontier->values[frontier->count] = self->start[node];
+        frontier->count += self->start[node] != 0;
+    }
+    if (!sg_walks_advance(self->ctx, self->walks, space, 0, self->walks->steps)) return;
+    memset(self->end, 0, self->walks->matrix.size * sizeof *self->end);
+    for (uint32_t i = 0; i < frontier->count; i++)
+        self->end[frontier->nodes[i]] = frontier->values[i];
+}
+
 static simgraph_status propagate(simgraph_context *ctx, const simgraph_model *model,
                                  const double *start, double *end)
 {
-    const sg_short_walks *walks = model->state;
-    sg_walker *walker = NULL;
-    simgraph_status status = sg_walkers_take(ctx, model, 1, &walker);
-    if (status) return status;
-
-    sg_frontier *frontier = &walker->frontier;
-    frontier->count = 0;
-    for (simgraph_node node = 0; node < walks->matrix.size; node++) {
-        frontier->nodes[frontier->count] = node;
-        frontier->values[frontier->count] = start[node];
-        frontier->count += start[node] != 0;
-    }
-    sg_short_walks_advance(ctx, walks, 0, walker, 0, walks->steps);
-    status = sg_checkpoint(ctx, NULL, 1);
-    if (!status) {
-        memset(end, 0, walks->matrix.size * sizeof *end);
-        for (uint32_t i = 0; i < frontier->count; i++)
-            end[frontier->nodes[i]] = frontier->values[i];
-    }
-    sg_walkers_give_back(model, 1, &walker);
-    return status;
+    propagation self = {ctx, model->state, start, .end = end};
+    return sg_product_for(ctx, model,
+                          &(sg_product_loop){1, .body = spread, &self, .frontier = true});
 }
 
 static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
 {
-    static const sg_model_methods methods = {.rows = sg_short_walks_rows,
-                                             .pairs = sg_short_walks_pairs,
-                                             .newcomer = sg_short_walks_newcomer,
+    static const sg_model_methods methods = {SG_WALKS_METHODS, .newcomer = sg_walks_newcomer,
                                              .propagate = propagate};
     model->methods = &methods;
     uint32_t steps = (uint32_t)sg_argument_named(&model->arguments, "steps")->number;
-    return sg_short_walks_prepare(ctx, model, steps, true);
+    simgraph_status status = sg_walks_prepare(ctx, model, steps);
+    if (status) return status;
+    sg_walks *walks = model->state;
+    walks->scales = sg_transition_scales(ctx, &model->arena, &walks->matrix);
+    return model->arena.status;
 }
 
 const sg_measure sg_walk_measure = {

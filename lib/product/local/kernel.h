@@ -1,0 +1,236 @@
+/* What the files of the local kernel share.
+ *
+ *     prepare.c     the matrices and profiles          rows.c    the form of row that is asked for
+ *     index.c       hubs, and nodes in order of size   paths.c   one source's overlaps
+ *     pairs.c       single pairs, and explanations     top_k.c   one source's best targets
+ *     dense.c       top-k of a far-reaching source     unreached.c   targets of hubs, or of none */
+#ifndef SG_PRODUCT_LOCAL_KERNEL_H
+#define SG_PRODUCT_LOCAL_KERNEL_H
+
+#include "product/local.h"
+#include "product/prefilter.h"
+
+enum {
+    SG_CACHED_NODES = 50000, /* an array over more outgrows the cache, so prefetching pays */
+    SG_HUB_STRIDE = 16,
+    SG_MAX_SKIPPED = 6,
+    SG_FLAT_PATHS = 2048,
+    SG_COUNT_STRIDE = 8
+};
+
+/* A long posting list, indexed so that a ranking can look targets up in it and need not walk it. */
+typedef struct sg_hub {
+    sg_vector column;
+    const uint64_t *members;        /* a bit for each node; NULL for the shorter hubs */
+    const uint32_t *members_before; /* with weights: how many bits precede each word */
+    const simgraph_node *by_size;   /* the column's nodes, as sg_order_by_size puts them */
+    const double *stride_weights;   /* with weights: the largest in each stride of `by_size` */
+    double largest_weight;
+} sg_hub;
+
+typedef struct sg_local_index {
+    uint32_t hub_count;
+    const simgraph_node *hub_nodes; /* in order of id */
+    sg_hub *hubs;
+    /* For dense.c, the permutation of the nodes by size. The busy nodes' overlaps then share cache
+     * lines, and one value of an overlap bound serves a whole block of SG_BLOCK positions. */
+    uint32_t block_count;         /* 0 if too few sources reach far enough to pay for it */
+    const simgraph_node *by_size; /* the node at each position */
+    const uint32_t *positions;    /* of each node */
+    const uint32_t
+        *entry_positions;      /* the same for each entry of the columns, and a stride of 0s */
+    const double *least_sizes; /* in each block, or NULL */
+} sg_local_index;
+
+/* The posting list of one neighbour z of the source: the targets that it leads to. */
+typedef struct sg_postings {
+    sg_vector targets;
+    double factor; /* f(z) */
+    double weight; /* A_uz */
+    simgraph_node node;
+    const sg_hub *hub; /* set if the list is skipped: targets are looked up in it */
+} sg_postings;
+
+/* One worker's work on one source's row. It is the `extra` memory of a workspace. */
+typedef struct sg_local_row {
+    /* For the whole request: */
+    const sg_local *local;
+    const sg_filter *filter;     /* or NULL */
+    const sg_local_index *index; /* or NULL */
+    sg_accumulator overlaps;     /* -∞ stands for a target that is excluded or already offered */
+    int16_t *counts;             /* for dense.c: one for each node, all 0 between sources */
+    sg_selection *selection;
+    sg_postings *lists;
+    bool restricted; /* the filter has a set or a type of targets */
+    bool best_first; /* the ranking is from the best end, where alone overlap bounds hold */
+
+    /* For this source: */
+    sg_source source;
+    sg_vector links;            /* its row of the model's matrix */
+    sg_local_pair pair;         /* with its profile as u */
+    simgraph_node first_target; /* the filter admits none below it */
+    uint32_t list_count;
+    uint32_t longest_list;
+    uint64_t paths; /* the entries of the lists that are not skipped */
+    uint32_t skipped_count;
+    const sg_postings *skipped[SG_MAX_SKIPPED]; /* in order of node */
+    sg_overlap_bound bound;                     /* see sg_row_bound */
+    int64_t bound_key;                          /* the threshold that `bound` was made for */
+
+    _Alignas(64) double values[SG_PREFILTER_SIZE]; /* some targets' overlaps, then their scores */
+    double sizes[SG_PREFILTER_SIZE];               /* their profiles */
+    double sums[SG_PREFILTER_SIZE];
+    simgraph_node path_ends[SG_FLAT_PATHS + SG_PADDING]; /* short lists, laid end to end */
+    uint8_t path_lists[SG_FLAT_PATHS + SG_PADDING];      /* the list that each came from */
+} sg_local_row;
+
+/* The methods of a local model. */
+simgraph_status sg_local_rows(simgraph_context *ctx, const simgraph_model *model,
+                              const sg_row_request *request);
+simgraph_status sg_local_newcomer(simgraph_context *ctx, const simgraph_model *model,
+                                  sg_vector links, int type, const sg_row_request *request);
+simgraph_status sg_local_pairs(simgraph_context *ctx, const simgraph_model *model, uint64_t count,
+                               const simgraph_node *sources, const simgraph_node *targets,
+                               double *scores);
+simgraph_status sg_local_explain(simgraph_context *ctx, const simgraph_model *model,
+                                 simgraph_node source, simgraph_node target, sg_arena *arena,
+                                 sg_share **shares, uint32_t *count);
+
+/* Fails if the formula could overflow or underflow on this row. */
+simgraph_status sg_local_check_weights(simgraph_context *ctx, const sg_local *local, sg_vector row);
+
+/* Fills `nodes` with every id, by rising size (or degree, for a formula without sizes), then by
+ * class, then by id. */
+simgraph_status sg_order_by_size(simgraph_context *ctx, const sg_local *local,
+                                 simgraph_node *nodes);
+
+/* Makes the model's index, unless it has one. */
+simgraph_status sg_local_index_prepare(simgraph_context *ctx, const simgraph_model *model);
+
+/* Finds the posting lists of the source's neighbours. */
+void sg_row_plan(sg_local_row *row);
+
+/* Adds up the overlaps and, if `listing`, lists the targets that have one. Excluded targets get -∞,
+ * and neither they nor those that only skipped lists lead to are listed. */
+void sg_row_accumulate(sg_local_row *row, bool listing);
+
+/* Sets the overlaps of the source, and of the links that the filter excludes. */
+void sg_row_set_excluded(const sg_local_row *row, double overlap);
+
+/* Turns the overlaps of at most SG_PREFILTER_SIZE targets into their scores. */
+void sg_row_score(sg_local_row *row, uint32_t count, const simgraph_node *targets, double *values);
+
+/* Leaves the best targets, sorted, in the selection. `background` is NULL if the model has none. */
+void sg_row_top_k(sg_local_row *row, const sg_background *background);
+
+/* Scores targets whose overlaps are in `values`, and offers them to the selection. It may reorder
+ * the targets. */
+void sg_row_offer(sg_local_row *row, simgraph_node *targets, uint32_t count);
+
+/* What sg_row_offer_densely would cost, where walking one path and listing its end costs 1. */
+double sg_row_dense_cost(const sg_local_row *row);
+
+/* Offers every target that has an overlap, and leaves the overlaps blank. */
+void sg_row_offer_densely(sg_local_row *row);
+
+/* Offers the targets of the skipped lists and of the background, but for those whose overlaps are
+ * not blank. It leaves the selection sorted. */
+void sg_row_offer_unreached(sg_local_row *row, const sg_background *background);
+
+/* The fewest entries that make a posting list a hub. */
+static inline uint32_t sg_hub_degree(const sg_local *local)
+{
+    return SG_MIN(local->rows.size / 4 + SG_HUB_STRIDE, 352);
+}
+
+/* The weight of a node in the hub's column, or 0. */
+static inline double sg_hub_weight(const sg_hub *hub, simgraph_node node)
+{
+    const sg_vector *column = &hub->column;
+    if (!hub->members) {
+        uint32_t position = sg_lower_bound(column->indices, column->count - 1, node);
+        return column->indices[position] == node ? sg_vector_value(*column, position) : 0;
+    }
+    bool member = sg_bit(hub->members, node);
+    if (!column->values || !member) return member;
+    uint64_t earlier = hub->members[node / 64] & (((uint64_t)1 << (node % 64)) - 1);
+    return column->values[hub->members_before[node / 64] + (uint32_t)__builtin_popcountll(earlier)];
+}
+
+static inline double sg_local_term(const sg_local *local, double factor, double a, double b)
+{
+    if (local->formula->terms == SG_TERM_MINIMUM) return SG_MIN(a, b);
+    return sg_term(SG_TERM_PRODUCT, factor, a, b);
+}
+
+/* A list's term for a target of some weight in it. */
+static inline double sg_list_term(const sg_local *local, const sg_postings *list, double weight)
+{
+    return sg_local_term(local, list->factor, list->weight, weight);
+}
+
+/* A skipped list's term for a target, or 0. It has no branch on which. */
+static inline double sg_skipped_term(const sg_local *local, const sg_postings *list,
+                                     simgraph_node target)
+{
+    double weight = sg_hub_weight(list->hub, target);
+    return sg_list_term(local, list, weight) * (weight > 0);
+}
+
+SG_INLINE void sg_add_list(sg_accumulator *overlaps, sg_term_kind terms, const sg_postings *list,
+                           bool listing)
+{
+    if (terms == SG_TERM_PRODUCT)
+        sg_accumulate(overlaps, SG_TERM_PRODUCT, list->factor, list->weight, list->targets,
+                      listing);
+    else
+        sg_accumulate(overlaps, SG_TERM_MINIMUM, 1, list->weight, list->targets, listing);
+}
+
+static inline sg_profile sg_local_profile(const sg_local *local, simgraph_node node)
+{
+    return local->sizes ? (sg_profile){local->sizes[node], local->sums[node]} : (sg_profile){0, 0};
+}
+
+static inline bool sg_same_class(const sg_local *local, simgraph_node a, simgraph_node b)
+{
+    return local->sizes[a] == local->sizes[b] && local->sums[a] == local->sums[b];
+}
+
+/* The score of one pair with this overlap. */
+static inline double sg_local_score(const sg_local *local, sg_profile source, simgraph_node target,
+                                    double overlap)
+{
+    if (!local->sizes) return overlap;
+    return local->formula->score(
+        (sg_local_pair){overlap, source, sg_local_profile(local, target), local->column_count});
+}
+
+/* The least overlap that could still enter the k best so far, lowered a little to allow for
+ * rounding and ties. It never falls with size. */
+static inline sg_overlap_bound sg_row_bound(sg_local_row *row)
+{
+    const double margin = 1e-10;
+    const sg_selection *selection = row->selection;
+    if (selection->threshold_key == row->bound_key || !row->best_first) return row->bound;
+    double score = sg_rank_score(selection->order, (uint64_t)selection->threshold_key);
+    if (isinf(score)) return row->bound;
+    score += (selection->order.ascending ? margin : -margin) * fabs(score);
+
+    sg_overlap_bound bound = {0, 0, score, INFINITY};
+    if (row->local->formula->bound) bound = row->local->formula->bound(score, row->pair);
+    if (bound.slope < 0) bound.base = bound.slope = 0;
+    row->bound_key = selection->threshold_key;
+    return row->bound = (sg_overlap_bound){bound.base - margin * fabs(bound.base),
+                                           bound.slope - margin * bound.slope,
+                                           SG_MAX(bound.least, 0), SG_MAX(bound.most, 0)};
+}
+
+static inline double sg_bound_at(sg_overlap_bound bound, double size)
+{
+    double overlap = bound.base + bound.slope * size;
+    overlap = SG_MAX(overlap, bound.least);
+    return SG_MIN(overlap, bound.most);
+}
+
+#endif

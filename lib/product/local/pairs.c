@@ -1,0 +1,205 @@
+/* The scores of given pairs, and their explanations.
+ *
+ * A short list is scored pair by pair. In a long one, nodes recur, so each worker groups its share
+ * of the pairs by their busier end. It spreads that end's row over a dense array once, and a pair
+ * then costs only a walk along its shorter row. */
+#include "base/parallel.h"
+#include "product/local/kernel.h"
+
+enum { LARGEST_SHARE = 1 << 20, LOOKAHEAD = 8 };
+
+/* A pair within its group. */
+typedef struct entry {
+    simgraph_node lighter;
+    uint32_t position;
+} entry;
+
+typedef struct job {
+    const sg_local *local;
+    const simgraph_node *sources;
+    const simgraph_node *targets;
+    double *scores;
+    uint64_t share; /* the pairs that a worker groups at a time */
+    entry *entries; /* a share for each worker */
+} job;
+
+/* The overlap of two rows. Unless `shares` is NULL, it also lists the terms and counts them. */
+SG_INLINE double intersect(const sg_local *local, sg_vector a, sg_vector b, sg_share *shares,
+                           uint32_t *count)
+{
+    enum { LOPSIDED = 12 }; /* past this ratio, searching the longer row beats merging */
+    if (local->formula->terms == SG_TERM_NONE) return 0;
+    sg_vector shorter = a.count < b.count ? a : b;
+    sg_vector longer = a.count < b.count ? b : a;
+    bool search = longer.count / LOPSIDED > shorter.count;
+    double overlap = 0;
+    for (uint32_t i = 0, j = 0; i < shorter.count && j < longer.count;) {
+        simgraph_node node = shorter.indices[i];
+        if (search) j = sg_lower_bound(longer.indices, longer.count - 1, node);
+        simgraph_node other = longer.indices[j];
+        if (node == other && sg_local_factor(local, node) != 0) {
+            double term = sg_local_term(local, sg_local_factor(local, node),
+                                        sg_vector_value(shorter, i), sg_vector_value(longer, j));
+            overlap += term;
+            if (shares) shares[(*count)++] = (sg_share){node, term};
+        }
+        i += search || node <= other;
+        j += other <= node;
+    }
+    return overlap;
+}
+
+static void score_directly(void *data, uint32_t worker, uint64_t begin, uint64_t end)
+{
+    (void)worker;
+    const job *self = data;
+    const sg_local *local = self->local;
+    const sg_sparse *rows = &local->rows;
+    for (uint64_t i = begin; i < end; i++) {
+        if (i + 2 * (uint64_t)LOOKAHEAD < end) {
+            __builtin_prefetch(&rows->offsets[self->sources[i + 2 * (uint64_t)LOOKAHEAD]]);
+            __builtin_prefetch(&rows->offsets[self->targets[i + 2 * (uint64_t)LOOKAHEAD]]);
+            __builtin_prefetch(&rows->indices[rows->offsets[self->sources[i + LOOKAHEAD]]]);
+            __builtin_prefetch(&rows->indices[rows->offsets[self->targets[i + LOOKAHEAD]]]);
+        }
+        simgraph_node source = self->sources[i];
+        simgraph_node target = self->targets[i];
+        double overlap =
+            intersect(local, sg_sparse_row(rows, source), sg_sparse_row(rows, target), NULL, NULL);
+        self->scores[i] = sg_local_score(local, sg_local_profile(local, source), target, overlap);
+    }
+}
+
+static inline simgraph_node busier_end(const sg_sparse *rows, simgraph_node a, simgraph_node b)
+{
+    return sg_sparse_degree(rows, a) >= sg_sparse_degree(rows, b) ? a : b;
+}
+
+/* A counting sort. Afterwards ends[node] is where the node's group ends. */
+static void group_pairs(const job *self, uint64_t begin, uint32_t count, uint32_t *ends,
+                        entry *entries)
+{
+    const sg_sparse *rows = &self->local->rows;
+    const simgraph_node *sources = self->sources + begin;
+    const simgraph_node *targets = self->targets + begin;
+    memset(ends, 0, ((size_t)rows->size + 1) * sizeof *ends);
+    for (uint32_t i = 0; i < count; i++)
+        ends[busier_end(rows, sources[i], targets[i]) + 1]++;
+    for (simgraph_node node = 0; node < rows->size; node++)
+        ends[node + 1] += ends[node];
+    for (uint32_t i = 0; i < count; i++) {
+        simgraph_node busier = busier_end(rows, sources[i], targets[i]);
+        entries[ends[busier]++] = (entry){sources[i] ^ targets[i] ^ busier, i};
+    }
+}
+
+/* Spreads a row over an array of zeros. In a model without weights a column's place holds its whole
+ * term; otherwise it holds the row's weight. */
+static inline void spread_row(const sg_local *local, sg_vector row, double *dense)
+{
+    for (uint32_t i = 0; i < row.count; i++) {
+        double factor = sg_local_factor(local, row.indices[i]);
+        double value = sg_vector_value(row, i);
+        if (!local->rows.values) value = sg_local_term(local, factor, value, 1);
+        dense[row.indices[i]] = factor != 0 ? value : 0;
+    }
+}
+
+/* A column's term in a model with weights, or 0 if either weight is. It has no branch on them. */
+static inline double term_or_zero(const sg_local *local, simgraph_node column, double a, double b)
+{
+    return sg_local_term(local, sg_local_factor(local, column), a, b) * (SG_MIN(a, b) > 0);
+}
+
+static inline double overlap_with_spread(const sg_local *local, const double *dense, sg_vector row)
+{
+    double overlap = 0;
+    if (!row.values)
+        for (size_t i = 0; i < row.count; i++)
+            overlap += dense[row.indices[i]];
+    else
+        for (size_t i = 0; i < row.count; i++)
+            overlap += term_or_zero(local, row.indices[i], dense[row.indices[i]], row.values[i]);
+    return overlap;
+}
+
+static void score_grouped(void *data, sg_workspace *space, uint64_t begin, uint64_t end)
+{
+    const job *self = data;
+    const sg_local *local = self->local;
+    const sg_sparse *rows = &local->rows;
+    double *dense = space->accumulator.sums;
+    uint32_t *ends = space->accumulator.nodes;
+    entry *entries = self->entries + space->worker * self->share;
+    uint32_t count = (uint32_t)(end - begin);
+    group_pairs(self, begin, count, ends, entries);
+
+    for (uint32_t busier = 0, next = 0; next < count; busier++) {
+        if (next == ends[busier]) continue;
+        sg_vector row = sg_sparse_row(rows, busier);
+        sg_profile profile = sg_local_profile(local, busier);
+        spread_row(local, row, dense);
+        for (; next < ends[busier]; next++) {
+            if (next + 2 * LOOKAHEAD < count) {
+                __builtin_prefetch(&rows->offsets[entries[next + 2 * LOOKAHEAD].lighter]);
+                __builtin_prefetch(
+                    &rows->indices[rows->offsets[entries[next + LOOKAHEAD].lighter]]);
+            }
+            entry pair = entries[next];
+            double overlap = overlap_with_spread(local, dense, sg_sparse_row(rows, pair.lighter));
+            self->scores[begin + pair.position] =
+                sg_local_score(local, profile, pair.lighter, overlap);
+        }
+        for (uint32_t i = 0; i < row.count; i++)
+            dense[row.indices[i]] = 0;
+    }
+}
+
+simgraph_status sg_local_pairs(simgraph_context *ctx, const simgraph_model *model, uint64_t count,
+                               const simgraph_node *sources, const simgraph_node *targets,
+                               double *scores)
+{
+    enum { FEW = 64, GRAIN = 1024, NODES_PER_PAIR = 4 };
+    const sg_local *local = model->state;
+    job self = {.local = local, .sources = sources, .targets = targets, .scores = scores};
+    if (count <= FEW) {
+        score_directly(&self, 0, 0, count);
+        return SIMGRAPH_OK;
+    }
+    double degree = (double)sg_sparse_entries(&local->rows) / local->rows.size;
+    uint32_t workers = sg_workers(ctx, (double)count * (20 + degree));
+    uint64_t shares = workers * ((count - 1) / ((uint64_t)workers * LARGEST_SHARE) + 1);
+    self.share = (count - 1) / shares + 1;
+    if (self.share * NODES_PER_PAIR < local->rows.size || local->formula->terms == SG_TERM_NONE)
+        return sg_parallel_for(ctx,
+                               (sg_loop){count, GRAIN, workers, "scoring", score_directly, &self});
+
+    sg_arena scratch = {0};
+    self.entries = SG_NEW(ctx, &scratch, entry, (workers * self.share));
+    sg_product_loop loop = {count, self.share, workers, "scoring", score_grouped, .data = &self};
+    simgraph_status status = self.entries ? sg_product_for(ctx, model, &loop) : scratch.status;
+    sg_arena_free(&scratch);
+    return status;
+}
+
+/* Splits what the overlap adds to a score among the common neighbours, by their terms. */
+simgraph_status sg_local_explain(simgraph_context *ctx, const simgraph_model *model,
+                                 simgraph_node source, simgraph_node target, sg_arena *arena,
+                                 sg_share **shares, uint32_t *count)
+{
+    const sg_local *local = model->state;
+    sg_vector from = sg_sparse_row(&local->rows, source);
+    sg_vector to = sg_sparse_row(&local->rows, target);
+    *shares = SG_NEW(ctx, arena, sg_share, SG_MIN(from.count, to.count));
+    if (!*shares) return arena->status;
+    *count = 0;
+    double overlap = intersect(local, from, to, *shares, count);
+    if (!local->sizes) return SIMGRAPH_OK;
+
+    sg_profile profile = sg_local_profile(local, source);
+    double gain =
+        sg_local_score(local, profile, target, overlap) - sg_local_score(local, profile, target, 0);
+    for (uint32_t i = 0; i < *count; i++)
+        (*shares)[i].share = (*shares)[i].share / overlap * gain;
+    return SIMGRAPH_OK;
+}
