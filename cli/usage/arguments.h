@@ -11,7 +11,7 @@ typedef struct argument {
     option_id option;
     const char *text;
     const char *second; /* VALUE_ONE_OR_TWO: the name after the comma, or NULL */
-    uint64_t count;     /* VALUE_COUNT, VALUE_BYTES and VALUE_CHARACTER */
+    uint64_t count;     /* VALUE_COUNT and VALUE_BYTES */
     double number;
     const struct argument *file; /* for a reading option, the file that it describes */
 } argument;

@@ -125,6 +125,7 @@ const option_spec option_specs[OPTION_COUNT] = {
                          .kind = VALUE_CHOICE, .choices = "sum max", OF_GRAPH},
     [OPTION_COST] = {"--cost", "COLUMN", "the cost of each step, for first-passage-cost", OF_GRAPH},
     [OPTION_TIME] = {"--time", "COLUMN", "the column or attribute that holds times", OF_GRAPH},
+    [OPTION_NO_TIME] = {"--no-time", NULL, "ignore the times that the file has", OF_GRAPH},
     [OPTION_COLUMNS] = {"--columns", "A,B",
                         "the source and target columns; one alone for a table of nodes",
                         .kind = VALUE_ONE_OR_TWO, OF_ANY_FILE},
@@ -149,8 +150,9 @@ const option_spec option_specs[OPTION_COUNT] = {
                      OF_ANY_FILE},
     [OPTION_COMMENTS] = {"--comments", "CHARS", "the characters that start a comment line, or none",
                          .choices = "none", OF_ANY_FILE},
-    [OPTION_SEPARATOR] = {"--separator", "CHAR", "the character between cells, or tab or space",
-                          .kind = VALUE_CHARACTER, .choices = "tab space", OF_ANY_FILE},
+    [OPTION_SEPARATOR] = {"--separator", "TEXT",
+                          "the text between cells, such as ; or ::, or tab or space",
+                          .choices = "tab space", OF_ANY_FILE},
     [OPTION_DECIMAL] = {"--decimal", "CHAR", "the decimal mark: a point or a comma",
                         .kind = VALUE_CHOICE, .choices = ". ,", OF_ANY_FILE},
     [OPTION_MAP] = {"--map", NULL, "map a snapshot into memory; it must not change meanwhile",
@@ -191,6 +193,7 @@ static const option_id conflicts[][2] = {
     {OPTION_WRITE_SPLIT, OPTION_PLOT},
     {OPTION_WRITE_SPLIT, OPTION_SCORES},
     {OPTION_DIRECTED, OPTION_UNDIRECTED},
+    {OPTION_TIME, OPTION_NO_TIME},
     {OPTION_HEADER, OPTION_NO_HEADER},
 };
 

@@ -48,6 +48,7 @@ typedef enum option_id {
     OPTION_MIRRORED,
     OPTION_COST,
     OPTION_TIME,
+    OPTION_NO_TIME,
     OPTION_COLUMNS,
     OPTION_TYPES,
     OPTION_TYPE_ATTRIBUTE,
@@ -93,7 +94,6 @@ typedef enum value_kind {
     VALUE_POSITIVE,
     VALUE_SHARE, /* above 0 and below 1 */
     VALUE_BYTES,
-    VALUE_CHARACTER,
     VALUE_ONE_OR_TWO, /* names, with a comma between */
     VALUE_GRAPH_FILE, /* this and those below are paths */
     VALUE_LIST_FILE,

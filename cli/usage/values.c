@@ -60,14 +60,6 @@ static uint64_t parse_bytes(const char *name, const char *text)
     return (uint64_t)bytes;
 }
 
-static unsigned char parse_character(const char *name, const char *text)
-{
-    if (strcmp(text, "tab") == 0 || strcmp(text, "\\t") == 0) return '\t';
-    if (strcmp(text, "space") == 0) return ' ';
-    if (text[1]) fail_usage("%s needs one ASCII character, tab or space, not '%s'", name, text);
-    return (unsigned char)*text;
-}
-
 static const char *cut_at_comma(const char *name, char *text)
 {
     char *comma = strchr(text, ',');
@@ -107,9 +99,6 @@ void parse_value(command_id command, const char *name, char *text, argument *use
         break;
     case VALUE_BYTES:
         use->count = parse_bytes(name, text);
-        break;
-    case VALUE_CHARACTER:
-        use->count = parse_character(name, text);
         break;
     case VALUE_ONE_OR_TWO:
         use->second = cut_at_comma(name, text);

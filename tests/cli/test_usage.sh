@@ -59,7 +59,6 @@ test_wrong_values() {
     refuses 2 'between 0 and 1' evaluate x --holdout 10
     refuses 2 'tsv csv jsonl' info x --format xml
     refuses 2 'comma between' info x --types a,b,c
-    refuses 2 'one ASCII character' info x --separator ab
 }
 
 test_spellings() {
