@@ -1,6 +1,7 @@
-# The command links the shared library, which exports nothing but the public interface.
+# The command links the shared library, which exports nothing but the public interface. It also
+# compiles one of the library's sources, which replaces files safely.
 file(GLOB parts CONFIGURE_DEPENDS commands/*.c output/*.c plot/*.c process/*.c usage/*.c)
-add_executable(simgraph_cli main.c ${parts})
+add_executable(simgraph_cli main.c ${parts} ../lib/write/draft.c)
 simgraph_compile_settings(simgraph_cli)
 target_include_directories(simgraph_cli PRIVATE .)
 target_link_libraries(simgraph_cli PRIVATE simgraph::simgraph Threads::Threads m)

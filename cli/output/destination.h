@@ -8,10 +8,8 @@
 
 typedef struct destination {
     const char *name; /* for messages */
-    int descriptor;
     bool terminal;
-    buffer draft; /* the path being written, if it is to replace `target` */
-    buffer target;
+    struct sg_draft *draft;
 } destination;
 
 /* Opens a path, or standard output for NULL or "-". */

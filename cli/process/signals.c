@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static _Atomic(const char *) unfinished[2]; /* the results and the plot */
+static _Atomic(const char *) unfinished[8]; /* more than any command writes at once */
 static _Atomic(simgraph_context *) deferring;
 static atomic_int deferred;
 
@@ -41,13 +41,12 @@ void handle_signals(void)
     signal(SIGXFSZ, SIG_IGN);
 }
 
-int create_unfinished_file(char *pattern)
+void list_unfinished_file(const char *path)
 {
-    size_t slot = unfinished[0] ? 1 : 0;
-    unfinished[slot] = pattern; /* first, so that the file never exists unlisted */
-    int descriptor = mkstemp(pattern);
-    if (descriptor < 0) unfinished[slot] = NULL;
-    return descriptor;
+    size_t slot = 0;
+    while (slot + 1 < LENGTH(unfinished) && unfinished[slot])
+        slot++;
+    unfinished[slot] = path;
 }
 
 void keep_finished_file(const char *path)

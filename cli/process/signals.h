@@ -6,8 +6,8 @@
 
 void handle_signals(void);
 
-/* Makes a file as mkstemp does. It is removed if the command ends before `keep_finished_file`. */
-int create_unfinished_file(char *pattern);
+/* The file is removed if the command ends before `keep_finished_file`. */
+void list_unfinished_file(const char *path);
 void keep_finished_file(const char *path);
 void remove_unfinished_files(void);
 
