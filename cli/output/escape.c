@@ -2,6 +2,8 @@
  * looks past ASCII decodes strictly. */
 #include "output/escape.h"
 
+#include "../../lib/write/spreadsheet.h"
+
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -77,27 +79,23 @@ void escape_for_tsv(buffer *out, const char *text)
     size_t plain = 0;
     while (text[plain] && text[plain] != '\t' && text[plain] != '\n' && text[plain] != '\r')
         plain++;
-    if (text[plain] || text[0] == '"')
+    if (text[plain] || text[0] == '"' || text[0] == ' ' || (plain && text[plain - 1] == ' '))
         escape_quoted(out, text);
     else
         buffer_add_bytes(out, text, plain);
 }
 
-/* A signed number, such as -12, starts like a formula but is harmless. */
-static bool is_formula(const char *text)
+bool is_fragile_label(const char *text)
 {
-    if (*text == '\t' || *text == '\r') return true;
-    text += strspn(text, " \n");
-    if (*text == '=' || *text == '@') return true;
-    return (*text == '+' || *text == '-') && text[1 + strspn(text + 1, "0123456789.")];
+    return *text && (strchr("#% ", *text) || text[strlen(text) - 1] == ' ');
 }
 
 void escape_for_csv(buffer *out, const char *text)
 {
     /* Spreadsheets in some countries split at semicolons, which could expose a formula. */
-    if (is_formula(text))
+    if (sg_cell_needs_apostrophe(text))
         add_quoted(out, "\"'", text);
-    else if (text[strcspn(text, ",;\"\t\n\r")])
+    else if (text[strcspn(text, ",;\"\t\n\r")] || is_fragile_label(text))
         escape_quoted(out, text);
     else
         buffer_add(out, text);

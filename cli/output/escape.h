@@ -12,7 +12,11 @@ void escape_for_terminal(buffer *out, const char *text);
 /* A field in double quotes, with its own quotes doubled, as in RFC 4180. */
 void escape_quoted(buffer *out, const char *text);
 
-/* A field that is quoted only if it holds a tab or a line break, or starts with a quote. */
+/* Whether a table reader would trim the text or take it for a comment, unless it is quoted. */
+bool is_fragile_label(const char *text);
+
+/* A field that is quoted only if it holds a tab or a line break, starts with a quote, or has a
+ * space at either end. */
 void escape_for_tsv(buffer *out, const char *text);
 
 /* A field that is quoted if need be. An apostrophe goes before text that a spreadsheet would run.

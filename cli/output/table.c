@@ -8,7 +8,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 enum { BLOCK_BYTES = 1 << 17 };
 
@@ -29,16 +28,11 @@ void table_add_key(table *results)
     buffer_add(&results->rows, "\":");
 }
 
-static bool is_fragile_label(const char *text)
-{
-    return !*text || strchr("#% ", *text) || text[strlen(text) - 1] == ' ';
-}
-
 static void escape_field(const table *results, buffer *out, const char *text)
 {
     if (results->format == FORMAT_CSV)
         escape_for_csv(out, text);
-    else if (results->edge_list && is_fragile_label(text))
+    else if (results->edge_list && (!*text || is_fragile_label(text)))
         escape_quoted(out, text);
     else
         escape_for_tsv(out, text);

@@ -12,7 +12,7 @@ typedef enum table_format { FORMAT_TSV, FORMAT_CSV, FORMAT_JSONL, FORMAT_ALIGNED
 typedef struct table {
     const destination *out;
     table_format format;
-    bool edge_list; /* also quote the labels that a graph reader would trim or take for comments */
+    bool edge_list; /* also quote the labels that a graph reader would take for comments */
     bool manual;    /* write only at `table_flush`, and not whenever enough rows have gathered */
     const char *const *names; /* of the columns, for JSON */
     size_t column;            /* the next cell's */

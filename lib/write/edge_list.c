@@ -6,6 +6,7 @@
  * loop, which reading drops while it keeps the node. With times, each event that adds weight is a
  * row. */
 #include "base/bits.h"
+#include "write/spreadsheet.h"
 #include "write/writers.h"
 
 typedef struct edge_list {
@@ -27,16 +28,22 @@ static bool needs_quotes(const char *text)
     return text[length] || text[0] == ' ' || (length && text[length - 1] == ' ');
 }
 
-static void put_cell(sg_output *output, const char *text)
+static bool needs_apostrophe(const edge_list *list, const char *text)
+{
+    return list->separator.text[0] == ',' && sg_cell_needs_apostrophe(text);
+}
+
+static void put_cell(const edge_list *list, const char *text)
 {
     static const char *const doubled[] = {"\"\""};
-    if (!needs_quotes(text)) {
-        sg_put(output, text);
+    bool guarded = needs_apostrophe(list, text);
+    if (!guarded && !needs_quotes(text)) {
+        sg_put(list->output, text);
         return;
     }
-    sg_put(output, "\"");
-    sg_put_escaped(output, text, "\"", doubled);
-    sg_put(output, "\"");
+    sg_put(list->output, guarded ? "\"'" : "\"");
+    sg_put_escaped(list->output, text, "\"", doubled);
+    sg_put(list->output, "\"");
 }
 
 static void put_label(const edge_list *list, simgraph_node node)
@@ -45,7 +52,7 @@ static void put_label(const edge_list *list, simgraph_node node)
     if (!labels->offsets)
         sg_put_integer(list->output, node);
     else if (sg_bit(list->quoted, node))
-        put_cell(list->output, sg_string_at(labels, node));
+        put_cell(list, sg_string_at(labels, node));
     else
         sg_put(list->output, sg_string_at(labels, node));
 }
@@ -53,7 +60,7 @@ static void put_label(const edge_list *list, simgraph_node node)
 static void put_next_cell(const edge_list *list, const char *text)
 {
     sg_put_span(list->output, list->separator);
-    put_cell(list->output, text);
+    put_cell(list, text);
 }
 
 static void put_header(const edge_list *list)
@@ -113,10 +120,12 @@ static void write_edge_list(const simgraph_graph *graph, const char *separator, 
         SG_NEW_ZEROED(output->ctx, &output->arena, uint64_t, sg_bit_words(matrix->size));
     output->status = output->arena.status;
     if (!linked || !quoted) return;
-    for (simgraph_node node = 0; node < matrix->size && graph->nodes.labels.offsets; node++)
-        if (needs_quotes(sg_string_at(&graph->nodes.labels, node))) sg_bit_set(quoted, node);
-
     edge_list list = {graph, sg_graph_events(graph), output, sg_span_of(separator), quoted};
+    for (simgraph_node node = 0; node < matrix->size && graph->nodes.labels.offsets; node++) {
+        const char *label = sg_string_at(&graph->nodes.labels, node);
+        if (needs_quotes(label) || needs_apostrophe(&list, label)) sg_bit_set(quoted, node);
+    }
+
     put_header(&list);
     for (simgraph_node node = 0; sg_reach_row(graph, node, output); node++) {
         sg_vector row = sg_sparse_row(matrix, node);
@@ -146,30 +155,12 @@ static bool is_empty(const char *text)
     return *text == '\0';
 }
 
-static simgraph_status check_tsv(simgraph_context *ctx, const simgraph_graph *graph)
+static simgraph_status check_edge_list(simgraph_context *ctx, const simgraph_graph *graph)
 {
     if (!sg_find_text(graph, false, is_empty)) return sg_refuse_costs(ctx, graph);
     return sg_fail(ctx, SIMGRAPH_ERROR_UNSUPPORTED,
                    "an edge list cannot hold an empty label; write .sgraph or .graphml");
 }
 
-/* Whether a spreadsheet would run the cell. A signed number, such as -1.5, is harmless. */
-static bool is_formula(const char *text)
-{
-    if (*text == '+' || *text == '-') return text[1 + strspn(text + 1, "0123456789.")] != '\0';
-    return *text && strchr("=@\t\r", *text);
-}
-
-/* Disarming a formula would change the label, so neither is done. */
-static simgraph_status check_csv(simgraph_context *ctx, const simgraph_graph *graph)
-{
-    const char *formula = sg_find_text(graph, false, is_formula);
-    if (!formula) return check_tsv(ctx, graph);
-    return sg_fail(ctx, SIMGRAPH_ERROR_UNSUPPORTED,
-                   "a spreadsheet would run '%.80s' in a CSV file as a formula; write .graphml, "
-                   ".sgraph or .tsv",
-                   formula);
-}
-
-const sg_writer sg_tsv_writer = {{"tsv", "txt", "edges"}, check_tsv, write_tsv};
-const sg_writer sg_csv_writer = {{"csv"}, check_csv, write_csv};
+const sg_writer sg_tsv_writer = {{"tsv", "txt", "edges"}, check_edge_list, write_tsv};
+const sg_writer sg_csv_writer = {{"csv"}, check_edge_list, write_csv};

@@ -25,6 +25,20 @@ test_csv_has_no_formulas() {
     tail -n +2 matches.csv | diff expected -
 }
 
+test_results_read_back() {
+    local labels=(@ann "'@ann" "''=x" '#tag' '%x' ' lead' 'trail ' ' =y' -5 "'a" 1.0 1 --- 'a|b')
+    { echo user,tag && printf '%s,x\n' "${labels[@]}"; } | sed -E "s/^([ #%t].*|1.0),/\"\1\",/" >tags.csv
+    for name in out.csv out.tsv; do
+        simgraph project tags.csv -q --types user,tag --from user -m cn -o $name
+        for label in "${labels[@]}"; do
+            equal "$(simgraph similar $name -q -m cn -k 99 --node="$label" | wc -l)" ${#labels[@]}
+        done
+        simgraph similar tags.csv -q --types user,tag --from user -m cn -k 99 -o $name
+        simgraph score tags.csv -q --types user,tag -m cn --pairs $name --format ${name#*.} | cmp - $name
+    done
+    ! grep -E '(^|,)"? *([=@]|--)' out.csv
+}
+
 test_jsonl_escapes() {
     awkward
     printf '{"source":"first","target":"%s","score":1}\n' '=1+1' -5 a,b '\"q\"' 't\u0009b' 'b\\s' \
@@ -137,13 +151,25 @@ test_convert_round_trips() {
     awkward
     for graph in awkward.csv "$lesmis"; do
         simgraph similar "$graph" -q -m jaccard -k 100 | sort >expected
-        for name in g.sgraph g.tsv g.tsv.gz; do
+        for name in g.sgraph g.tsv g.tsv.gz g.csv; do
             simgraph convert "$graph" -q -o $name
             simgraph similar $name -q -m jaccard -k 100 | sort | cmp - expected
         done
     done
-    refuses 1 "would run '=1+1'" convert awkward.csv -o g.csv
     simgraph convert "$lesmis" -q -o - --format graphml | simgraph similar - -q -m jaccard -k 100 | sort | cmp - expected
+}
+
+test_times_are_reported_and_converted() {
+    printf '%s\n' from,to,timestamp a,b,1700000001 b,a,1700000003.5 b,c,-2 >mail.csv
+    local facts=('reciprocity 0.666666666667' 'events 3' 'earliest_time -2' 'latest_time 1700000003.5')
+    for name in g.sgraph g.tsv g.csv g.graphml; do
+        simgraph convert mail.csv -q --directed -o $name
+        simgraph info $name -q | tail -n 4 | expect "${facts[@]}"
+    done
+    simgraph convert mail.csv -q -o g.mtx
+    simgraph convert g.sgraph -q -o g.mtx
+    simgraph convert mail.csv -q --time timestamp -o g.sgraph
+    refuses 1 --no-time convert g.sgraph -o g.mtx
 }
 
 run_tests

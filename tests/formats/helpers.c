@@ -73,9 +73,10 @@ simgraph_graph *read_text(const char *text)
 
 static const char *random_piece(sg_random *random, unsigned features)
 {
-    static const char *const pieces[] = {
-        "",  "",  "a",  "007", "é", "名", " ", "\t", "\n", "\r", "\r\n", "\"",    "'",      ",",
-        ";", "|", "\\", "\\n", "#", "%",  "&", "<",  ">",  ":",  "NA",   "&amp;", "source", "]]>"};
+    static const char *const pieces[] = {"",   "",      "a",      "007", "é", "名", " ", "\t",
+                                         "\n", "\r",    "\r\n",   "\"",  "'", ",",  ";", "|",
+                                         "\\", "\\n",   "#",      "%",   "&", "<",  ">", ":",
+                                         "NA", "&amp;", "source", "]]>", "=", "'@", "-"};
     return pieces[sg_random_below(random, features & AWKWARD ? COUNT(pieces) : 6)];
 }
 

@@ -28,7 +28,7 @@ static void labeled_graphs_read_back(void **state)
         uint32_t nodes = seed < 2 * AWKWARD ? 1 + seed % 3 : 40;
         simgraph_graph *graph = labeled_graph(seed, nodes, 2 * nodes, features);
         for (size_t i = 0; i < COUNT(formats); i++) {
-            bool may_refuse = (i >= 2 && features & COSTED) || (i == 4 && features & AWKWARD);
+            bool may_refuse = i >= 2 && features & COSTED;
             assert_true(!is_refused(graph, formats[i]) || may_refuse);
         }
         simgraph_graph_free(graph);
@@ -79,6 +79,14 @@ static void files_are_plain(void **state)
                   "%simgraph node\ta,b\n%simgraph node\t-1.5\n2 2 2\n1 2\n2 1\n");
 }
 
+static void formulas_are_disarmed(void **state)
+{
+    (void)state;
+    check_written(
+        "*Vertices 6\n1 =1+1\n2 -A1\n3 '@a\n4 'a\n5 \" =b\"\n6 '-1,5\n*Edges\n1 2\n3 4\n5 6\n",
+        "csv", "source,target\n\"'=1+1\",\"'-A1\"\n\"''@a\",'a\n\"' =b\",\"''-1,5\"\n");
+}
+
 static void check_refusal(const char *text, const char *format, const char *message)
 {
     simgraph_graph *graph = read_text(text);
@@ -97,8 +105,6 @@ static void what_a_format_cannot_hold_is_refused(void **state)
                          "</graph></graphml>";
     check_refusal(costly, "mtx", "costs");
     check_refusal(costly, "csv", "costs");
-    check_refusal("graph [ node [ id \"=1+1\" ] ]", "csv", "formula");
-    check_refusal("graph [ node [ id \"-A1\" ] ]", "csv", "formula");
     check_refusal("graph [ node [ id \"\" ] ]", "tsv", "empty label");
     check_refusal("graph [ node [ id a label \"&#7;\" ] ]", "graphml", "control code");
 }
@@ -292,6 +298,7 @@ int main(void)
         cmocka_unit_test(labeled_graphs_read_back),
         cmocka_unit_test(numbered_graphs_read_back),
         cmocka_unit_test(files_are_plain),
+        cmocka_unit_test(formulas_are_disarmed),
         cmocka_unit_test(what_a_format_cannot_hold_is_refused),
         cmocka_unit_test(bad_calls_fail),
         cmocka_unit_test(the_name_chooses_the_format),
