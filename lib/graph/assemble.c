@@ -137,8 +137,9 @@ static void merge_buckets(void *data, uint32_t worker, uint64_t begin, uint64_t 
     for (uint32_t bucket = (uint32_t)begin; bucket < end; bucket++) {
         uint64_t count = buckets.starts[bucket + 1] - buckets.starts[bucket];
         sg_buckets_sort(&buckets, bucket, sorted);
-        if (job->edges->weights || job->edges->costs) merge_amounts(job, bucket, sorted, count);
-        if (job->edges->times) record_events(job, bucket, sorted, count);
+        if (sorted.origins && (job->edges->weights || job->edges->costs))
+            merge_amounts(job, bucket, sorted, count);
+        if (sorted.origins && job->edges->times) record_events(job, bucket, sorted, count);
 
         uint32_t *columns = sg_entries_from(buckets.entries, buckets.starts[bucket]).keys;
         const uint64_t high_bits = (uint64_t)bucket << (buckets.row_bits + buckets.column_bits);

@@ -7,7 +7,7 @@ static simgraph_status start_graph(simgraph_context *ctx, const simgraph_graph *
                                    simgraph_graph **graph)
 {
     simgraph_status status = sg_graph_new(ctx, graph);
-    if (!*graph) return status;
+    if (status) return status;
     (*graph)->parent = sg_graph_retain(parent);
     (*graph)->directed = parent->directed;
     (*graph)->nodes = parent->nodes;

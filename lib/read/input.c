@@ -9,8 +9,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifndef SG_WITHOUT_ZLIB
 #define ZLIB_CONST
 #include <zlib.h>
+#endif
 
 enum {
     STAGE_SIZE = 1 << 16,
@@ -38,8 +40,10 @@ typedef struct sg_stream {
     stage stored;
 
     bool gzipped;
+#ifndef SG_WITHOUT_ZLIB
     bool inside_member;
     z_stream gzip;
+#endif
 
     const char *encoding; /* NULL until `converter` is open */
     iconv_t converter;
@@ -92,6 +96,7 @@ static simgraph_status top_up(sg_stream *stream, stage *held, layer below, size_
     return status;
 }
 
+#ifndef SG_WITHOUT_ZLIB
 static void *allocate_for_zlib(void *opaque, unsigned count, unsigned size)
 {
     sg_stream *stream = opaque;
@@ -101,6 +106,14 @@ static void *allocate_for_zlib(void *opaque, unsigned count, unsigned size)
 static void free_for_zlib(void *opaque, void *block)
 {
     sg_free(&((sg_stream *)opaque)->arena, block);
+}
+
+static simgraph_status start_inflating(sg_stream *stream)
+{
+    stream->gzip =
+        (z_stream){.zalloc = allocate_for_zlib, .zfree = free_for_zlib, .opaque = stream};
+    return inflateInit2(&stream->gzip, MAX_WBITS + 16) == Z_OK ? SIMGRAPH_OK
+                                                               : SIMGRAPH_ERROR_MEMORY;
 }
 
 /* A gzip file may have several members, and zeros after them. */
@@ -129,13 +142,6 @@ static simgraph_status inflate_some(sg_stream *stream, char *to, size_t room, si
 static simgraph_status read_inflated(sg_stream *stream, char *to, size_t room, size_t *length)
 {
     stage *stored = &stream->stored;
-    if (!stream->gzipped) {
-        if (stored->start == stored->end) return read_stored(stream, to, room, length);
-        *length = SG_MIN(room, stored->end - stored->start);
-        memcpy(to, stored->bytes + stored->start, *length);
-        stored->start += *length;
-        return SIMGRAPH_OK;
-    }
     simgraph_status status = SIMGRAPH_OK;
     for (*length = 0; !status && *length == 0;) {
         size_t added = 1;
@@ -148,10 +154,31 @@ static simgraph_status read_inflated(sg_stream *stream, char *to, size_t room, s
     }
     return status;
 }
+#else
+static simgraph_status start_inflating(sg_stream *stream)
+{
+    return sg_fail(stream->ctx, SIMGRAPH_ERROR_UNSUPPORTED,
+                   "this libsimgraph was built without zlib (SIMGRAPH_WITH_ZLIB), so it cannot "
+                   "read gzip; unpack the file first");
+}
+#endif
+
+static simgraph_status read_unpacked(sg_stream *stream, char *to, size_t room, size_t *length)
+{
+#ifndef SG_WITHOUT_ZLIB
+    if (stream->gzipped) return read_inflated(stream, to, room, length);
+#endif
+    stage *stored = &stream->stored;
+    if (stored->start == stored->end) return read_stored(stream, to, room, length);
+    *length = SG_MIN(room, stored->end - stored->start);
+    memcpy(to, stored->bytes + stored->start, *length);
+    stored->start += *length;
+    return SIMGRAPH_OK;
+}
 
 static simgraph_status read_text(sg_stream *stream, char *to, size_t room, size_t *length)
 {
-    if (!stream->encoding) return read_inflated(stream, to, room, length);
+    if (!stream->encoding) return read_unpacked(stream, to, room, length);
     stage *encoded = &stream->encoded;
     for (size_t added = 1;;) {
         char *from = encoded->bytes + encoded->start;
@@ -165,7 +192,7 @@ static simgraph_status read_text(sg_stream *stream, char *to, size_t room, size_
         if (!added || (result == (size_t)-1 && errno != EINVAL))
             return sg_fail(stream->ctx, SIMGRAPH_ERROR_INPUT,
                            "the text is not valid %s; name its real encoding with " SG_SETTING("encoding"), stream->encoding);
-        simgraph_status status = top_up(stream, encoded, read_inflated, &added);
+        simgraph_status status = top_up(stream, encoded, read_unpacked, &added);
         if (status) return status;
     }
 }
@@ -191,11 +218,7 @@ static simgraph_status open_gzip(sg_stream *stream)
         if (status) return status;
     }
     stream->gzipped = stored->end >= 2 && memcmp(stored->bytes, "\x1f\x8b", 2) == 0;
-    if (!stream->gzipped) return SIMGRAPH_OK;
-    stream->gzip =
-        (z_stream){.zalloc = allocate_for_zlib, .zfree = free_for_zlib, .opaque = stream};
-    return inflateInit2(&stream->gzip, MAX_WBITS + 16) == Z_OK ? SIMGRAPH_OK
-                                                               : SIMGRAPH_ERROR_MEMORY;
+    return stream->gzipped ? start_inflating(stream) : SIMGRAPH_OK;
 }
 
 static simgraph_status open_converter(sg_stream *stream, const char *encoding)

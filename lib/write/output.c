@@ -4,72 +4,35 @@
 
 #include <math.h>
 
-#define ZLIB_CONST
-#include <zlib.h>
-
-static void *allocate_for_zlib(void *opaque, unsigned count, unsigned size)
-{
-    sg_output *output = opaque;
-    return sg_allocate(output->ctx, &output->arena, count, size, false);
-}
-
-static void free_for_zlib(void *opaque, void *block)
-{
-    sg_free(&((sg_output *)opaque)->arena, block);
-}
-
 void sg_output_start(simgraph_context *ctx, simgraph_sink sink, void *user, bool gzip,
                      sg_output *output)
 {
-    enum { GZIP_WINDOW = 16 + MAX_WBITS, MEMORY_LEVEL = 8 };
     *output = (sg_output){.ctx = ctx, .sink = sink, .user = user};
     /* A second half takes the compressed bytes. */
     output->buffer = sg_allocate(ctx, &output->arena, gzip ? 2 : 1, SG_OUTPUT_BUFFER, false);
-    if (gzip) output->gzip = SG_NEW(ctx, &output->arena, z_stream, 1);
-    if (output->gzip) {
-        *output->gzip =
-            (z_stream){.zalloc = allocate_for_zlib, .zfree = free_for_zlib, .opaque = output};
-        /* Only memory can fail here, which the arena records. */
-        deflateInit2(output->gzip, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW, MEMORY_LEVEL,
-                     Z_DEFAULT_STRATEGY);
-    }
-    output->status = output->arena.status;
+    output->status = gzip ? sg_gzip_start(output) : output->arena.status;
 }
 
-static void deliver(sg_output *output, const char *bytes, size_t count)
+void sg_output_deliver(sg_output *output, const char *bytes, size_t count)
 {
     if (count && !output->sink(output->user, bytes, count))
         output->status = sg_fail(output->ctx, SIMGRAPH_ERROR_IO, "the sink did not take the bytes");
 }
 
-static void compress_buffer(sg_output *output, int mode)
-{
-    z_stream *stream = output->gzip;
-    char *packed = output->buffer + SG_OUTPUT_BUFFER;
-    stream->next_in = (const Bytef *)output->buffer;
-    stream->avail_in = (uInt)output->used;
-    do {
-        stream->next_out = (Bytef *)packed;
-        stream->avail_out = SG_OUTPUT_BUFFER;
-        deflate(stream, mode);
-        deliver(output, packed, SG_OUTPUT_BUFFER - stream->avail_out);
-    } while (stream->avail_out == 0 && !output->status);
-}
-
-static void flush(sg_output *output, int mode)
+static void flush(sg_output *output, bool is_last)
 {
     if (!output->status) output->status = sg_checkpoint(output->ctx, "writing", output->progress);
     if (!output->status && output->gzip)
-        compress_buffer(output, mode);
+        sg_gzip_deliver(output, is_last);
     else if (!output->status)
-        deliver(output, output->buffer, output->used);
+        sg_output_deliver(output, output->buffer, output->used);
     output->used = 0;
 }
 
 simgraph_status sg_output_finish(sg_output *output)
 {
     output->progress = 1;
-    flush(output, Z_FINISH);
+    flush(output, true);
     sg_arena_free(&output->arena); /* zlib's memory too */
     return output->status;
 }
@@ -81,7 +44,7 @@ void sg_output_overflow(sg_output *output, sg_span bytes)
         memcpy(output->buffer + output->used, bytes.text, count);
         output->used += count;
         bytes = (sg_span){bytes.text + count, bytes.length - count};
-        if (output->used == SG_OUTPUT_BUFFER) flush(output, Z_NO_FLUSH);
+        if (output->used == SG_OUTPUT_BUFFER) flush(output, false);
     }
 }
 

@@ -28,6 +28,13 @@ void sg_output_start(simgraph_context *ctx, simgraph_sink sink, void *user, bool
                      sg_output *output);
 simgraph_status sg_output_finish(sg_output *output);
 
+/* Hands bytes to the sink. */
+void sg_output_deliver(sg_output *output, const char *bytes, size_t count);
+
+/* In gzip.c: start compressing, and deliver what the buffer compresses to. */
+simgraph_status sg_gzip_start(sg_output *output);
+void sg_gzip_deliver(sg_output *output, bool is_last);
+
 /* The slow path of sg_put_span. */
 void sg_output_overflow(sg_output *output, sg_span bytes);
 

@@ -10,6 +10,7 @@
 static void gml(void **state)
 {
     (void)state;
+    static const double zero = 0;
     static const file_case cases[] = {
         {"Creator \"a [ b\"\nVersion 1\n# note\ngraph\n[\n]", "|", {0}},
         {"graph[edge[source 2 target 1]node[id 1]node[id 2]node[id 3]directed 1]",
@@ -23,6 +24,11 @@ static void gml(void **state)
         {EDGE("KM 5 Km 7 km 2"), "a b | a-b:7", {.weight = "Km"}},
         {EDGE("value 2 ] edge [ source 2 target 1 value 2"), "a b | a-b:4", {0}},
         {EDGE("Source 2 TARGET 1 Directed 1 directed \"yes\""), "a b | a-b", {0}},
+        {EDGE("at 7 ] edge [ source 2 target 1 at -2.5"), "a b | a-b@-2.5@7", {.time = "at"}},
+        {EDGE("\nat \"soon\""), "!line 2: 'soon' is not a time", {.time = "at"}},
+        {EDGE(""), "!no edge has the attribute 'at' for --time", {.time = "at"}},
+        {EDGE("value -2"), "!--min-weight 0", {0}},
+        {EDGE("value -2 ] edge [ source 1 target 2 value 3"), "a b | a-b:3", {.min_weight = &zero}},
         {EDGE("directed 1"), "a b | a>b", {0}},
         {"graph [ directed 1 " NODES
          "node [ id 3 ] edge [ source 1 target 2 ] edge [ source 2 target 3 directed 0 ] ]",
@@ -178,7 +184,10 @@ static void gexf(void **state)
 {
     (void)state;
     static const file_case cases[] = {
-        {GEXF(">", "<edge source='2' target='1'/>"), "a b | a-b", {0}},
+        {GEXF(">", "<edge source='2' target='1' start='2020-05-06'/>"), "a b | a-b", {0}},
+        {GEXF(">", "<edge source='2' target='1' start='2020-05-06'/>"),
+         "a b | a-b@2020-05-06",
+         {.time = "start"}},
         {GEXF(">",
               "<edge source='2' target='1' weight='2'/><edge source='1' target='2' weight='3'/>"),
          "a b | a-b:5",

@@ -11,7 +11,11 @@
 static void matrix_market(void **state)
 {
     (void)state;
+    static const double zero = 0;
     static const file_case cases[] = {
+        {"%%MatrixMarket matrix coordinate real general\n2 2 2\n2 1 7\n1 2 -1\n",
+         "1 2 | 2>1:7",
+         {.min_weight = &zero}},
         {"%%MatrixMarket matrix coordinate unsigned-integer general\n2 2 1\n2 1 7\n",
          "1 2 | 2>1:7",
          {0}},

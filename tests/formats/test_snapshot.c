@@ -85,7 +85,9 @@ static void a_graph_outlives_its_file(void **state)
     save_file(path, file.bytes, file.length);
     simgraph_graph *graph = NULL;
     simgraph_graph *other = labeled_graph(1, 2, 1, 0);
-    assert_ok(simgraph_graph_read(ctx, path, NULL, &graph));
+    simgraph_read_options mapped = {.size = sizeof mapped, .map = true};
+    assert_ok(simgraph_graph_read(ctx, path, &mapped, &graph));
+    assert_non_null(graph->mapping);
     assert_ok(simgraph_graph_write(ctx, other, path, NULL));
     assert_string_equal(describe(graph), version_1_graph);
     simgraph_graph_free(graph);

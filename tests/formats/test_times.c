@@ -21,7 +21,8 @@ static void events_read_back(void **state)
             labeled_graph(seed, seed & 64 ? 400 : 8, seed & 128 ? 12 : 90, features);
         check_round_trip(graph, "sgraph", false);
         check_round_trip(graph, "graphml", features & COSTED && !(features & DIRECTED));
-        /*TABLES*/
+        check_round_trip(graph, "tsv", features & COSTED);
+        check_round_trip(graph, "csv", features & COSTED);
         simgraph_graph_free(graph);
     }
 }

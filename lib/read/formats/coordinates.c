@@ -1,4 +1,4 @@
-/* The entries of a sparse matrix. The window is cut at line ends into pieces, which threads parse
+/* The entries of a sparse matrix. The window is cut at line ends into chunks, which threads parse
  * at once and the calling thread then adds in order. A thread stops at a line that it cannot take,
  * and the calling thread says why. */
 #include "base/parallel.h"
@@ -9,30 +9,30 @@
 #include <inttypes.h>
 
 enum {
-    PIECE_BYTES = 1 << 17, /* and the rest of the last line */
-    PIECES_PER_WORKER = 8,
-    MOST_PIECES = 128,
+    CHUNK_BYTES = 1 << 17, /* and the rest of the last line */
+    CHUNKS_PER_WORKER = 8,
+    MOST_CHUNKS = 128,
     SHORTEST_ENTRY = 4 /* bytes, as in "1 2\n" */
 };
 
-typedef struct piece {
+typedef struct chunk {
     const char *next; /* the first line that is not yet taken */
     const char *end;
     uint64_t lines;
     uint64_t count;
     simgraph_node *ends[2];
     double *weights;
-} piece;
+} chunk;
 
 typedef struct coordinates {
     const simgraph_context *ctx;
     const sg_matrix *matrix;
-    piece *pieces;
-    uint32_t piece_count;
+    chunk *chunks;
+    uint32_t chunk_count;
     uint64_t entries; /* so far */
 } coordinates;
 
-/* These scans need no bound: a piece ends with a line end, or at the window's zero padding. */
+/* These scans need no bound: a chunk ends with a line end, or at the window's zero padding. */
 static const char *skip_blanks(const char *text)
 {
     while (sg_is_blank(*text))
@@ -76,28 +76,31 @@ SG_INLINE const char *take_index(const char *text, const char *end, uint64_t siz
     return skip_blanks(text);
 }
 
-static const char *take_weight(const simgraph_context *ctx, const char *text, const char *end,
-                               double *weight)
+static const char *take_weight(const simgraph_context *ctx, const double *min_weight,
+                               const char *text, const char *end, double *weight)
 {
     const char *start = text;
     while (text < end && !sg_is_space(*text))
         text++;
     if (!sg_parse_number(ctx, start, (size_t)(text - start), weight)) return NULL;
     text = skip_blanks(text);
-    return sg_amount_is_valid(*weight) && (text == end || sg_is_line_end(*text)) ? text : NULL;
+    return sg_weight_is_readable(*weight, min_weight) && (text == end || sg_is_line_end(*text))
+               ? text
+               : NULL;
 }
 
-static void parse_piece(const coordinates *job, piece *shared)
+static void parse_chunk(const coordinates *job, chunk *shared)
 {
     const sg_matrix matrix = *job->matrix;
-    piece part = *shared;
+    const double *min_weight = matrix.reader->options.min_weight;
+    chunk part = *shared;
     while (part.next < part.end) {
         const char *text = skip_blanks(part.next);
         if (text < part.end && *text != '%' && !sg_is_line_end(*text)) {
             text = take_index(text, part.end, matrix.sizes[0], part.ends[0] + part.count);
             if (text) text = take_index(text, part.end, matrix.sizes[1], part.ends[1] + part.count);
             if (text && matrix.weighted)
-                text = take_weight(job->ctx, text, part.end, part.weights + part.count);
+                text = take_weight(job->ctx, min_weight, text, part.end, part.weights + part.count);
             if (!text) break;
             part.count++;
         }
@@ -111,15 +114,15 @@ static void parse_piece(const coordinates *job, piece *shared)
     *shared = part;
 }
 
-static void parse_pieces(void *data, uint32_t worker, uint64_t begin, uint64_t end)
+static void parse_chunks(void *data, uint32_t worker, uint64_t begin, uint64_t end)
 {
     (void)worker;
     const coordinates *job = data;
     for (uint64_t i = begin; i < end; i++)
-        parse_piece(job, &job->pieces[i]);
+        parse_chunk(job, &job->chunks[i]);
 }
 
-static simgraph_status explain(simgraph_context *ctx, const sg_matrix *matrix, const piece *part)
+static simgraph_status explain(simgraph_context *ctx, const sg_matrix *matrix, const chunk *part)
 {
     sg_span line = {part->next, (size_t)(find_line_end(part->next, part->end) - part->next)};
     matrix->reader->input->line++;
@@ -127,7 +130,7 @@ static simgraph_status explain(simgraph_context *ctx, const sg_matrix *matrix, c
     double weight = 0;
     simgraph_status status = sg_parse_index(ctx, sg_span_word(&line), matrix->sizes[0], &index);
     if (!status) status = sg_parse_index(ctx, sg_span_word(&line), matrix->sizes[1], &index);
-    if (!status) status = sg_parse_amount(ctx, "weight", sg_span_word(&line), &weight);
+    if (!status) status = sg_parse_weight(ctx, matrix->reader, sg_span_word(&line), &weight);
     return status ? status : sg_fail_input(ctx, "the entry has more than a row, column and value");
 }
 
@@ -157,19 +160,19 @@ static simgraph_status read_round(simgraph_context *ctx, coordinates *job, size_
     const char *next = input->data;
     const char *end = next + length;
     uint32_t used = 0;
-    for (; used < job->piece_count && next < end; used++) {
-        piece *part = &job->pieces[used];
+    for (; used < job->chunk_count && next < end; used++) {
+        chunk *part = &job->chunks[used];
         part->next = next;
         part->lines = part->count = 0;
-        next = find_line_end(next + SG_MIN((size_t)(end - next), PIECE_BYTES) - 1, end);
+        next = find_line_end(next + SG_MIN((size_t)(end - next), CHUNK_BYTES) - 1, end);
         part->end = next += sg_line_end_length(next);
     }
     sg_loop loop = {.count = used,
                     .workers = sg_workers(ctx, (double)length),
-                    .body = parse_pieces,
+                    .body = parse_chunks,
                     .data = job};
     simgraph_status status = sg_parallel_for(ctx, loop);
-    for (const piece *part = job->pieces; part < job->pieces + used && !status; part++) {
+    for (const chunk *part = job->chunks; part < job->chunks + used && !status; part++) {
         input->line += part->lines;
         if (part->next < part->end) return explain(ctx, matrix, part);
         simgraph_edges edges = {.count = part->count,
@@ -183,22 +186,22 @@ static simgraph_status read_round(simgraph_context *ctx, coordinates *job, size_
     return status;
 }
 
-static simgraph_status make_pieces(simgraph_context *ctx, coordinates *job)
+static simgraph_status make_chunks(simgraph_context *ctx, coordinates *job)
 {
     sg_reader *reader = job->matrix->reader;
     const sg_input *input = reader->input;
     sg_arena *arena = &reader->scratch;
-    size_t bytes = SG_MIN(ctx->threads * PIECES_PER_WORKER, MOST_PIECES) * (size_t)PIECE_BYTES;
+    size_t bytes = SG_MIN(ctx->threads * CHUNKS_PER_WORKER, MOST_CHUNKS) * (size_t)CHUNK_BYTES;
     simgraph_status status = sg_input_fill(ctx, reader->input, bytes);
     if (status) return status;
     bytes = SG_MIN(bytes, input->available + 1);
-    size_t capacity = SG_MIN(bytes, PIECE_BYTES) / SHORTEST_ENTRY + 2;
-    job->piece_count = (uint32_t)((bytes + PIECE_BYTES - 1) / PIECE_BYTES);
-    job->pieces = SG_NEW_ZEROED(ctx, arena, piece, job->piece_count);
-    for (uint32_t i = 0; i < job->piece_count && !arena->status; i++) {
-        job->pieces[i].ends[0] = SG_NEW(ctx, arena, simgraph_node, capacity);
-        job->pieces[i].ends[1] = SG_NEW(ctx, arena, simgraph_node, capacity);
-        if (job->matrix->weighted) job->pieces[i].weights = SG_NEW(ctx, arena, double, capacity);
+    size_t capacity = SG_MIN(bytes, CHUNK_BYTES) / SHORTEST_ENTRY + 2;
+    job->chunk_count = (uint32_t)((bytes + CHUNK_BYTES - 1) / CHUNK_BYTES);
+    job->chunks = SG_NEW_ZEROED(ctx, arena, chunk, job->chunk_count);
+    for (uint32_t i = 0; i < job->chunk_count && !arena->status; i++) {
+        job->chunks[i].ends[0] = SG_NEW(ctx, arena, simgraph_node, capacity);
+        job->chunks[i].ends[1] = SG_NEW(ctx, arena, simgraph_node, capacity);
+        if (job->matrix->weighted) job->chunks[i].weights = SG_NEW(ctx, arena, double, capacity);
     }
     return arena->status;
 }
@@ -207,9 +210,9 @@ simgraph_status sg_read_coordinates(simgraph_context *ctx, const sg_matrix *matr
 {
     sg_input *input = matrix->reader->input;
     coordinates job = {.ctx = ctx, .matrix = matrix};
-    simgraph_status status = make_pieces(ctx, &job);
+    simgraph_status status = make_chunks(ctx, &job);
     for (size_t length = 1; !status && length;) {
-        status = fill_lines(ctx, input, job.piece_count * (size_t)PIECE_BYTES, &length);
+        status = fill_lines(ctx, input, job.chunk_count * (size_t)CHUNK_BYTES, &length);
         if (!status) status = read_round(ctx, &job, length);
     }
     if (status || job.entries == matrix->entry_count) return status;

@@ -32,28 +32,30 @@ void sg_document_start(sg_reader *reader, sg_document *document)
     *document = (sg_document){.reader = reader, .kind = SG_EDGE_PLAIN};
 }
 
-static sg_roles twin_bit(sg_role role)
+static sg_roles inexact_bit(sg_attribute_role role)
 {
     return sg_role_bit(role) << SG_ROLES;
 }
 
 /* Whether a set has the role, and need not give it up to an attribute of the exact name. */
-static bool has(const sg_document *document, sg_roles roles, sg_role role)
+static bool has(const sg_document *document, sg_roles roles, sg_attribute_role role)
 {
     return roles & sg_role_bit(role) &&
-           !(roles & twin_bit(role) && document->exact & sg_role_bit(role));
+           !(roles & inexact_bit(role) && document->exact & sg_role_bit(role));
 }
 
-static sg_roles role_if(sg_document *document, sg_span attribute, const char *wanted, sg_role role)
+static sg_roles role_if(sg_document *document, sg_span attribute, const char *wanted,
+                        sg_attribute_role role)
 {
     if (!wanted || !sg_span_is(attribute, wanted)) return 0;
-    if (!sg_span_equals(attribute, sg_span_of(wanted))) return sg_role_bit(role) | twin_bit(role);
+    if (!sg_span_equals(attribute, sg_span_of(wanted)))
+        return sg_role_bit(role) | inexact_bit(role);
     document->exact |= sg_role_bit(role);
     return sg_role_bit(role);
 }
 
 sg_roles sg_document_weight_role(sg_document *document, sg_span attribute, const char *name,
-                                 sg_role role)
+                                 sg_attribute_role role)
 {
     const simgraph_read_options *options = &document->reader->options;
     return options->weight || options->unweighted ? 0 : role_if(document, attribute, name, role);
@@ -64,20 +66,21 @@ simgraph_status sg_document_roles(simgraph_context *ctx, sg_document *document, 
 {
     const simgraph_read_options *options = &document->reader->options;
     if (scope == SG_NODE) {
-        *roles = role_if(document, attribute, options->names, SG_ROLE_NAME);
+        *roles = role_if(document, attribute, options->names, SG_AS_NAME);
         if (!*roles)
-            *roles = role_if(document, attribute, "label", SG_ROLE_LABEL) |
-                     role_if(document, attribute, "name", SG_ROLE_SPARE_LABEL);
-        *roles |= role_if(document, attribute, options->type_attribute, SG_ROLE_TYPE);
+            *roles = role_if(document, attribute, "label", SG_AS_LABEL) |
+                     role_if(document, attribute, "name", SG_AS_SPARE_LABEL);
+        *roles |= role_if(document, attribute, options->type_attribute, SG_AS_TYPE);
     } else {
-        *roles = role_if(document, attribute, options->weight, SG_ROLE_WEIGHT) |
-                 role_if(document, attribute, options->cost, SG_ROLE_COST) |
-                 sg_document_weight_role(document, attribute, "weight", SG_ROLE_WEIGHT);
+        *roles = role_if(document, attribute, options->weight, SG_AS_WEIGHT) |
+                 role_if(document, attribute, options->cost, SG_AS_COST) |
+                 role_if(document, attribute, options->time, SG_AS_TIME) |
+                 sg_document_weight_role(document, attribute, "weight", SG_AS_WEIGHT);
     }
     document->found |= *roles;
 
-    bool may_be_missed =
-        options->names || options->type_attribute || options->weight || options->cost;
+    bool may_be_missed = options->names || options->type_attribute || options->weight ||
+                         options->cost || options->time;
     uint32_t id = 0;
     if (!may_be_missed || document->attributes.count > 64) return SIMGRAPH_OK;
     return sg_dictionary_add(ctx, &document->attributes, (uint8_t)scope, attribute, &id);
@@ -97,18 +100,21 @@ static simgraph_status set_time(simgraph_context *ctx, sg_document *document, sg
                                 sg_span value)
 {
     value = sg_span_strip(value);
-    sg_time_form form = sg_parse_time(ctx, value, &item->amounts[SG_ROLE_TIME - SG_ROLE_WEIGHT]);
+    sg_time_form form = sg_parse_time(ctx, value, &item->amounts[SG_AS_TIME - SG_AS_WEIGHT]);
     document->has_dates |= form == SG_TIME_DATE;
     return form ? SIMGRAPH_OK : sg_fail_time(ctx, value);
 }
 
-static simgraph_status set_amount(simgraph_context *ctx, sg_item *item, sg_role role, sg_span value)
+static simgraph_status set_amount(simgraph_context *ctx, const sg_document *document, sg_item *item,
+                                  sg_attribute_role role, sg_span value)
 {
-    bool is_cost = role >= SG_ROLE_COST;
+    bool is_cost = role >= SG_AS_COST;
     const char *word = is_cost ? "cost" : "weight";
-    double *amount = &item->amounts[role - SG_ROLE_WEIGHT];
+    double *amount = &item->amounts[role - SG_AS_WEIGHT];
     double earlier = *amount;
-    simgraph_status status = sg_parse_amount(ctx, word, sg_span_strip(value), amount);
+    value = sg_span_strip(value);
+    simgraph_status status = is_cost ? sg_parse_cost(ctx, value, amount)
+                                     : sg_parse_weight(ctx, document->reader, value, amount);
     if (status || !(item->stated & sg_role_bit(role)) || *amount == earlier) return status;
     return sg_fail_input(ctx,
                          "the edge has more than one %s, as if it changed with time; keep one%s",
@@ -116,7 +122,7 @@ static simgraph_status set_amount(simgraph_context *ctx, sg_item *item, sg_role 
 }
 
 static simgraph_status set_id(simgraph_context *ctx, sg_document *document, sg_item *item,
-                              sg_role role, sg_span value)
+                              sg_attribute_role role, sg_span value)
 {
     static const char *const words[] = {"id", "source", "target"};
     uint32_t earlier = item->texts[role];
@@ -131,56 +137,56 @@ simgraph_status sg_document_set(simgraph_context *ctx, sg_document *document, sg
                                 sg_roles roles, sg_span value)
 {
     simgraph_status status = SIMGRAPH_OK;
-    for (sg_roles left = roles % twin_bit(0); left && !status; left &= left - 1) {
-        sg_role role = (sg_role)__builtin_ctz(left);
-        bool is_id = role <= SG_ROLE_TARGET;
-        bool may_be_empty = is_id || (role == SG_ROLE_LABEL && document->labels_are_exact);
+    for (sg_roles left = roles % inexact_bit(0); left && !status; left &= left - 1) {
+        sg_attribute_role role = (sg_attribute_role)__builtin_ctz(left);
+        bool is_id = role <= SG_AS_TARGET;
+        bool may_be_empty = is_id || (role == SG_AS_LABEL && document->labels_are_exact);
         if (!has(document, roles, role) || (value.length == 0 && !may_be_empty)) continue;
         if (!has(document, item->present, role)) item->stated &= ~sg_role_bit(role);
         if (is_id)
             status = set_id(ctx, document, item, role, value);
-        else if (role == SG_ROLE_TIME)
+        else if (role == SG_AS_TIME)
             status = set_time(ctx, document, item, value);
-        else if (role >= SG_ROLE_WEIGHT)
-            status = set_amount(ctx, item, role, value);
+        else if (role >= SG_AS_WEIGHT)
+            status = set_amount(ctx, document, item, role, value);
         else
             status = sg_dictionary_add(ctx, &document->texts, 0, value, &item->texts[role]);
-        item->present =
-            (item->present & ~twin_bit(role)) | (roles & (sg_role_bit(role) | twin_bit(role)));
+        item->present = (item->present & ~inexact_bit(role)) |
+                        (roles & (sg_role_bit(role) | inexact_bit(role)));
         item->stated |= sg_role_bit(role);
     }
     return status;
 }
 
-static int32_t text_of(const sg_document *document, const sg_item *item, sg_role role)
+static int32_t text_of(const sg_document *document, const sg_item *item, sg_attribute_role role)
 {
     return has(document, item->present, role) ? (int32_t)item->texts[role] : NO_TEXT;
 }
 
 static simgraph_status add_node(simgraph_context *ctx, sg_document *document, const sg_item *item)
 {
-    if (!has(document, item->present, SG_ROLE_ID)) return sg_fail_input(ctx, "the node has no id");
+    if (!has(document, item->present, SG_AS_ID)) return sg_fail_input(ctx, "the node has no id");
     sg_arena *arena = &document->reader->scratch;
     document->nodes =
         sg_make_room(ctx, arena, document->nodes, document->node_count, sizeof(document_node));
     if (arena->status) return arena->status;
-    sg_role label =
-        has(document, item->present, SG_ROLE_LABEL) ? SG_ROLE_LABEL : SG_ROLE_SPARE_LABEL;
-    document->nodes[document->node_count++] = (document_node){
-        item->line, item->texts[SG_ROLE_ID], text_of(document, item, label),
-        text_of(document, item, SG_ROLE_NAME), text_of(document, item, SG_ROLE_TYPE)};
+    sg_attribute_role label =
+        has(document, item->present, SG_AS_LABEL) ? SG_AS_LABEL : SG_AS_SPARE_LABEL;
+    document->nodes[document->node_count++] =
+        (document_node){item->line, item->texts[SG_AS_ID], text_of(document, item, label),
+                        text_of(document, item, SG_AS_NAME), text_of(document, item, SG_AS_TYPE)};
     return SIMGRAPH_OK;
 }
 
-static double amount_of(const sg_item *item, sg_role role)
+static double amount_of(const sg_item *item, sg_attribute_role role)
 {
-    return item->amounts[role - SG_ROLE_WEIGHT];
+    return item->amounts[role - SG_AS_WEIGHT];
 }
 
 static simgraph_status add_edge(simgraph_context *ctx, sg_document *document, const sg_item *item)
 {
-    bool has_source = has(document, item->present, SG_ROLE_SOURCE);
-    if (!has_source || !has(document, item->present, SG_ROLE_TARGET))
+    bool has_source = has(document, item->present, SG_AS_SOURCE);
+    if (!has_source || !has(document, item->present, SG_AS_TARGET))
         return sg_fail_input(ctx, "the edge has no %s", has_source ? "target" : "source");
     sg_arena *arena = &document->reader->scratch;
     document->edges =
@@ -188,10 +194,10 @@ static simgraph_status add_edge(simgraph_context *ctx, sg_document *document, co
     if (arena->status) return arena->status;
     document->edges[document->edge_count++] = (document_edge){
         .line = item->line,
-        .ends = {item->texts[SG_ROLE_SOURCE], item->texts[SG_ROLE_TARGET]},
-        .weights = {amount_of(item, SG_ROLE_WEIGHT), amount_of(item, SG_ROLE_SPARE_WEIGHT)},
-        .costs = {amount_of(item, SG_ROLE_COST), amount_of(item, SG_ROLE_BACK_COST)},
-        .time = amount_of(item, SG_ROLE_TIME),
+        .ends = {item->texts[SG_AS_SOURCE], item->texts[SG_AS_TARGET]},
+        .weights = {amount_of(item, SG_AS_WEIGHT), amount_of(item, SG_AS_SPARE_WEIGHT)},
+        .costs = {amount_of(item, SG_AS_COST), amount_of(item, SG_AS_BACK_COST)},
+        .time = amount_of(item, SG_AS_TIME),
         .kind = item->kind,
         .present = item->present};
     return SIMGRAPH_OK;
@@ -204,10 +210,10 @@ simgraph_status sg_document_add(simgraph_context *ctx, sg_document *document, co
 
 /* Fails if an option names an attribute that the file does not have. */
 static simgraph_status check_found(simgraph_context *ctx, const sg_document *document,
-                                   const char *option, const char *wanted, sg_role role)
+                                   const char *option, const char *wanted, sg_attribute_role role)
 {
     if (!wanted || document->found & sg_role_bit(role)) return SIMGRAPH_OK;
-    sg_scope scope = role >= SG_ROLE_WEIGHT ? SG_EDGE : SG_NODE;
+    sg_scope scope = role >= SG_AS_WEIGHT ? SG_EDGE : SG_NODE;
     const sg_dictionary *attributes = &document->attributes;
     char known[400] = "";
     for (uint32_t i = 0; i < attributes->count; i++)
@@ -222,14 +228,14 @@ static simgraph_status check_options(simgraph_context *ctx, const sg_document *d
 {
     const simgraph_read_options *options = &document->reader->options;
     simgraph_status status =
-        check_found(ctx, document, SG_SETTING("weight"), options->weight, SG_ROLE_WEIGHT);
+        check_found(ctx, document, SG_SETTING("weight"), options->weight, SG_AS_WEIGHT);
+    if (!status) status = check_found(ctx, document, SG_SETTING("cost"), options->cost, SG_AS_COST);
+    if (!status) status = check_found(ctx, document, SG_SETTING("time"), options->time, SG_AS_TIME);
     if (!status)
-        status = check_found(ctx, document, SG_SETTING("cost"), options->cost, SG_ROLE_COST);
-    if (!status)
-        status = check_found(ctx, document, SG_SETTING("names"), options->names, SG_ROLE_NAME);
+        status = check_found(ctx, document, SG_SETTING("names"), options->names, SG_AS_NAME);
     if (status) return status;
     return check_found(ctx, document,
-                       SG_SETTING("type-attribute"), options->type_attribute, SG_ROLE_TYPE);
+                       SG_SETTING("type-attribute"), options->type_attribute, SG_AS_TYPE);
 }
 
 static sg_span text_at(const sg_document *document, int32_t text)
@@ -326,13 +332,13 @@ static simgraph_status hand_over_edge(simgraph_context *ctx, const sg_document *
     simgraph_node source = nodes[edge->ends[0]];
     simgraph_node target = nodes[edge->ends[1]];
     const double *weight =
-        has(document, edge->present, SG_ROLE_SPARE_WEIGHT) ? edge->weights + 1 : NULL;
-    if (has(document, edge->present, SG_ROLE_WEIGHT)) weight = edge->weights;
-    const double *cost = has(document, edge->present, SG_ROLE_COST) ? edge->costs : NULL;
+        has(document, edge->present, SG_AS_SPARE_WEIGHT) ? edge->weights + 1 : NULL;
+    if (has(document, edge->present, SG_AS_WEIGHT)) weight = edge->weights;
+    const double *cost = has(document, edge->present, SG_AS_COST) ? edge->costs : NULL;
     simgraph_status status = sg_reader_edge(ctx, reader, kind, source, target, weight, cost);
-    if (!status && has(document, edge->present, SG_ROLE_TIME))
+    if (!status && has(document, edge->present, SG_AS_TIME))
         status = sg_time_last_edge(ctx, reader, kind, edge->time, document->has_dates);
-    if (status || kind != SG_EDGE_SYMMETRIC || !has(document, edge->present, SG_ROLE_BACK_COST))
+    if (status || kind != SG_EDGE_SYMMETRIC || !has(document, edge->present, SG_AS_BACK_COST))
         return status;
     /* NOLINTNEXTLINE(readability-suspicious-call-argument): this is the step back */
     return sg_reader_edge(ctx, reader, kind, target, source, weight, edge->costs + 1);

@@ -10,27 +10,27 @@
 typedef enum sg_scope { SG_NODE, SG_EDGE, SG_SCOPES } sg_scope;
 
 /* What a value is to us. One attribute can play several roles, so they travel as bit sets. */
-typedef enum sg_role {
-    SG_ROLE_ID,
-    SG_ROLE_SOURCE,
-    SG_ROLE_TARGET,
-    SG_ROLE_LABEL,
-    SG_ROLE_SPARE_LABEL, /* serves a node that has no label */
-    SG_ROLE_NAME,
-    SG_ROLE_TYPE,
-    SG_ROLE_WEIGHT,
-    SG_ROLE_SPARE_WEIGHT,
-    SG_ROLE_COST,
-    SG_ROLE_BACK_COST, /* of the step from target to source */
-    SG_ROLE_TIME,
+typedef enum sg_attribute_role {
+    SG_AS_ID,
+    SG_AS_SOURCE,
+    SG_AS_TARGET,
+    SG_AS_LABEL,
+    SG_AS_SPARE_LABEL, /* serves a node that has no label */
+    SG_AS_NAME,
+    SG_AS_TYPE,
+    SG_AS_WEIGHT,
+    SG_AS_SPARE_WEIGHT,
+    SG_AS_COST,
+    SG_AS_BACK_COST, /* of the step from target to source */
+    SG_AS_TIME,
     SG_ROLES
-} sg_role;
+} sg_attribute_role;
 
 /* A role's bit has a twin, SG_ROLES places up, which says that the attribute's name matched only in
  * another letter case. Such an attribute gives way to one that matches exactly. */
 typedef uint32_t sg_roles;
 
-static inline sg_roles sg_role_bit(sg_role role)
+static inline sg_roles sg_role_bit(sg_attribute_role role)
 {
     return 1U << role;
 }
@@ -40,10 +40,10 @@ typedef struct sg_item {
     sg_scope scope;
     sg_edge_kind kind; /* SG_EDGE_KINDS for the document's own, which may be stated later */
     uint64_t line;
-    sg_roles present;                          /* with the twins of its values' roles */
-    sg_roles stated;                           /* present, and not just by default */
-    uint32_t texts[SG_ROLE_WEIGHT];            /* in the document's `ids` or `texts` */
-    double amounts[SG_ROLES - SG_ROLE_WEIGHT]; /* weights, costs and time */
+    sg_roles present;                        /* with the twins of its values' roles */
+    sg_roles stated;                         /* present, and not just by default */
+    uint32_t texts[SG_AS_WEIGHT];            /* in the document's `ids` or `texts` */
+    double amounts[SG_ROLES - SG_AS_WEIGHT]; /* weights, costs and time */
 } sg_item;
 
 typedef struct sg_document {
@@ -79,7 +79,7 @@ simgraph_status sg_document_roles(simgraph_context *ctx, sg_document *document, 
 /* The role of an edge attribute if it has the `name` that a format gives to weights, and the
  * options allow it. */
 sg_roles sg_document_weight_role(sg_document *document, sg_span attribute, const char *name,
-                                 sg_role role);
+                                 sg_attribute_role role);
 
 /* An item with the default values, at the input's present line. */
 sg_item sg_document_item(const sg_document *document, sg_scope scope);

@@ -61,19 +61,30 @@ simgraph_status sg_parse_index(simgraph_context *ctx, sg_span word, uint64_t cou
     return SIMGRAPH_OK;
 }
 
-simgraph_status sg_parse_amount(simgraph_context *ctx, const char *role, sg_span word,
-                                double *value)
+static simgraph_status parse_amount(simgraph_context *ctx, const char *role, sg_span word,
+                                    double *value)
 {
-    simgraph_status status = SIMGRAPH_OK;
-    if (word.length == 0)
-        status = sg_fail_input(ctx, "the %s is missing", role);
-    else if (!sg_parse_number(ctx, word.text, word.length, value))
-        status = sg_fail_input(ctx, "the %s '%.*s' is not a number", role, SG_SHOWN(word));
-    else if (!sg_amount_is_valid(*value))
-        status = sg_fail_amount(ctx, role, *value);
-    if (!status || strcmp(role, "weight") != 0) return status;
-    sg_append_message(ctx, "; " SG_SETTING("unweighted") " ignores the weights");
+    if (word.length == 0) return sg_fail_input(ctx, "the %s is missing", role);
+    if (sg_parse_number(ctx, word.text, word.length, value)) return SIMGRAPH_OK;
+    return sg_fail_input(ctx, "the %s '%.*s' is not a number", role, SG_SHOWN(word));
+}
+
+simgraph_status sg_parse_weight(simgraph_context *ctx, const sg_reader *reader, sg_span word,
+                                double *weight)
+{
+    simgraph_status status = parse_amount(ctx, "weight", word, weight);
+    if (!status && !sg_weight_is_readable(*weight, reader->options.min_weight)) {
+        status = sg_fail_amount(ctx, "weight", *weight);
+        if (*weight < 0) sg_append_message(ctx, SG_NEGATIVE_ADVICE);
+    }
+    if (status) sg_append_message(ctx, SG_WEIGHT_ADVICE);
     return status;
+}
+
+simgraph_status sg_parse_cost(simgraph_context *ctx, sg_span word, double *cost)
+{
+    simgraph_status status = parse_amount(ctx, "cost", word, cost);
+    return status || sg_amount_is_valid(*cost) ? status : sg_fail_amount(ctx, "cost", *cost);
 }
 
 simgraph_status sg_parse_cell(simgraph_context *ctx, const sg_reader *reader, sg_span word,

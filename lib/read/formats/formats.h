@@ -50,9 +50,10 @@ bool sg_parse_count(sg_span word, uint64_t *value);
 simgraph_status sg_parse_index(simgraph_context *ctx, sg_span word, uint64_t count,
                                uint32_t *index);
 
-/* Reads a weight or a cost. `role` says which. */
-simgraph_status sg_parse_amount(simgraph_context *ctx, const char *role, sg_span word,
-                                double *value);
+/* These read a number, and check that it can serve. */
+simgraph_status sg_parse_weight(simgraph_context *ctx, const sg_reader *reader, sg_span word,
+                                double *weight);
+simgraph_status sg_parse_cost(simgraph_context *ctx, sg_span word, double *cost);
 
 /* Reads a cell of a dense matrix, where 0 is no edge. With --unweighted, any other number is 1. */
 simgraph_status sg_parse_cell(simgraph_context *ctx, const sg_reader *reader, sg_span word,

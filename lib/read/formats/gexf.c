@@ -5,7 +5,7 @@
  *       <nodes><node id="1" label="a"><attvalues><attvalue for="0" value="gene"/> ...
  *       <edges><edge source="1" target="2" weight="2"/> ...
  *
- * Hierarchies are flattened, and times are ignored. */
+ * Hierarchies are flattened, and spells are ignored. */
 #include "read/formats/xml.h"
 
 enum { ROOT = SG_XML_OWN, GRAPH, NODE_ATTRIBUTES, EDGE_ATTRIBUTES, ATTRIBUTE, LIST, ITEM, VALUES };
@@ -40,19 +40,29 @@ static simgraph_status open_attribute(sg_xml *xml, sg_scope scope, sg_xml_elemen
     return status ? status : sg_xml_declare(xml, scope, id, element->roles[scope]);
 }
 
-/* A node's label and an edge's weight are XML attributes, but serve as any other attribute does. */
+/* Some XML attributes, such as a node's label, serve as any other attribute does. */
+static simgraph_status take_attribute(sg_xml *xml, sg_item *item, const char *name)
+{
+    const char *value = sg_xml_attribute(xml, name);
+    if (!value) return SIMGRAPH_OK;
+    sg_roles roles = 0;
+    simgraph_status status =
+        sg_document_roles(xml->ctx, &xml->document, item->scope, sg_span_of(name), &roles);
+    return status ? status
+                  : sg_document_set(xml->ctx, &xml->document, item, roles, sg_span_of(value));
+}
+
 static simgraph_status open_item(sg_xml *xml, sg_scope scope, sg_xml_element *element)
 {
-    const char *name = scope == SG_NODE ? "label" : "weight";
-    const char *value = sg_xml_attribute(xml, name);
+    static const char *const of_edges[] = {"weight", "start", "timestamp"};
     element->meaning = ITEM;
     simgraph_status status = sg_xml_start_item(xml, scope, element);
-    if (!status && scope == SG_EDGE) status = read_kind(xml, "type", &element->item->kind);
-    if (status || !value) return status;
-    sg_roles roles = 0;
-    status = sg_document_roles(xml->ctx, &xml->document, scope, sg_span_of(name), &roles);
     if (status) return status;
-    return sg_document_set(xml->ctx, &xml->document, element->item, roles, sg_span_of(value));
+    if (scope == SG_NODE) return take_attribute(xml, element->item, "label");
+    status = read_kind(xml, "type", &element->item->kind);
+    for (size_t i = 0; !status && i < SG_LENGTH(of_edges); i++)
+        status = take_attribute(xml, element->item, of_edges[i]);
+    return status;
 }
 
 static simgraph_status open_value(sg_xml *xml, sg_item *item)

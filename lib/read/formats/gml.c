@@ -77,11 +77,11 @@ static simgraph_status take_item_key(gml *file, sg_span key)
     file->key = KEY_ATTRIBUTE;
     simgraph_status status =
         sg_document_roles(file->ctx, &file->document, file->item.scope, key, &file->roles);
-    if (!is_edge && is(key, "id")) file->roles |= sg_role_bit(SG_ROLE_ID);
-    if (is_edge && is(key, "source")) file->roles |= sg_role_bit(SG_ROLE_SOURCE);
-    if (is_edge && is(key, "target")) file->roles |= sg_role_bit(SG_ROLE_TARGET);
+    if (!is_edge && is(key, "id")) file->roles |= sg_role_bit(SG_AS_ID);
+    if (is_edge && is(key, "source")) file->roles |= sg_role_bit(SG_AS_SOURCE);
+    if (is_edge && is(key, "target")) file->roles |= sg_role_bit(SG_AS_TARGET);
     if (is_edge && !file->roles)
-        file->roles = sg_document_weight_role(&file->document, key, "value", SG_ROLE_SPARE_WEIGHT);
+        file->roles = sg_document_weight_role(&file->document, key, "value", SG_AS_SPARE_WEIGHT);
     if (!file->roles) file->key = is_edge && is(key, "directed") ? KEY_DIRECTED : KEY_IGNORED;
     return status;
 }

@@ -16,16 +16,16 @@ static sg_roles own_key_roles(sg_xml *xml, sg_scope scope, const char *id, sg_ro
     if (scope == SG_EDGE) {
         bool is_cost = strcmp(id, "simgraph.cost") == 0;
         xml->document.mirrors_edges |= is_cost; /* as release 1.0 wrote them */
-        if (is_cost && !options->cost) roles |= sg_role_bit(SG_ROLE_COST);
+        if (is_cost && !options->cost) roles |= sg_role_bit(SG_AS_COST);
         if (strcmp(id, "simgraph.back_cost") == 0 && !options->cost)
-            roles |= sg_role_bit(SG_ROLE_BACK_COST);
-        if (strcmp(id, "simgraph.time") == 0) roles |= sg_role_bit(SG_ROLE_TIME);
+            roles |= sg_role_bit(SG_AS_BACK_COST);
+        if (strcmp(id, "simgraph.time") == 0) roles |= sg_role_bit(SG_AS_TIME);
         return roles;
     }
     if (strcmp(id, "simgraph.label") == 0) xml->document.labels_are_exact = true;
-    if (strcmp(id, "simgraph.name") == 0 && !options->names) roles |= sg_role_bit(SG_ROLE_NAME);
+    if (strcmp(id, "simgraph.name") == 0 && !options->names) roles |= sg_role_bit(SG_AS_NAME);
     if (strcmp(id, "simgraph.type") == 0 && !options->type_attribute && !options->source_type)
-        roles |= sg_role_bit(SG_ROLE_TYPE);
+        roles |= sg_role_bit(SG_AS_TYPE);
     return roles;
 }
 
@@ -107,7 +107,7 @@ static simgraph_status open_in_drawing(sg_xml *xml, const char *name, sg_xml_ele
 {
     bool is_label = strcmp(name, "NodeLabel") == 0 || strcmp(name, "Label.Text") == 0;
     if (!is_label) element->meaning = DRAWING;
-    if (!is_label || element->item->stated & sg_role_bit(SG_ROLE_LABEL)) return SIMGRAPH_OK;
+    if (!is_label || element->item->stated & sg_role_bit(SG_AS_LABEL)) return SIMGRAPH_OK;
     element->strips_text = true;
     return sg_document_roles(xml->ctx, &xml->document, SG_NODE, sg_span_of("label"),
                              &element->text_roles);

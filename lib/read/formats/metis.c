@@ -63,7 +63,7 @@ static simgraph_status read_neighbors(simgraph_context *ctx, metis *file, uint32
             return status;
         }
         if (file->weighted) word = sg_span_word(&line);
-        if (weighted) status = sg_parse_amount(ctx, "weight", word, &weight);
+        if (weighted) status = sg_parse_weight(ctx, file->reader, word, &weight);
         if (!status)
             status = sg_reader_edge(ctx, file->reader, SG_EDGE_SYMMETRIC, file->nodes[node],
                                     file->nodes[neighbor], weighted ? &weight : NULL, NULL);

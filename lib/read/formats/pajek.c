@@ -94,16 +94,16 @@ static simgraph_status add_vertex(pajek *file, sg_document *document, uint64_t i
     char digits[20];
     sg_item item = sg_document_item(document, SG_NODE);
     if (label && sg_dictionary_label(&document->texts, label - 1).length) {
-        item.texts[SG_ROLE_LABEL] = label - 1;
-        item.present |= sg_role_bit(SG_ROLE_LABEL);
+        item.texts[SG_AS_LABEL] = label - 1;
+        item.present |= sg_role_bit(SG_AS_LABEL);
     }
     simgraph_status status =
-        sg_document_set(ctx, document, &item, sg_role_bit(SG_ROLE_ID),
+        sg_document_set(ctx, document, &item, sg_role_bit(SG_AS_ID),
                         sg_integer_label((int64_t)index + 1, digits + sizeof digits));
     if (!status && file->row_count) {
         const char *type = index < file->row_count ? options->source_type : options->target_type;
         if (!type) type = index < file->row_count ? "row" : "column";
-        status = sg_document_set(ctx, document, &item, sg_role_bit(SG_ROLE_TYPE), sg_span_of(type));
+        status = sg_document_set(ctx, document, &item, sg_role_bit(SG_AS_TYPE), sg_span_of(type));
     }
     return status ? status : sg_document_add(ctx, document, &item);
 }
@@ -167,7 +167,7 @@ static simgraph_status read_pair(pajek *file, sg_edge_kind kind)
     if (!is_number || file->reader->options.unweighted)
         return add_edge(file, kind, source, target, NULL);
     double weight = 0;
-    status = sg_parse_amount(file->ctx, "weight", word, &weight);
+    status = sg_parse_weight(file->ctx, file->reader, word, &weight);
     return status ? status : add_edge(file, kind, source, target, &weight);
 }
 
