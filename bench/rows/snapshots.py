@@ -10,6 +10,7 @@ import simgraph
 from harness import Result, Workload, graph, graph_names, race
 
 OPENING = Workload("opening a snapshot", mean=20, against_peers=False)
+MAPPING = Workload("opening a snapshot, mapped", mean=20, against_peers=False)
 
 
 def check(ours: simgraph.Graph, _peer: str, answer: simgraph.Graph) -> None:
@@ -25,3 +26,5 @@ def run() -> Iterator[Result]:
             graph(name).write(snapshot)
             peers = {"our own text reader": partial(simgraph.Graph.read, text)}
             yield race(OPENING, name, partial(simgraph.Graph.read, snapshot), peers, check)
+            mapped = partial(simgraph.Graph.read, snapshot, map=True)
+            yield race(MAPPING, name, mapped, peers, check)
