@@ -6,6 +6,9 @@ add_library(test_support STATIC ${support_sources} $<TARGET_OBJECTS:simgraph_obj
 simgraph_compile_settings(test_support)
 target_include_directories(test_support PUBLIC . ../lib ../include)
 target_link_libraries(test_support PUBLIC ${simgraph_dependencies} ${CMOCKA_LIBRARIES})
+set(reference_notes ${CMAKE_CURRENT_BINARY_DIR}/references)
+file(MAKE_DIRECTORY ${reference_notes})
+target_compile_definitions(test_support PRIVATE REFERENCE_NOTES="${reference_notes}")
 
 # Makes a test program, named FOLDER_NAME, of each test_NAME.c in the calling folder. The folder's
 # other C files are helpers that those programs share.
@@ -30,6 +33,9 @@ function(simgraph_add_tests)
     target_link_libraries(${name} PRIVATE ${support})
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+    if(NOT folder MATCHES "^(catalog|faults|hosts)$")
+      set_tests_properties(${name} PROPERTIES FIXTURES_SETUP references)
+    endif()
   endforeach()
 endfunction()
 

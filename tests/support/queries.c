@@ -3,6 +3,7 @@
 #include "base/random.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -338,6 +339,19 @@ static void check_sets(check *self)
     free(thirds);
 }
 
+const char *reference_note(const char *measure)
+{
+    static char path[4096];
+    (void)snprintf(path, sizeof path, "%s/%s", REFERENCE_NOTES, measure);
+    return path;
+}
+
+void note_reference(const char *measure)
+{
+    FILE *note = fopen(reference_note(measure), "w");
+    assert_true(note && fclose(note) == 0);
+}
+
 void check_all_queries(const simgraph_model *model, const expected_scores *expected)
 {
     uint32_t nodes = simgraph_graph_node_count(simgraph_model_graph(model));
@@ -359,6 +373,7 @@ void check_all_queries(const simgraph_model *model, const expected_scores *expec
     check_rankings(&self, (simgraph_query){.worst = true}, 3, 20);
     if (nodes >= 3) check_sets(&self);
     if (nodes >= 3) check_limits(&self);
+    note_reference(simgraph_model_measure(model)->name);
     free(self.row_scale);
     free(self.sources);
     free(self.targets);

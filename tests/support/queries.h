@@ -18,4 +18,9 @@ typedef struct expected_scores {
  * from both ends, and on source and target sets. */
 void check_all_queries(const simgraph_model *model, const expected_scores *expected);
 
+/* Notes that a measure has been compared with a reference, as check_all_queries does. The note is
+ * a file, whose path is valid until the next call. */
+void note_reference(const char *measure);
+const char *reference_note(const char *measure);
+
 #endif

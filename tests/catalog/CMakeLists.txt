@@ -1,0 +1,2 @@
+simgraph_add_tests()
+set_tests_properties(catalog_references PROPERTIES FIXTURES_REQUIRED references)
