@@ -1,139 +1,18 @@
-/* simgraph evaluate and simgraph tune, which share a split and a table of results. */
+/* simgraph evaluate and simgraph tune, which share a table of results. */
 #include "commands/input.h"
+#include "commands/split.h"
 #include "plot/results.h"
 
-#include <inttypes.h>
-#include <simgraph/times.h>
+#include <math.h>
 #include <simgraph/tune.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { CURVE_POINTS = 201 };
+enum { CURVE_POINTS = 201, LEAST_DEPTH = 20, MOST_DEPTH = 1000 };
 
-/* The caller's test edges or negatives. A row with an unknown node is kept as SIMGRAPH_NO_NODE, for
- * the split to count. The caller frees the array, which has the sources and then the targets. */
-static simgraph_node *read_own_pairs(const job *work, option_id option, uint64_t *count)
-{
-    const argument *file = first_use(work->line, option);
-    if (!file) return NULL;
-    simgraph_list *pairs = read_pairs(work, file, true);
-    uint64_t known = simgraph_list_count(pairs);
-    if (known == 0) fail("%s lists no pair of the graph's nodes", file->text);
-    *count = known + simgraph_list_skipped(pairs);
-    simgraph_node *ends = allocate(2 * *count, sizeof *ends);
-    for (uint64_t i = 0; i < *count; i++) {
-        ends[i] = i < known ? simgraph_list_sources(pairs)[i] : SIMGRAPH_NO_NODE;
-        ends[*count + i] = i < known ? simgraph_list_targets(pairs)[i] : SIMGRAPH_NO_NODE;
-    }
-    simgraph_list_free(pairs);
-    return ends;
-}
-
-static void report(const job *work, const simgraph_split_summary *summary)
-{
-    for (uint32_t i = 0; i < summary->warning_count; i++) {
-        const simgraph_split_warning *each = &summary->warnings[i];
-        buffer text = {0};
-        if (each->list)
-            buffer_format(&text, "%s: ",
-                          option_text(work->line, strcmp(each->list, "test") == 0
-                                                      ? OPTION_TEST
-                                                      : OPTION_NEGATIVES));
-        buffer_add(&text, each->text);
-        if (each->setting) buffer_format(&text, " (see --%s)", each->setting);
-        warning("%s: %" PRIu64, buffer_string(&text), each->count);
-        buffer_free(&text);
-    }
-    if (summary->kept_connected)
-        note("edges that --keep-connected never hides: %" PRIu64, summary->kept_connected);
-    if (!first_use(work->line, OPTION_LATEST)) return;
-    char cut[SIMGRAPH_TIME_SIZE];
-    check(work, simgraph_time_format(work->ctx, summary->cut, simgraph_graph_has_dates(work->graph),
-                                     cut));
-    note("testing %" PRIu64 " new pairs from %s on; not %" PRIu64 " with a new node, nor %" PRIu64
-         " that were linked before",
-         summary->held_out, cut, summary->test_left_out->unknown_nodes,
-         summary->test_left_out->links);
-}
-
-/* The split may have taken types that the command line leaves open. */
-static void adopt_types(job *work, const simgraph_split_summary *summary)
-{
-    if ((summary->source_type && !work->source_type) ||
-        (summary->target_type && !work->target_type))
-        note("predicting links from %s to %s; choose others with --from and --to",
-             summary->source_type, summary->target_type);
-    work->source_type = summary->source_type;
-    work->target_type = summary->target_type;
-}
-
-/* An undirected graph does not know which end of a relation came first, but --types does. Returns
- * whether the split took the relation backwards, and then turns it round in the options. */
-static bool turn_round(const job *work, const simgraph_split *split,
-                       simgraph_split_options *options)
-{
-    const simgraph_split_summary *taken = simgraph_split_summarize(split);
-    if (work->source_type || work->target_type || !taken->source_type ||
-        strcmp(taken->source_type, taken->target_type) == 0 ||
-        simgraph_graph_is_directed(work->graph))
-        return false;
-    for (const argument *file = first_use(work->line, OPTION_WITH); file;
-         file = next_use(work->line, file)) {
-        const argument *types = use_on_file(work->line, file, OPTION_TYPES);
-        if (types && types->second && strcmp(types->text, taken->target_type) == 0 &&
-            strcmp(types->second, taken->source_type) == 0) {
-            options->source_type = types->text;
-            options->target_type = types->second;
-            return true;
-        }
-    }
-    return false;
-}
-
-static simgraph_split *read_and_split(job *work)
-{
-    const arguments *line = work->line;
-    simgraph_split_options options = {
-        .size = sizeof options,
-        .folds = (uint32_t)option_count(line, OPTION_FOLDS),
-        .holdout = option_number(line, OPTION_HOLDOUT),
-        .seed = option_count(line, OPTION_SEED),
-        .keep_connected = first_use(line, OPTION_KEEP_CONNECTED) != NULL,
-        .source_type = work->source_type,
-        .target_type = work->target_type,
-        .remove_test_edges = first_use(line, OPTION_REMOVE_TEST_EDGES) != NULL,
-        .sampled_sources = (uint32_t)option_count(line, OPTION_SAMPLE_SOURCES),
-        .sampled_negatives = option_count(line, OPTION_SAMPLE_NEGATIVES),
-        .latest = option_number(line, OPTION_LATEST),
-        .leave_out = (uint32_t)option_count(line, OPTION_LEAVE_OUT),
-        .hide_reverse = first_use(line, OPTION_HIDE_REVERSE) != NULL,
-    };
-    if (options.remove_test_edges && !first_use(line, OPTION_TEST))
-        fail_usage("--remove-test-edges needs --test FILE");
-    read_graph(work);
-    simgraph_node *test = read_own_pairs(work, OPTION_TEST, &options.test_count);
-    simgraph_node *negatives = read_own_pairs(work, OPTION_NEGATIVES, &options.negative_count);
-    options.test_sources = test;
-    options.test_targets = test ? test + options.test_count : NULL;
-    options.negative_sources = negatives;
-    options.negative_targets = negatives ? negatives + options.negative_count : NULL;
-    simgraph_split *split = NULL;
-    check(work, simgraph_split_new(work->ctx, work->graph, &options, &split));
-    if (turn_round(work, split, &options)) {
-        simgraph_split_free(split);
-        check(work, simgraph_split_new(work->ctx, work->graph, &options, &split));
-    }
-    free(negatives);
-    free(test);
-
-    const simgraph_split_summary *summary = simgraph_split_summarize(split);
-    adopt_types(work, summary);
-    report(work, summary);
-    return split;
-}
-
-/* Estimates from a sample add the ends of their confidence intervals. */
-static bool has_intervals(const job *work)
+/* A sample adds the interval for what ranking every candidate would give. */
+static bool is_sampled(const job *work)
 {
     return first_use(work->line, OPTION_SAMPLE_SOURCES) ||
            first_use(work->line, OPTION_SAMPLE_NEGATIVES);
@@ -141,23 +20,41 @@ static bool has_intervals(const job *work)
 
 static table start_results(const job *work)
 {
-    static const char *const exact[] = {"measure", "metric", "mean", "sd", NULL};
-    static const char *const sampled[] = {"measure", "metric", "mean", "sd", "low", "high", NULL};
+#define LAST_COLUMNS \
+    "ci_low", "ci_high", "difference", "difference_low", "difference_high", "ranking", NULL
+    static const char *const exact[] = {"measure", "metric", "mean", "sd", LAST_COLUMNS};
+    static const char *const sampled[] = {"measure", "metric", "mean",      "sd",
+                                          "low",     "high",   LAST_COLUMNS};
     table results = new_table(work);
-    table_start(&results, has_intervals(work) ? sampled : exact);
+    table_start(&results, is_sampled(work) ? sampled : exact);
     return results;
+}
+
+/* A terminal shows four digits, which fit its width, and no sd of a single fold. */
+static void add_figure(table *results, double value)
+{
+    char text[32];
+    snprintf(text, sizeof text, "%.4g", value);
+    table_number(results, results->format == FORMAT_ALIGNED ? strtod(text, NULL) : value);
 }
 
 static void add_result(const job *work, table *results, const simgraph_result *result)
 {
     table_text(results, result->measure);
     table_text(results, result->metric);
-    table_number(results, result->mean);
-    table_number(results, result->sd);
-    if (has_intervals(work)) {
-        table_number(results, result->low);
-        table_number(results, result->high);
+    add_figure(results, result->mean);
+    add_figure(results,
+               results->format == FORMAT_ALIGNED && result->fold_count == 1 ? NAN : result->sd);
+    if (is_sampled(work)) {
+        add_figure(results, result->low);
+        add_figure(results, result->high);
     }
+    add_figure(results, result->ci_low);
+    add_figure(results, result->ci_high);
+    add_figure(results, result->difference);
+    add_figure(results, result->difference_low);
+    add_figure(results, result->difference_high);
+    table_text(results, result->ranking);
     table_end_row(results);
 }
 
@@ -190,26 +87,80 @@ static const char **all_texts(const arguments *line, option_id option, uint32_t 
     return texts;
 }
 
-void run_evaluate(job *work)
+/* The curve of recall reaches the deepest K that a metric names. */
+static uint32_t recall_depth(uint32_t count, const char *const *metrics)
 {
-    simgraph_evaluation_options options = {.size = sizeof options,
-                                           .curve_points = work->plot.name ? CURVE_POINTS : 0};
+    double depth = LEAST_DEPTH;
+    for (uint32_t i = 0; i < count; i++)
+        if (strchr(metrics[i], '@') && strncmp(metrics[i], "precision", strlen("precision")) != 0)
+            depth = fmax(depth, strtod(strchr(metrics[i], '@') + 1, NULL));
+    return (uint32_t)fmin(depth, MOST_DEPTH);
+}
+
+/* Each file of --scores is an outside model, whose list is its `user`. It can name only the nodes
+ * that training has. */
+static simgraph_outside_model *read_outside_models(const job *work, const simgraph_split *split,
+                                                   uint32_t *count)
+{
+    job training = *work;
+    training.graph = (simgraph_graph *)simgraph_split_summarize(split)->graph;
+    simgraph_outside_model *models = allocate(work->line->option_count, sizeof *models);
+    for (const argument *file = first_use(work->line, OPTION_SCORES); file;
+         file = next_use(work->line, file)) {
+        simgraph_list *list = read_scores(&training, file);
+        if (simgraph_list_count(list) == 0) fail("%s lists no pair", file->text);
+        if (!simgraph_list_weights(list))
+            note("%s has no scores, so it is taken as ranked lists, best first", file->text);
+        models[(*count)++] =
+            (simgraph_outside_model){.name = file->text,
+                                     .user = list,
+                                     .scores = {.count = simgraph_list_count(list),
+                                                .sources = simgraph_list_sources(list),
+                                                .targets = simgraph_list_targets(list),
+                                                .scores = simgraph_list_weights(list)}};
+    }
+    return models;
+}
+
+static void evaluate(job *work, const simgraph_split *split)
+{
+    simgraph_evaluation_options options = {.size = sizeof options};
     const char **measures = all_texts(work->line, OPTION_MEASURE, &options.measure_count);
     const char **metrics = all_texts(work->line, OPTION_METRIC, &options.metric_count);
+    simgraph_outside_model *outside =
+        read_outside_models(work, split, &options.outside_model_count);
     options.measures = measures;
     options.metrics = metrics;
-
-    simgraph_split *split = read_and_split(work);
+    options.outside_models = outside;
+    if (work->plot.name) {
+        options.curve_points = CURVE_POINTS;
+        options.recall_depth = recall_depth(options.metric_count, metrics);
+    }
     for (uint32_t i = 0; i < options.measure_count; i++)
         warn_of_ignored_weights(work, measures[i]);
     simgraph_evaluation *evaluation = NULL;
     check(work, simgraph_evaluate(work->ctx, split, &options, &evaluation));
-    if (work->plot.name) draw_curves(&work->plot, evaluation);
+    if (work->plot.name) draw_evaluation(&work->plot, evaluation);
     write_evaluation(work, evaluation, options.measure_count == 0);
     simgraph_evaluation_free(evaluation);
-    simgraph_split_free(split);
+    for (uint32_t i = 0; i < options.outside_model_count; i++)
+        simgraph_list_free(outside[i].user);
+    free(outside);
     free(metrics);
     free(measures);
+}
+
+void run_evaluate(job *work)
+{
+    const char *prefix = option_text(work->line, OPTION_WRITE_SPLIT);
+    if (prefix && first_use(work->line, OPTION_OUTPUT))
+        fail_usage("--write-split names its own files; leave out -o");
+    simgraph_split *split = read_and_split(work);
+    if (prefix)
+        write_split(work, split, prefix);
+    else
+        evaluate(work, split);
+    simgraph_split_free(split);
 }
 
 /* The measure that predict would use. ra has nothing to tune, so its threshold variant stands in.

@@ -5,6 +5,7 @@
 
 #include <simgraph/score.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct named_pair {
     simgraph_node source;
@@ -18,10 +19,77 @@ static named_pair find_operands(const job *work)
     return pair;
 }
 
+static void add_features(table *results, const simgraph_graph *graph, node_details details,
+                         const simgraph_node ends[2], size_t count, const double *scores,
+                         uint64_t stride)
+{
+    id_text room;
+    for (size_t end = 0; end < 2; end++)
+        table_text(results, node_label(graph, ends[end], &room));
+    for (size_t i = 0; i < count; i++)
+        table_number(results, scores[i * stride]);
+    for (size_t end = 0; details.types && end < 2; end++)
+        table_text(results, simgraph_graph_type(graph, ends[end]));
+    for (size_t end = 0; details.names && end < 2; end++)
+        table_text(results, simgraph_graph_name(graph, ends[end]));
+    table_end_row(results);
+}
+
+/* A column for each measure. One model is held at a time. */
+static void score_features(const job *work, uint64_t count, const simgraph_node *sources,
+                           const simgraph_node *targets)
+{
+    const arguments *line = work->line;
+    const char **names = allocate(line->option_count + 7, sizeof *names);
+    size_t columns = 0;
+    names[columns++] = "source";
+    names[columns++] = "target";
+    for (const argument *use = first_use(line, OPTION_MEASURE); use; use = next_use(line, use)) {
+        for (size_t i = 2; i < columns; i++)
+            if (strcmp(names[i], use->text) == 0)
+                fail_usage("the measure %s is named twice", use->text);
+        names[columns++] = use->text;
+    }
+    size_t measures = columns - 2;
+    double *scores = allocate(measures * count, sizeof *scores);
+    for (size_t i = 0; i < measures; i++) {
+        simgraph_model *model = NULL;
+        check(work, simgraph_model_new(work->ctx, work->graph, names[2 + i], &model));
+        warn_of_ignored_weights(work, names[2 + i]);
+        if (count)
+            check(work, simgraph_score_pairs(work->ctx, model, count, sources, targets,
+                                             scores + i * count));
+        simgraph_model_free(model);
+    }
+    node_details details = find_node_details(work->graph);
+    if (details.types) {
+        names[columns++] = "source_type";
+        names[columns++] = "target_type";
+    }
+    if (details.names) {
+        names[columns++] = "source_name";
+        names[columns++] = "target_name";
+    }
+    names[columns] = NULL;
+    table results = new_table(work);
+    table_start(&results, names);
+    for (uint64_t row = 0; row < count; row++)
+        add_features(&results, work->graph, details, (simgraph_node[]){sources[row], targets[row]},
+                     measures, scores + row, count);
+    table_finish(&results);
+    free(scores);
+    free(names);
+}
+
 /* The whole list goes to the library at once, since a global measure picks its method by size. */
 static void score_list(job *work, uint64_t count, const simgraph_node *sources,
                        const simgraph_node *targets)
 {
+    const argument *first = first_use(work->line, OPTION_MEASURE);
+    if (first && next_use(work->line, first)) {
+        score_features(work, count, sources, targets);
+        return;
+    }
     make_model(work, SIMGRAPH_JOB_SIMILAR, common_type(work, sources, count),
                common_type(work, targets, count));
     double *scores = allocate(count, sizeof *scores);

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { LEFT = 68, TOP = 44, WIDTH = 350, HEIGHT = 320, TEXT_LIMIT = 48 };
+enum { LEFT = 68, TOP = 44, WIDTH = 350, HEIGHT = 320, ROW_HEIGHT = 22, TEXT_LIMIT = 48 };
 
 static const char *const colors[] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
                                      "#e69f00", "#56b4e9", "#000000"};
@@ -51,10 +51,20 @@ static double share_of(const axis *scale, double value)
     return (value - scale->low) / (scale->high - scale->low);
 }
 
+double chart_height(size_t rows)
+{
+    return CHART_HEIGHT - HEIGHT + ROW_HEIGHT * (double)rows;
+}
+
+static double height_of(const chart *frame)
+{
+    return frame->rows ? ROW_HEIGHT * (double)frame->rows : HEIGHT;
+}
+
 static point place(const chart *frame, double x, double y)
 {
     return (point){frame->left + LEFT + WIDTH * share_of(&frame->x, x),
-                   TOP + HEIGHT * (1 - share_of(&frame->y, y))};
+                   frame->top + TOP + height_of(frame) * (1 - share_of(&frame->y, y))};
 }
 
 /* The tick at a position from 0, or NaN past the last. */
@@ -98,18 +108,45 @@ void chart_frame(const chart *frame, const char *title)
     for (int i = 0; !isnan(tick(x, i)); i++)
         add_tick(svg, place(frame, tick(x, i), y->low), place(frame, tick(x, i), y->high),
                  tick(x, i), true);
-    for (int i = 0; !isnan(tick(y, i)); i++)
+    for (int i = 0; !frame->rows && !isnan(tick(y, i)); i++)
         add_tick(svg, place(frame, x->low, tick(y, i)), place(frame, x->high, tick(y, i)),
                  tick(y, i), false);
-    double left = frame->left + LEFT;
-    buffer_format(svg,
-                  "<rect x=\"%g\" y=\"%d\" width=\"%d\" height=\"%d\" fill=\"none\" "
-                  "stroke=\"#888\"/>\n",
-                  left, TOP, WIDTH, HEIGHT);
-    svg_text(svg, (point){left, TOP - 20}, TEXT_TITLE, title, TEXT_LIMIT);
-    svg_text(svg, (point){left + WIDTH / 2.0, TOP + HEIGHT + 36}, TEXT_CENTERED, x->title,
+    point corner = place(frame, x->low, y->high);
+    double height = height_of(frame);
+    buffer_format(
+        svg, "<rect x=\"%g\" y=\"%g\" width=\"%d\" height=\"%g\" fill=\"none\" stroke=\"#888\"/>\n",
+        corner.x, corner.y, WIDTH, height);
+    svg_text(svg, (point){corner.x, corner.y - 20}, TEXT_TITLE, title, TEXT_LIMIT);
+    svg_text(svg, (point){corner.x + WIDTH / 2.0, corner.y + height + 36}, TEXT_CENTERED, x->title,
              TEXT_LIMIT);
-    svg_text(svg, (point){left - 54, TOP + HEIGHT / 2.0}, TEXT_UP_CENTERED, y->title, TEXT_LIMIT);
+    if (!frame->rows)
+        svg_text(svg, (point){corner.x - 54, corner.y + height / 2}, TEXT_UP_CENTERED, y->title,
+                 TEXT_LIMIT);
+}
+
+static point place_in_row(const chart *frame, size_t row, double x)
+{
+    return (point){place(frame, x, 0).x, frame->top + TOP + ROW_HEIGHT * ((double)row + 0.5)};
+}
+
+void chart_interval(const chart *frame, size_t row, double value, double low, double high)
+{
+    const char *color = colors[row % LENGTH(colors)];
+    char text[64];
+    snprintf(text, sizeof text, "stroke=\"%s\" stroke-width=\"2\"", color);
+    add_rule(frame->svg, place_in_row(frame, row, low), place_in_row(frame, row, high), text);
+    point center = place_in_row(frame, row, value);
+    buffer_format(frame->svg, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"3.5\" fill=\"%s\"/>\n", center.x,
+                  center.y, color);
+    snprintf(text, sizeof text, "%.4g", value);
+    point edge = place_in_row(frame, row, frame->x.high);
+    svg_text(frame->svg, (point){edge.x + 6, edge.y}, TEXT_LEFT, text, sizeof text);
+}
+
+void chart_row_name(const chart *frame, size_t row, const char *name, size_t limit)
+{
+    point edge = place_in_row(frame, row, frame->x.low);
+    svg_text(frame->svg, (point){edge.x - 7, edge.y}, TEXT_RIGHT, name, limit);
 }
 
 static void add_point(const chart *frame, double x, double y)

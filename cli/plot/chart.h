@@ -1,4 +1,4 @@
-/* Line charts: a frame with two axes, and what is drawn in it. */
+/* Charts: a frame with two axes, and what is drawn in it. */
 #ifndef CLI_PLOT_CHART_H
 #define CLI_PLOT_CHART_H
 
@@ -17,6 +17,8 @@ typedef struct axis {
 typedef struct chart {
     buffer *svg;
     double left; /* of its room */
+    double top;
+    size_t rows; /* for a chart of intervals, which has no y axis; else 0 */
     axis x;
     axis y;
 } chart;
@@ -24,7 +26,14 @@ typedef struct chart {
 /* An axis that spans these values and ends on round numbers. */
 axis fitted_axis(const char *title, double low, double high, bool logarithmic);
 
+/* The room that a chart of intervals takes. */
+double chart_height(size_t rows);
+
 void chart_frame(const chart *frame, const char *title);
+
+/* In a chart of intervals: a value with its interval, and a row's name to the left of the frame. */
+void chart_interval(const chart *frame, size_t row, double value, double low, double high);
+void chart_row_name(const chart *frame, size_t row, const char *name, size_t limit);
 
 /* These take points in the units of the axes. Each series number has its own look. */
 void chart_line(const chart *frame, size_t series, size_t count, const double *x, const double *y);

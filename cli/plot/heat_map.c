@@ -1,12 +1,16 @@
-/* Darker is closer. A node's score with itself is often far beyond all others, so it does not set
- * the scale. A similarity of both signs is red below zero. Infinite distances are grey. */
+/* Nodes are in order of cluster, so that groups show as blocks, and darker is closer. A node's
+ * score with itself is often far beyond all others, so it does not set the scale. A similarity of
+ * both signs is red below zero. Infinite distances are grey. */
 #include "plot/heat_map.h"
 
+#include "plot/leaf_order.h"
 #include "plot/svg.h"
 #include "process/fail.h"
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { CAPTION_LIMIT = 28, MARGIN = 16, TITLE_HEIGHT = 40, KEY_WIDTH = 110, KEY_STEPS = 64 };
 enum { SMALLEST_CAPTIONED_CELL = 6, GREY = 0xBBBBBB };
@@ -124,7 +128,7 @@ static void add_captions(buffer *svg, const heat_map *map, point corner, double 
                  map->columns.captions[i], CAPTION_LIMIT);
 }
 
-void draw_heat_map(destination *file, const heat_map *map)
+static void draw(destination *file, const heat_map *map)
 {
     size_t longer_side = MAX(MAX(map->rows.count, map->columns.count), 1);
     double cell = fmin(fmax(floor(800 / (double)longer_side), SMALLEST_CAPTIONED_CELL), 32);
@@ -147,4 +151,51 @@ void draw_heat_map(destination *file, const heat_map *map)
     add_captions(&svg, map, corner, cell);
     buffer_add(&svg, "</g>\n");
     svg_save(&svg, file);
+}
+
+/* The values as their colours show them: from 0 to 1 along the scale, and no further. */
+static double *shades_of(const heat_map *map)
+{
+    scale range = find_scale(map);
+    size_t cells = map->rows.count * map->columns.count;
+    double *shades = allocate(cells, sizeof *shades);
+    for (size_t i = 0; i < cells; i++)
+        shades[i] = fmin(fmax((map->values[i] - range.low) / (range.high - range.low), 0), 1);
+    return shades;
+}
+
+/* The caller frees the side's arrays. */
+static heat_map_side reordered(const heat_map_side *side, const size_t *order)
+{
+    uint32_t *nodes = allocate(side->count, sizeof *nodes);
+    const char **captions = allocate(side->count, sizeof *captions);
+    for (size_t i = 0; i < side->count; i++) {
+        nodes[i] = side->nodes[order[i]];
+        captions[i] = side->captions[order[i]];
+    }
+    return (heat_map_side){side->count, nodes, captions};
+}
+
+void draw_heat_map(destination *file, const heat_map *map)
+{
+    size_t height = map->rows.count;
+    size_t width = map->columns.count;
+    bool square = height == width &&
+                  memcmp(map->rows.nodes, map->columns.nodes, width * sizeof(uint32_t)) == 0;
+    double *values = shades_of(map);
+    size_t *rows = leaf_order(values, height, width, width, 1);
+    size_t *columns = square ? rows : leaf_order(values, width, 1, height, width);
+    for (size_t row = 0; row < height; row++)
+        for (size_t column = 0; column < width; column++)
+            values[row * width + column] = map->values[rows[row] * width + columns[column]];
+    heat_map ordered = {map->title, reordered(&map->rows, rows), reordered(&map->columns, columns),
+                        values, map->lower_is_closer};
+    draw(file, &ordered);
+    free((void *)ordered.rows.nodes);
+    free((void *)ordered.columns.nodes);
+    free(ordered.rows.captions);
+    free(ordered.columns.captions);
+    if (!square) free(columns);
+    free(rows);
+    free(values);
 }

@@ -6,8 +6,8 @@
 
 #include <simgraph/tune.h>
 
-/* The precision-recall and ROC curves of every measure, side by side. */
-void draw_curves(destination *file, const simgraph_evaluation *evaluation);
+/* Each figure with its interval, and below them the curves of the rankings that they are of. */
+void draw_evaluation(destination *file, const simgraph_evaluation *evaluation);
 
 /* The metric against each tuned parameter, a chart for each. */
 void draw_trials(destination *file, const simgraph_tuning *tuning);

@@ -30,7 +30,7 @@ typedef struct simgraph_trial {
     double value;
     double threshold; /* for a tail, the degree that it stands for in the whole graph; else 0 */
     bool best;
-    const simgraph_result *result;
+    const simgraph_result *result; /* its difference is from the best trial */
 } simgraph_trial;
 
 /* Tunes the parameters of `measure` that are written "auto" or, if there is none, all those above

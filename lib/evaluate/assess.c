@@ -13,7 +13,8 @@ void sg_assess_tally(const sg_assessment *job, sg_metric_scope scope, const sg_t
         if (metric->scope == scope)
             job->figures[i] = (sg_figure){.value = metric->value(metric, tally)};
     }
-    if (scope == SG_METRIC_OVERALL && job->curves) sg_curve_add(tally, 1, job->curves);
+    if (scope == SG_METRIC_OVERALL && job->curves && job->curves->count)
+        sg_curve_add(tally, 1, job->curves);
 }
 
 /* A pair call holds a distance to the tolerance of that distance. It holds a global similarity only
@@ -36,28 +37,37 @@ static simgraph_status place_list(simgraph_context *ctx, const sg_assessment *jo
     return status;
 }
 
+/* Tallies a list of positives against one of negatives, and adds the deviations of the positives.
+ * Where the negatives are a sample, it adds theirs too. */
 static simgraph_status tally_lists(simgraph_context *ctx, sg_arena *scratch,
-                                   const sg_assessment *job, const sg_sparse *positives,
-                                   const sg_sparse *negatives, sg_tally *tally)
+                                   const sg_assessment *job, sg_metric_scope scope,
+                                   const sg_sparse *positives, const sg_sparse *negatives,
+                                   sg_tally *tally)
 {
     *tally = sg_tally_new(ctx, scratch, sg_sparse_entries(positives));
-    uint64_t *places = SG_NEW(ctx, scratch, uint64_t, sg_sparse_entries(negatives));
+    sg_tally swapped = sg_tally_new(ctx, scratch, sg_sparse_entries(negatives));
     simgraph_status status = scratch->status;
     if (!status) status = place_list(ctx, job, positives, tally->levels);
-    if (!status) status = place_list(ctx, job, negatives, places);
+    if (!status) status = place_list(ctx, job, negatives, swapped.levels);
     if (status) return status;
     sg_tally_start(tally, sg_sparse_entries(positives));
     for (uint64_t i = 0; i < sg_sparse_entries(negatives); i++)
-        tally->negatives[sg_tally_slot(tally, places[i])]++;
-    return SIMGRAPH_OK;
+        tally->negatives[sg_tally_slot(tally, swapped.levels[i])]++;
+    status = sg_add_deviations(ctx, job, scope, tally, positives, SG_TALLIED_LISTS);
+    if (status || !job->deviations || scope == SG_METRIC_GIVEN_NEGATIVES) return status;
+
+    sg_tally_start(&swapped, sg_sparse_entries(negatives));
+    for (uint64_t level = 0; level < tally->level_count; level++)
+        swapped.negatives[sg_tally_slot(&swapped, tally->levels[level])] += tally->positives[level];
+    return sg_add_deviations(ctx, job, scope, &swapped, negatives, SG_TALLIED_LISTS_SWAPPED);
 }
 
 static simgraph_status assess_given_negatives(simgraph_context *ctx, sg_arena *scratch,
                                               const sg_assessment *job)
 {
     sg_tally tally;
-    simgraph_status status =
-        tally_lists(ctx, scratch, job, &job->fold->held_out, &job->fold->given_negatives, &tally);
+    simgraph_status status = tally_lists(ctx, scratch, job, SG_METRIC_GIVEN_NEGATIVES,
+                                         &job->fold->held_out, &job->fold->given_negatives, &tally);
     if (!status) sg_assess_tally(job, SG_METRIC_GIVEN_NEGATIVES, &tally);
     return status;
 }
@@ -68,7 +78,8 @@ static simgraph_status assess_sampled_negatives(simgraph_context *ctx, sg_arena 
     const sg_fold *fold = job->fold;
     sg_tally tally;
     simgraph_status status =
-        tally_lists(ctx, scratch, job, &fold->sampled_positives, &fold->sampled_negatives, &tally);
+        tally_lists(ctx, scratch, job, SG_METRIC_OVERALL, &fold->sampled_positives,
+                    &fold->sampled_negatives, &tally);
     if (status) return status;
     double positives = (double)sg_tally_positives(&tally);
     double negatives = (double)sg_tally_negatives(&tally);
@@ -77,18 +88,22 @@ static simgraph_status assess_sampled_negatives(simgraph_context *ctx, sg_arena 
             job->figures[i] = sg_sampled_figure(sg_auc(NULL, &tally), sg_auc_variance(&tally),
                                                 SG_MIN(positives, negatives));
     double odds = (double)fold->split->non_edges / (double)sg_sparse_entries(&fold->positives);
-    if (job->curves) sg_curve_add(&tally, odds * positives / negatives, job->curves);
+    if (job->curves && job->curves->count)
+        sg_curve_add(&tally, odds * positives / negatives, job->curves);
     return SIMGRAPH_OK;
 }
 
 static simgraph_status run_passes(simgraph_context *ctx, const sg_assessment *job, bool overall)
 {
-    simgraph_status (*passes[3])(simgraph_context *, sg_arena *, const sg_assessment *);
+    simgraph_status (*passes[SG_METRIC_SCOPES])(simgraph_context *, sg_arena *,
+                                                const sg_assessment *);
     uint32_t count = 0;
     if (overall)
         passes[count++] =
             job->fold->sampled_negatives.offsets ? assess_sampled_negatives : sg_assess_overall;
-    if (sg_metrics_have(job->metrics, SG_METRIC_PER_SOURCE)) passes[count++] = sg_assess_per_source;
+    if (sg_metrics_have(job->metrics, SG_METRIC_PER_SOURCE) || (job->curves && job->curves->depth))
+        passes[count++] = sg_assess_per_source;
+    if (sg_metrics_have(job->metrics, SG_METRIC_COVERAGE)) passes[count++] = sg_assess_coverage;
     if (sg_metrics_have(job->metrics, SG_METRIC_GIVEN_NEGATIVES))
         passes[count++] = assess_given_negatives;
 
@@ -121,8 +136,12 @@ static simgraph_status run_batch(simgraph_context *ctx, agenda *self)
         sg_step_begin(ctx, "evaluating", self->done / lanes, self->count / lanes, &step);
     if (!status) status = sg_batch_tally(ctx, &self->batch, tallies);
     sg_step_end(ctx, &step);
-    for (uint32_t lane = 0; lane < self->batch.lanes.count && !status; lane++)
-        sg_assess_tally(self->waiting[lane], SG_METRIC_OVERALL, &tallies[lane]);
+    for (uint32_t lane = 0; lane < self->batch.lanes.count && !status; lane++) {
+        const sg_assessment *job = self->waiting[lane];
+        sg_assess_tally(job, SG_METRIC_OVERALL, &tallies[lane]);
+        status = sg_add_deviations(ctx, job, SG_METRIC_OVERALL, &tallies[lane],
+                                   &job->fold->held_out, SG_TALLIED_ALL);
+    }
     self->done += self->batch.lanes.count;
     sg_batch_clear(&self->batch);
     return status;
@@ -143,7 +162,8 @@ static simgraph_status serve(simgraph_context *ctx, sg_arena *arena, agenda *sel
         job->description = sg_copy_text(ctx, arena, model->description);
         status = arena->status;
     }
-    bool overall = job->curves || sg_metrics_have(job->metrics, SG_METRIC_OVERALL);
+    bool overall =
+        (job->curves && job->curves->count) || sg_metrics_have(job->metrics, SG_METRIC_OVERALL);
     bool batched = !status && overall && sg_batch_admits(&self->batch, model);
     if (batched) {
         self->waiting[self->batch.lanes.count] = job;

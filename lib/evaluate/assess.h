@@ -17,6 +17,7 @@ typedef struct sg_assessment {
     uint32_t trained_for; /* the metric that the predictor is told */
     sg_metrics metrics;
     sg_figure *figures;          /* for each metric */
+    sg_deviations *deviations;   /* to add to, for each metric; or NULL */
     const sg_curve_sums *curves; /* to add to, or NULL */
 
     /* Set by sg_assess: */
@@ -38,6 +39,20 @@ simgraph_status sg_result_new(simgraph_context *ctx, sg_arena *arena, const sg_m
 /* Fills the figures of one scope, and any curves of the overall scope, from a whole ranking. */
 void sg_assess_tally(const sg_assessment *job, sg_metric_scope scope, const sg_tally *tally);
 
+/* What a tally was made of. */
+typedef enum sg_tallied {
+    SG_TALLIED_ALL,          /* every candidate */
+    SG_TALLIED_LISTS,        /* a list of positives and one of negatives */
+    SG_TALLIED_LISTS_SWAPPED /* the same, with the negatives in the part of the positives */
+} sg_tallied;
+
+/* Adds the deviations of a tally's positives, which are `pairs`, for the metrics of one scope. */
+simgraph_status sg_add_deviations(simgraph_context *ctx, const sg_assessment *job,
+                                  sg_metric_scope scope, const sg_tally *tally,
+                                  const sg_sparse *pairs, sg_tallied tallied);
+
+simgraph_status sg_assess_coverage(simgraph_context *ctx, sg_arena *scratch,
+                                   const sg_assessment *job);
 simgraph_status sg_assess_overall(simgraph_context *ctx, sg_arena *scratch,
                                   const sg_assessment *job);
 simgraph_status sg_assess_per_source(simgraph_context *ctx, sg_arena *scratch,

@@ -31,8 +31,8 @@ static simgraph_status run_fold(simgraph_context *ctx, sg_arena *arena, const sg
 {
     sg_metrics metrics = self->metrics;
     uint64_t cells = (uint64_t)self->count * metrics.count;
-    simgraph_status status =
-        sg_fold_open(ctx, self->split, index, sg_metrics_have(metrics, SG_METRIC_PER_SOURCE), fold);
+    bool per_source = self->recall_depth || sg_metrics_have(metrics, SG_METRIC_PER_SOURCE);
+    simgraph_status status = sg_fold_open(ctx, self->split, index, per_source, fold);
     if (status) return status;
     sg_assessment *jobs = SG_NEW(ctx, &fold->arena, sg_assessment, cells);
     if (!jobs) return fold->arena.status;
@@ -45,14 +45,30 @@ static simgraph_status run_fold(simgraph_context *ctx, sg_arena *arena, const sg
             .trained_for = metric,
             .metrics = predictor->per_metric ? (sg_metrics){1, &metrics.list[metric]} : metrics,
             .figures = &sums->figures[index * cells + cell],
-            .curves =
-                self->curve_points && metric == 0 ? &sums->curves[cell / metrics.count] : NULL};
+            .deviations = self->intervals ? &self->deviations[cell] : NULL,
+            .curves = metric == 0 ? &sums->curves[cell / metrics.count] : NULL};
     }
     status = sg_assess(ctx, arena, fold, count, jobs);
     for (uint64_t job = 0, cell = 0; job < count; job++)
         for (uint32_t i = 0; i < jobs[job].metrics.count; i++)
             sums->tuned[cell++ * self->split->summary.folds + index] = jobs[job].description;
     return status;
+}
+
+/* Ranks the predictors by one metric, and compares each with the best. */
+static void compare(const sg_evaluation *self, uint32_t metric)
+{
+    uint64_t stride = self->metrics.count;
+    sg_rank_results(&self->results[metric], self->count, self->metrics.count);
+    if (!self->intervals) return;
+    uint64_t best = metric;
+    for (uint64_t cell = metric; cell < self->count * stride; cell += stride) {
+        sg_result_set_interval(&self->results[cell], &self->deviations[cell]);
+        if (self->results[cell].rank == 1) best = cell;
+    }
+    for (uint64_t cell = metric; cell < self->count * stride; cell += stride)
+        sg_result_compare(&self->results[cell], &self->deviations[cell], &self->results[best],
+                          &self->deviations[best]);
 }
 
 static simgraph_status sum_up(simgraph_context *ctx, sg_arena *arena, sg_evaluation *self,
@@ -74,7 +90,7 @@ static simgraph_status sum_up(simgraph_context *ctx, sg_arena *arena, sg_evaluat
         if (sums->tuned[cell * folds]) result->tuned = &sums->tuned[cell * folds];
     }
     for (uint32_t i = 0; i < metrics; i++)
-        sg_rank_results(&self->results[i], self->count, metrics);
+        compare(self, i);
     for (uint32_t i = 0; i < self->count; i++) {
         sg_curve_sums curve = sums->curves[i];
         for (uint32_t point = 0; point < curve.count; point++) {
@@ -82,8 +98,11 @@ static simgraph_status sum_up(simgraph_context *ctx, sg_arena *arena, sg_evaluat
             curve.precision[point] /= folds;
             curve.false_positive_rate[point] /= folds;
         }
-        self->curves[i] =
-            (simgraph_curve){curve.count, recall, curve.precision, curve.false_positive_rate};
+        for (uint32_t rank = 0; rank < curve.depth; rank++)
+            curve.recall_at[rank] /= folds;
+        self->curves[i] = (simgraph_curve){curve.count,     recall,
+                                           curve.precision, curve.false_positive_rate,
+                                           curve.depth,     curve.recall_at};
     }
     return SIMGRAPH_OK;
 }
@@ -93,12 +112,17 @@ simgraph_status sg_evaluate(simgraph_context *ctx, sg_arena *arena, sg_evaluatio
     uint32_t folds = evaluation->split->summary.folds;
     uint32_t points = evaluation->curve_points;
     uint64_t figures = (uint64_t)folds * evaluation->count * evaluation->metrics.count;
+    uint32_t depth = SG_MIN(evaluation->recall_depth, evaluation->split->domain.target_count);
+    if (evaluation->intervals)
+        evaluation->deviations = SG_NEW_ZEROED(ctx, arena, sg_deviations, figures / folds);
     totals sums;
     sums.figures = SG_NEW_ZEROED(ctx, arena, sg_figure, figures);
     sums.tuned = SG_NEW(ctx, arena, const char *, figures);
     sums.curves = SG_NEW(ctx, arena, sg_curve_sums, evaluation->count);
     for (uint32_t i = 0; i < evaluation->count && !arena->status; i++) {
         sums.curves[i].count = points;
+        sums.curves[i].depth = depth;
+        sums.curves[i].recall_at = SG_NEW_ZEROED(ctx, arena, double, depth);
         sums.curves[i].precision = SG_NEW_ZEROED(ctx, arena, double, points);
         sums.curves[i].false_positive_rate = SG_NEW_ZEROED(ctx, arena, double, points);
     }

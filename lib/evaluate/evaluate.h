@@ -9,9 +9,8 @@
 #define SG_EVALUATE_EVALUATE_H
 
 #include "evaluate/fold.h"
+#include "evaluate/interval.h"
 #include "evaluate/metric.h"
-
-#include <simgraph/evaluate.h>
 
 /* Anything that can make a model from a training graph. */
 typedef struct sg_predictor {
@@ -28,11 +27,14 @@ typedef struct sg_evaluation {
     sg_metrics metrics;
     uint32_t count;
     const sg_predictor *predictors;
-    uint32_t curve_points; /* or 0 for no curves */
+    uint32_t curve_points; /* as in simgraph_evaluation_options */
+    uint32_t recall_depth;
+    bool intervals; /* for the results' confidence intervals and differences */
 
     /* Set by sg_evaluate. Results borrow the names of their predictors and metrics. */
-    simgraph_result *results; /* [predictor * metrics.count + metric] */
-    simgraph_curve *curves;   /* for each predictor */
+    simgraph_result *results;  /* [predictor * metrics.count + metric] */
+    sg_deviations *deviations; /* beside the results, with `intervals` */
+    simgraph_curve *curves;    /* for each predictor */
 } sg_evaluation;
 
 simgraph_status sg_evaluate(simgraph_context *ctx, sg_arena *arena, sg_evaluation *evaluation);
@@ -46,6 +48,11 @@ static inline sg_predictor sg_measure_predictor(const char *name, const sg_spec 
 {
     return (sg_predictor){.name = name, .train = sg_train_measure, .data = spec};
 }
+
+/* Checks a model from outside the library, and makes a predictor that borrows it. */
+simgraph_status sg_outside_predictor(simgraph_context *ctx, const simgraph_split *split,
+                                     const simgraph_outside_model *outside,
+                                     sg_predictor *predictor);
 
 /* The measures to compare when the caller names none. */
 simgraph_status sg_default_measures(simgraph_context *ctx, sg_arena *arena,

@@ -58,7 +58,8 @@ static simgraph_status sample_pairs(simgraph_context *ctx, sg_fold *fold, sg_pai
 simgraph_status sg_fold_open(simgraph_context *ctx, const simgraph_split *split, uint32_t index,
                              bool per_source, sg_fold *fold)
 {
-    *fold = (sg_fold){.split = split, .seed = sg_mix(sg_mix(split->options.seed) + index + 1)};
+    *fold = (sg_fold){
+        .split = split, .index = index, .seed = sg_mix(sg_mix(split->options.seed) + index + 1)};
     sg_random random = {fold->seed};
     sg_pairs links = split->held_out[index];
     sg_pairs both = links;

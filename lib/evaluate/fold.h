@@ -13,6 +13,7 @@ typedef struct sg_sources {
 
 typedef struct sg_fold {
     const simgraph_split *split;
+    uint32_t index;
     uint64_t seed; /* for this fold's own random choices */
     simgraph_graph *training;
     sg_sparse held_out;  /* each link once */

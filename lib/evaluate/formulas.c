@@ -6,7 +6,10 @@
  * - given a positive at b + j, a + 1 + (j - 1)(p - 1)/(s - 1) positives are expected up to it;
  * - the k-th of the positives is expected at rank b + k (s + 1)/(p + 1).
  *
- * A tie may hold billions of pairs, so no formula may step through a large one. */
+ * A tie may hold billions of pairs, so no formula may step through a large one.
+ *
+ * A metric of all the positives also has an influence function, from which its interval comes: the
+ * change in its value if a pair at some level turned from a negative into a positive. */
 #include "evaluate/metric.h"
 
 #include <math.h>
@@ -75,6 +78,23 @@ double sg_auc(const sg_metric *metric, const sg_tally *tally)
     return negatives > 0 ? wins / (negatives * (double)sg_tally_positives(tally)) : NAN;
 }
 
+void sg_auc_influence(const sg_metric *metric, const sg_tally *tally, double *influence)
+{
+    (void)metric;
+    double pairs = (double)sg_tally_positives(tally) * (double)sg_tally_negatives(tally);
+    for (tie at = {.tally = tally}; next_tie(&at);)
+        influence[at.next_level - 1] = -(at.before + at.size / 2) / pairs;
+}
+
+/* Between two lists, a positive is replaced by another, and so passes no positives. */
+void sg_listed_auc_influence(const sg_metric *metric, const sg_tally *tally, double *influence)
+{
+    (void)metric;
+    double pairs = (double)sg_tally_positives(tally) * (double)sg_tally_negatives(tally);
+    for (tie at = {.tally = tally}; next_tie(&at);)
+        influence[at.next_level - 1] = -negatives_ahead(&at) / pairs;
+}
+
 /* DeLong's method: the variance of the share of the other kind that a pair beats, over the count,
  * for positives and for negatives. */
 double sg_auc_variance(const sg_tally *tally)
@@ -105,11 +125,17 @@ double sg_metric_depth(const sg_metric *metric, const sg_tally *tally)
     return fmax(1, fmin(round(depth), length_of(tally)));
 }
 
+/* How many of a tie's ranks lie within a depth. */
+static double ranks_within(const tie *at, double depth)
+{
+    return fmax(fmin(depth - at->before, at->size), 0);
+}
+
 static double positives_within(const sg_tally *tally, double depth)
 {
     double found = 0;
     for (tie at = {.tally = tally}; next_tie(&at) && at.before < depth;)
-        found += at.positives * fmin(depth - at.before, at.size) / at.size;
+        found += at.positives * ranks_within(&at, depth) / at.size;
     return found;
 }
 
@@ -119,21 +145,74 @@ double sg_precision(const sg_metric *metric, const sg_tally *tally)
     return positives_within(tally, depth) / depth;
 }
 
+void sg_precision_influence(const sg_metric *metric, const sg_tally *tally, double *influence)
+{
+    double depth = sg_metric_depth(metric, tally);
+    for (tie at = {.tally = tally}; next_tie(&at);)
+        influence[at.next_level - 1] = ranks_within(&at, depth) / at.size / depth;
+}
+
 double sg_recall(const sg_metric *metric, const sg_tally *tally)
 {
     return positives_within(tally, metric->depth) / (double)sg_tally_positives(tally);
 }
 
+void sg_recall_steps_add(const sg_tally *tally, uint32_t depth, uint64_t *steps)
+{
+    double positives = (double)sg_tally_positives(tally);
+    for (tie at = {.tally = tally}; next_tie(&at) && at.before < depth;)
+        for (size_t i = (size_t)ranks_within(&at, depth); i-- > 0;)
+            steps[(size_t)at.before + i] +=
+                (uint64_t)round(at.positives / at.size / positives / SG_RECALL_UNIT);
+}
+
+/* Of the first tie, m ranks lie within the depth. None holds one of its p positives with the chance
+ * C(s - p, m) / C(s, m), in which m and p may change places. */
+double sg_hit_rate(const sg_metric *metric, const sg_tally *tally)
+{
+    tie at = {.tally = tally};
+    next_tie(&at);
+    double ranks = ranks_within(&at, metric->depth);
+    double none = 1;
+    for (uint64_t i = 0; (double)i < fmin(ranks, at.positives) && none > 0; i++)
+        none *= 1 - fmax(ranks, at.positives) / (at.size - (double)i);
+    return 1 - none;
+}
+
+/* The expected precision at a positive of a tie, where only its first `ranks` ranks count. `span`
+ * is the sum of 1 / rank over those. */
+static double precision_at(const tie *at, double ranks, double span)
+{
+    double slope = at->size > 1 ? (at->positives - 1) / (at->size - 1) : 0;
+    double offset = at->found + 1 - slope * (at->before + 1);
+    return slope * (ranks / at->size) + offset * span / at->size;
+}
+
 double sg_average_precision(const sg_metric *metric, const sg_tally *tally)
 {
-    (void)metric;
+    double depth = metric->depth > 0 ? metric->depth : INFINITY;
     double sum = 0;
-    for (tie at = {.tally = tally}; next_tie(&at);) {
-        double slope = at.size > 1 ? (at.positives - 1) / (at.size - 1) : 0;
-        double offset = at.found + 1 - slope * (at.before + 1);
-        sum += at.positives * (slope + offset * harmonic_span(at.before, at.size) / at.size);
+    for (tie at = {.tally = tally}; next_tie(&at) && at.before < depth;) {
+        double ranks = ranks_within(&at, depth);
+        sum += at.positives * precision_at(&at, ranks, harmonic_span(at.before, ranks));
     }
-    return sum / (double)sg_tally_positives(tally);
+    return sum / fmin((double)sg_tally_positives(tally), depth);
+}
+
+/* A positive adds its own precision, and 1 / rank to that of each positive after it. */
+void sg_average_precision_influence(const sg_metric *metric, const sg_tally *tally,
+                                    double *influence)
+{
+    (void)metric;
+    double positives = (double)sg_tally_positives(tally);
+    double passed = 0; /* the sum of 1 / rank over the positives so far */
+    for (tie at = {.tally = tally}; next_tie(&at);) {
+        double span = harmonic_span(at.before, at.size);
+        double each = span / at.size;
+        influence[at.next_level - 1] =
+            (precision_at(&at, at.size, span) - passed - each * (at.positives + 1) / 2) / positives;
+        passed += each * at.positives;
+    }
 }
 
 double sg_ndcg(const sg_metric *metric, const sg_tally *tally)
@@ -195,13 +274,51 @@ double sg_percentile(const sg_metric *metric, const sg_tally *tally)
 }
 
 /* A positive is above the K-th negative if fewer than K negatives beat it or tie with it. */
+static double is_hit(const sg_metric *metric, const tie *at, double negatives)
+{
+    return at->before - at->found + at->size - at->positives < fmin(metric->depth, negatives);
+}
+
+static double reciprocal_rank(const sg_metric *metric, const tie *at, double negatives)
+{
+    (void)metric;
+    (void)negatives;
+    return 1 / (1 + negatives_ahead(at));
+}
+
+/* The mean over the positives of a value that each has by itself. `influence` may be NULL. */
+static double mean_of(double (*value)(const sg_metric *, const tie *, double),
+                      const sg_metric *metric, const sg_tally *tally, double *influence)
+{
+    double positives = (double)sg_tally_positives(tally);
+    double negatives = (double)sg_tally_negatives(tally);
+    double sum = 0;
+    for (tie at = {.tally = tally}; next_tie(&at);) {
+        double each = value(metric, &at, negatives);
+        sum += at.positives * each;
+        if (influence) influence[at.next_level - 1] = each / positives;
+    }
+    return sum / positives;
+}
+
 double sg_hits(const sg_metric *metric, const sg_tally *tally)
 {
-    double depth = fmin(metric->depth, (double)sg_tally_negatives(tally));
-    double hits = 0;
-    for (tie at = {.tally = tally}; next_tie(&at);)
-        if (at.before - at.found + at.size - at.positives < depth) hits += at.positives;
-    return hits / (double)sg_tally_positives(tally);
+    return mean_of(is_hit, metric, tally, NULL);
+}
+
+void sg_hits_influence(const sg_metric *metric, const sg_tally *tally, double *influence)
+{
+    mean_of(is_hit, metric, tally, influence);
+}
+
+double sg_reciprocal_rank_among_negatives(const sg_metric *metric, const sg_tally *tally)
+{
+    return mean_of(reciprocal_rank, metric, tally, NULL);
+}
+
+void sg_reciprocal_rank_influence(const sg_metric *metric, const sg_tally *tally, double *influence)
+{
+    mean_of(reciprocal_rank, metric, tally, influence);
 }
 
 /* Within a tie, both kinds of pair are spread evenly. Recall 0 takes the first positive's

@@ -9,21 +9,32 @@
 typedef struct metric_kind {
     const char *name;
     sg_metric_formula *value;
+    sg_metric_influence *influence;
     sg_metric_scope scope;
     bool has_depth;
 } metric_kind;
 
 static const metric_kind kinds[] = {
-    {"auc", sg_auc, SG_METRIC_OVERALL, false},
-    {"precision", sg_precision, SG_METRIC_OVERALL, true},
-    {"average-precision", sg_average_precision, SG_METRIC_OVERALL, false},
-    {"recall", sg_recall, SG_METRIC_PER_SOURCE, true},
-    {"ndcg", sg_ndcg, SG_METRIC_PER_SOURCE, true},
-    {"mrr", sg_reciprocal_rank, SG_METRIC_PER_SOURCE, false},
-    {"agreement", sg_auc, SG_METRIC_PER_SOURCE, false},
-    {"percentile", sg_percentile, SG_METRIC_PER_SOURCE, false},
-    {"hits", sg_hits, SG_METRIC_GIVEN_NEGATIVES, true},
+    {"auc", sg_auc, sg_auc_influence, SG_METRIC_OVERALL, false},
+    {"precision", sg_precision, sg_precision_influence, SG_METRIC_OVERALL, true},
+    {"average-precision", sg_average_precision, sg_average_precision_influence, SG_METRIC_OVERALL,
+     false},
+    {"recall", sg_recall, NULL, SG_METRIC_PER_SOURCE, true},
+    {"source-precision", sg_precision, NULL, SG_METRIC_PER_SOURCE, true},
+    {"hit-rate", sg_hit_rate, NULL, SG_METRIC_PER_SOURCE, true},
+    {"ndcg", sg_ndcg, NULL, SG_METRIC_PER_SOURCE, true},
+    {"map", sg_average_precision, NULL, SG_METRIC_PER_SOURCE, true},
+    {"mrr", sg_reciprocal_rank, NULL, SG_METRIC_PER_SOURCE, false},
+    {"agreement", sg_auc, NULL, SG_METRIC_PER_SOURCE, false},
+    {"percentile", sg_percentile, NULL, SG_METRIC_PER_SOURCE, false},
+    {"coverage", NULL, NULL, SG_METRIC_COVERAGE, true},
+    {"hits", sg_hits, sg_hits_influence, SG_METRIC_GIVEN_NEGATIVES, true},
 };
+
+/* What "mrr" means on a split that has negatives. */
+static const metric_kind mrr_among_negatives = {"mrr", sg_reciprocal_rank_among_negatives,
+                                                sg_reciprocal_rank_influence,
+                                                SG_METRIC_GIVEN_NEGATIVES, false};
 
 static simgraph_status find_kind(simgraph_context *ctx, const char *name, const metric_kind **kind)
 {
@@ -52,7 +63,7 @@ static simgraph_status read_depth(simgraph_context *ctx, const metric_kind *kind
     if (!kind->has_depth)
         return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT, "the metric '%.64s' takes no depth; write %s",
                        metric->name, kind->name);
-    bool takes_percent = kind->value == sg_precision;
+    bool takes_percent = kind->influence == sg_precision_influence;
     size_t length = at ? strlen(at + 1) : 0;
     metric->percent = takes_percent && length > 0 && at[length] == '%';
     length -= metric->percent;
@@ -75,6 +86,12 @@ static simgraph_status check_against_split(simgraph_context *ctx, const simgraph
                        "; list them with " SG_SETTING("negatives"), metric->name, metric->depth,
                                                       split->negatives.count);
     }
+    if (metric->scope == SG_METRIC_COVERAGE &&
+        (split->options.sampled_sources || split->options.sampled_negatives))
+        return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT,
+                       "%.64s grows with the number of sources, so no sample estimates it; "
+                       "evaluate it without one",
+                       metric->name);
     if (!split->options.sampled_negatives ||
         (metric->scope == SG_METRIC_OVERALL && metric->value == sg_auc))
         return SIMGRAPH_OK;
@@ -102,9 +119,11 @@ static simgraph_status parse(simgraph_context *ctx, sg_arena *arena, const simgr
     const metric_kind *kind = NULL;
     simgraph_status status = find_kind(ctx, name, &kind);
     if (status) return status;
+    if (kind->value == sg_reciprocal_rank && split->negatives.count) kind = &mrr_among_negatives;
     *metric = (sg_metric){.name = sg_copy_text(ctx, arena, name),
                           .scope = kind->scope,
                           .value = kind->value,
+                          .influence = kind->influence,
                           .lower_is_better = kind->value == sg_percentile};
     if (!metric->name) return arena->status;
     status = read_depth(ctx, kind, metric);

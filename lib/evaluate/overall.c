@@ -16,7 +16,6 @@ typedef struct counter {
     sg_class_counter classes;
     sg_tally tally;
     sg_slot_index index;
-    uint64_t *places;     /* of the positives, source by source */
     uint64_t **negatives; /* for each worker and slot */
 } counter;
 
@@ -91,15 +90,13 @@ static simgraph_status place_positives(simgraph_context *ctx, sg_arena *scratch,
     const simgraph_model *model = self->pass.model;
     uint64_t count = positives_of(&self->pass, sources);
     self->tally = sg_tally_new(ctx, scratch, count);
-    self->places = SG_NEW(ctx, scratch, uint64_t, count);
     self->negatives = SG_NEW(ctx, scratch, uint64_t *, self->pass.workers);
     if (scratch->status) return scratch->status;
 
     /* Only a ranking settles the order of a global measure's smallest scores. */
-    simgraph_status status =
-        sg_pass_positives(ctx, &self->pass, sources, !model->measure->cheap_pairs, self->places);
+    simgraph_status status = sg_pass_positives(ctx, &self->pass, sources,
+                                               !model->measure->cheap_pairs, self->tally.levels);
     if (status) return status;
-    memcpy(self->tally.levels, self->places, count * sizeof *self->places);
     sg_tally_start(&self->tally, count);
 
     for (uint32_t worker = 0; worker < self->pass.workers; worker++)
@@ -114,7 +111,7 @@ static simgraph_status place_positives(simgraph_context *ctx, sg_arena *scratch,
 static simgraph_status count_groups(simgraph_context *ctx, sg_arena *scratch, counter *self,
                                     sg_sources sample, sg_tally groups[SG_SAMPLE_GROUPS])
 {
-    const uint64_t *places = self->places;
+    const uint64_t *places = self->tally.places;
     uint64_t slots = sg_slot_count(&self->tally);
     for (uint64_t i = 0; i < SG_SAMPLE_GROUPS; i++) {
         uint64_t begin = i * sample.count / SG_SAMPLE_GROUPS;
@@ -161,21 +158,28 @@ static sg_metric scaled_to(const sg_fold *fold, const sg_metric *metric, const s
     return scaled;
 }
 
+/* A group's deviation is how far the value falls without it. Each fold has a sample of its own, so
+ * its groups get units of their own. */
 static sg_figure jackknife(const sg_fold *fold, const sg_metric *metric, const sg_tally *whole,
-                           const sg_tally others[SG_SAMPLE_GROUPS])
+                           const sg_tally others[SG_SAMPLE_GROUPS], sg_deviations *deviations)
 {
     sg_metric scaled = scaled_to(fold, metric, whole);
     double value = metric->value(&scaled, whole);
+    double size =
+        metric->depth > 0 ? sg_metric_depth(&scaled, whole) : (double)sg_tally_positives(whole);
     double squares = 0;
     for (size_t i = 0; i < SG_SAMPLE_GROUPS; i++) {
         sg_metric rescaled = scaled_to(fold, metric, &others[i]);
         bool defined = sg_tally_positives(&others[i]) && sg_tally_negatives(&others[i]);
-        squares += defined ? pow(metric->value(&rescaled, &others[i]) - value, 2) : 1;
+        double fall = defined ? value - metric->value(&rescaled, &others[i]) : 1;
+        squares += fall * fall;
+        if (deviations)
+            deviations->sums[((size_t)fold->index * SG_SAMPLE_GROUPS + i) % SG_ERROR_GROUPS] +=
+                fall * (SG_SAMPLE_GROUPS - 1) / SG_SAMPLE_GROUPS;
     }
+    if (deviations) deviations->units = fmax(deviations->units, size);
     double variance = squares * (SG_SAMPLE_GROUPS - 1) / SG_SAMPLE_GROUPS;
-    return sg_sampled_figure(value, variance * sg_unsampled_share(fold->sources),
-                             metric->depth > 0 ? sg_metric_depth(&scaled, whole)
-                                               : (double)sg_tally_positives(whole));
+    return sg_sampled_figure(value, variance * sg_unsampled_share(fold->sources), size);
 }
 
 simgraph_status sg_assess_overall(simgraph_context *ctx, sg_arena *scratch,
@@ -213,11 +217,14 @@ simgraph_status sg_assess_overall(simgraph_context *ctx, sg_arena *scratch,
     if (status) return status;
 
     sg_assess_tally(job, SG_METRIC_OVERALL, &self.tally);
-    if (!sampled) return SIMGRAPH_OK;
+    if (!sampled)
+        return sg_add_deviations(ctx, job, SG_METRIC_OVERALL, &self.tally, positives,
+                                 SG_TALLIED_ALL);
     for (size_t i = 0; i < SG_SAMPLE_GROUPS; i++)
         complement(&self.tally, &groups[i]);
     for (uint32_t i = 0; i < job->metrics.count; i++)
         if (job->metrics.list[i].scope == SG_METRIC_OVERALL)
-            job->figures[i] = jackknife(fold, &job->metrics.list[i], &self.tally, groups);
+            job->figures[i] = jackknife(fold, &job->metrics.list[i], &self.tally, groups,
+                                        job->deviations ? &job->deviations[i] : NULL);
     return SIMGRAPH_OK;
 }

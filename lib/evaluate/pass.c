@@ -97,17 +97,18 @@ void sg_row_positives(const sg_marked_row *marked, uint64_t *places)
 {
     const simgraph_model *model = marked->pass->model;
     const sg_row *row = marked->row;
+    sg_vector positives = sg_sparse_row(marked->pass->positives, row->source.id);
     for (uint32_t i = 0; i < row->count; i++) {
         uint8_t *mark = &marked->marks[sg_row_target(row, i)];
         if (*mark != POSITIVE) continue;
         *mark |= LISTED;
-        *places++ = sg_model_place(model, row->scores[i]);
+        places[sg_lower_bound(positives.indices, positives.count, sg_row_target(row, i))] =
+            sg_model_place(model, row->scores[i]);
     }
-    sg_vector positives = sg_sparse_row(marked->pass->positives, row->source.id);
     for (uint32_t i = 0; i < positives.count; i++) {
         simgraph_node target = positives.indices[i];
         if (marked->marks[target] & LISTED) continue;
-        *places++ =
+        places[i] =
             model->background
                 ? sg_place(model->order, model->background->score(model, row->source.id, target))
                 : SG_LAST_PLACE;

@@ -45,7 +45,7 @@ simgraph_status sg_pass_new(simgraph_context *ctx, sg_arena *arena, const sg_fol
 simgraph_status sg_pass_run(simgraph_context *ctx, const sg_pass *pass, sg_sources sources,
                             sg_marked_visitor visit, void *data);
 
-/* Lists the places of the row's positives, in any order. */
+/* Lists the places of the row's positives, in order of target. */
 void sg_row_positives(const sg_marked_row *marked, uint64_t *places);
 
 /* Lists the places of the sources' positives, source by source, from rows or else pair by pair. */

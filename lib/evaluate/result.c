@@ -26,6 +26,10 @@ simgraph_status sg_result_new(simgraph_context *ctx, sg_arena *arena, const sg_m
     for (uint32_t fold = 0; fold < folds; fold++)
         squares += pow(values[fold] - mean, 2);
     double margin = interval_width * sqrt(variance) / folds;
+    static const char *const rankings[] = {[SG_METRIC_OVERALL] = "overall",
+                                           [SG_METRIC_PER_SOURCE] = "per-source",
+                                           [SG_METRIC_GIVEN_NEGATIVES] = "negatives",
+                                           [SG_METRIC_COVERAGE] = "per-source"};
     *result = (simgraph_result){.metric = metric->name,
                                 .mean = mean,
                                 .sd = folds > 1 ? sqrt(squares / (folds - 1)) : 0,
@@ -35,7 +39,8 @@ simgraph_status sg_result_new(simgraph_context *ctx, sg_arena *arena, const sg_m
                                 .lower_is_better = metric->lower_is_better,
                                 .rank = 1,
                                 .fold_count = folds,
-                                .values = values};
+                                .values = values,
+                                .ranking = rankings[metric->scope]};
     return SIMGRAPH_OK;
 }
 

@@ -11,12 +11,14 @@ sg_tally sg_tally_new(simgraph_context *ctx, sg_arena *arena, uint64_t count)
     tally.levels = SG_NEW(ctx, arena, uint64_t, count + 1);
     tally.positives = SG_NEW(ctx, arena, uint64_t, count);
     tally.negatives = SG_NEW(ctx, arena, uint64_t, 2 * count + 1);
+    tally.places = SG_NEW(ctx, arena, uint64_t, count);
     return tally;
 }
 
 void sg_tally_start(sg_tally *tally, uint64_t count)
 {
     uint64_t *levels = tally->levels;
+    memcpy(tally->places, levels, count * sizeof *levels);
     uint64_t scored = 0; /* last place stays out of the sort, where it would differ in every byte */
     for (uint64_t i = 0; i < count; i++) {
         levels[scored] = levels[i];

@@ -17,6 +17,7 @@ typedef struct sg_tally {
     uint64_t *levels;    /* rising, and then UINT64_MAX */
     uint64_t *positives; /* at each level */
     uint64_t *negatives; /* in each slot */
+    uint64_t *places;    /* of the positives, in the order in which they were given */
 } sg_tally;
 
 /* Finds slots in constant time, mostly. Places are cut into cells of equal width, and each cell

@@ -3,6 +3,7 @@
 
 #include "base/bits.h"
 #include "base/parallel.h"
+#include "graph/sides.h"
 
 static simgraph_status check_share(simgraph_context *ctx, const char *setting, double share)
 {
@@ -149,6 +150,7 @@ simgraph_status simgraph_split_new(simgraph_context *ctx, const simgraph_graph *
     simgraph_split_options given;
     simgraph_status status = sg_copy_options(ctx, options, &given, sizeof given);
     if (!status) status = check_options(ctx, &given);
+    if (!status) status = sg_graph_check_kinds(ctx, graph);
     if (status) return status;
 
     sg_arena arena = {0};

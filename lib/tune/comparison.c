@@ -33,19 +33,30 @@ static simgraph_status evaluate(simgraph_context *ctx, const simgraph_split *spl
                                 simgraph_evaluation *self)
 {
     sg_evaluation *job = &self->job;
-    *job = (sg_evaluation){
-        .split = split, .count = options->measure_count, .curve_points = options->curve_points};
+    *job = (sg_evaluation){.split = split,
+                           .count = options->measure_count,
+                           .curve_points = options->curve_points,
+                           .intervals = true};
     const char *const *measures = options->measures;
     simgraph_status status = sg_metrics_new(ctx, &self->arena, split, options->metric_count,
                                             options->metrics, &job->metrics);
     if (!status && job->count == 0)
         status = sg_default_measures(ctx, &self->arena, split, &job->count, &measures);
     if (status) return status;
-    sg_predictor *predictors = SG_NEW(ctx, &self->arena, sg_predictor, job->count);
+    if (sg_metrics_have(job->metrics, SG_METRIC_PER_SOURCE))
+        job->recall_depth = options->recall_depth;
+    sg_predictor *predictors = SG_NEW(ctx, &self->arena, sg_predictor,
+                                      (uint64_t)job->count + options->outside_model_count);
     job->predictors = predictors;
     status = self->arena.status;
     for (uint32_t i = 0; i < job->count && !status; i++)
         status = make_predictor(ctx, self, measures[i], &predictors[i]);
+    for (uint32_t i = 0; i < options->outside_model_count && !status; i++) {
+        sg_predictor *predictor = &predictors[job->count++];
+        status = sg_outside_predictor(ctx, split, &options->outside_models[i], predictor);
+        if (!status) predictor->name = sg_copy_text(ctx, &self->arena, predictor->name);
+        if (!status) status = self->arena.status;
+    }
     return status ? status : sg_evaluate(ctx, &self->arena, job);
 }
 
@@ -58,7 +69,8 @@ simgraph_status simgraph_evaluate(simgraph_context *ctx, const simgraph_split *s
     simgraph_evaluation_options given;
     simgraph_status status = sg_copy_options(ctx, options, &given, sizeof given);
     if (status) return status;
-    if ((given.measure_count && !given.measures) || (given.metric_count && !given.metrics))
+    if ((given.measure_count && !given.measures) || (given.metric_count && !given.metrics) ||
+        (given.outside_model_count && !given.outside_models))
         return sg_fail_null(ctx);
     if (given.curve_points == 1)
         return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT, "a curve needs 2 points or more, not 1");
@@ -103,5 +115,5 @@ const simgraph_curve *simgraph_evaluation_curve(const simgraph_evaluation *evalu
 {
     if (!evaluation || measure >= evaluation->job.count) return NULL;
     const simgraph_curve *curve = &evaluation->job.curves[measure];
-    return curve->count ? curve : NULL;
+    return curve->count || curve->depth ? curve : NULL;
 }

@@ -21,8 +21,10 @@ static simgraph_status sweep(simgraph_context *ctx, sg_search *search, sg_grid_p
 {
     const sg_grid *grid = search->space->open[parameter].grid;
     sg_predictor predictors[SG_MAX_GRID_VALUES];
-    sg_evaluation job = {
-        .split = search->split, .metrics = search->metrics, .predictors = predictors};
+    sg_evaluation job = {.split = search->split,
+                         .metrics = search->metrics,
+                         .predictors = predictors,
+                         .intervals = search->intervals};
     sg_trial *trials = SG_NEW(ctx, search->arena, sg_trial, grid->count);
     if (!trials) return search->arena->status;
     for (uint32_t i = 0; i < grid->count; i++) {
@@ -42,8 +44,10 @@ static simgraph_status sweep(simgraph_context *ctx, sg_search *search, sg_grid_p
     simgraph_status status = sg_step_begin(ctx, "tuning", 0, 1, &step);
     if (!status) status = sg_evaluate(ctx, search->arena, &job);
     sg_step_end(ctx, &step);
-    for (uint64_t i = 0; i < job.count && !status; i++)
+    for (uint64_t i = 0; i < job.count && !status; i++) {
         trials[i].results = &job.results[i * job.metrics.count];
+        if (job.intervals) trials[i].deviations = &job.deviations[i * job.metrics.count];
+    }
     return status;
 }
 
@@ -133,7 +137,7 @@ static simgraph_status tune_in_fold(simgraph_context *ctx, sg_arena *scratch, co
     if (!status) status = scratch->status;
     for (uint32_t i = 0; i < metrics.count && !status; i++) {
         search.metrics.list[i] = metrics.list[i];
-        if (metrics.list[i].value == sg_precision && fold->split->options.latest == 0)
+        if (metrics.list[i].influence == sg_precision_influence && fold->split->options.latest == 0)
             deepen(fold, inner, &search.metrics.list[i]);
     }
     for (uint32_t i = 0; i < metrics.count && !status; i++) {

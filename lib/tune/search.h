@@ -8,7 +8,8 @@
 typedef struct sg_trial {
     sg_grid_point point;
     sg_spec *spec;
-    simgraph_result *results; /* for each metric */
+    simgraph_result *results;        /* for each metric */
+    const sg_deviations *deviations; /* beside them, if the search has `intervals` */
     struct sg_trial *next;
 } sg_trial;
 
@@ -18,6 +19,7 @@ typedef struct sg_search {
     const simgraph_split *split;
     const sg_search_space *space;
     sg_metrics metrics;
+    bool intervals;
     sg_arena *arena; /* holds the trials */
     sg_trial *trials;
 } sg_search;

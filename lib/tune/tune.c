@@ -23,6 +23,15 @@ static simgraph_status find_threshold(simgraph_context *ctx, const simgraph_spli
     return status;
 }
 
+/* A trial's result, ready to be ranked afresh and with its difference from the best of all. */
+static simgraph_result against(const sg_trial *trial, const sg_trial *best)
+{
+    simgraph_result result = *trial->results;
+    result.rank = 1;
+    sg_result_compare(&result, trial->deviations, best->results, best->deviations);
+    return result;
+}
+
 static simgraph_status list_trials(simgraph_context *ctx, const sg_search *search,
                                    const sg_trial *best, uint32_t parameter,
                                    simgraph_tuning *tuning)
@@ -34,8 +43,7 @@ static simgraph_status list_trials(simgraph_context *ctx, const sg_search *searc
     for (uint32_t i = 0; i < grid->count && !status; i++) {
         point.positions[parameter] = i;
         const sg_trial *tried = sg_search_find(search, point);
-        results[i] = *tried->results;
-        results[i].rank = 1;
+        results[i] = against(tried, best);
         simgraph_trial *trial = &tuning->trials[tuning->trial_count++];
         *trial = (simgraph_trial){.parameter = grid->parameter,
                                   .value = grid->values[i],
@@ -52,7 +60,8 @@ static simgraph_status tune(simgraph_context *ctx, const simgraph_split *split, 
                             const char *metric, simgraph_tuning *tuning)
 {
     sg_search_space space;
-    sg_search search = {.split = split, .space = &space, .arena = &tuning->arena};
+    sg_search search = {
+        .split = split, .space = &space, .intervals = true, .arena = &tuning->arena};
     simgraph_status status = sg_space_parse(ctx, search.arena, measure, &space);
     if (!status && space.open_count == 0) status = sg_space_open_all(ctx, &space);
     if (!status)
@@ -61,8 +70,7 @@ static simgraph_status tune(simgraph_context *ctx, const simgraph_split *split, 
     const sg_trial *best = NULL;
     if (!status) status = sg_search_run(ctx, &search, 0, &best);
     if (status) return status;
-    tuning->best = *best->results;
-    tuning->best.rank = 1;
+    tuning->best = against(best, best);
     for (uint32_t i = 0; i < space.open_count && !status; i++)
         status = list_trials(ctx, &search, best, i, tuning);
     return status;

@@ -47,7 +47,9 @@ static double credit(const list_facts *facts, double k, double rank)
 {
     const char *metric = facts->metric;
     double within = rank <= facts->depth;
-    if (starts_with(metric, "precision")) return within / facts->depth;
+    if (strstr(metric, "precision@")) return within / facts->depth;
+    if (starts_with(metric, "hit-rate")) return k == 1 ? within : 0;
+    if (starts_with(metric, "map")) return within * k / rank / fmin(facts->positives, facts->depth);
     if (starts_with(metric, "recall")) return within / facts->positives;
     if (starts_with(metric, "average")) return k / rank / facts->positives;
     if (starts_with(metric, "mrr")) return k == 1 ? 1 / rank : 0;
@@ -108,6 +110,7 @@ double reference_value(const char *metric, size_t count, candidate *list)
 /* All pairs of one fold, [source * nodes + target]. */
 typedef struct table {
     uint32_t nodes;
+    uint32_t targets;
     bool unordered;
     bool *admitted;
     candidate *pairs;
@@ -156,6 +159,7 @@ static table new_table(const simgraph_split *split, const simgraph_split_options
         for (simgraph_node v = overall && self.unordered ? u : 0; v < nodes; v++)
             self.admitted[u * nodes + v] =
                 u != v && has_type(training, u, from) && has_type(training, v, to);
+        self.targets += has_type(training, u, to);
         const simgraph_node *neighbors = NULL;
         for (uint32_t i = simgraph_graph_neighbors(training, u, &neighbors, NULL); i-- > 0;)
             self.admitted[u * nodes + neighbors[i]] = false;
@@ -204,17 +208,65 @@ static double hits_of(const table *self, const simgraph_split_options *options, 
     return hits / positives;
 }
 
+static double mrr_of(const table *self, const simgraph_split_options *options)
+{
+    double sum = 0;
+    double positives = 0;
+    for (size_t i = 0; i < (size_t)self->nodes * self->nodes; i++) {
+        if (!self->admitted[i] || !self->pairs[i].positive) continue;
+        double rank = 1;
+        for (size_t j = 0; j < options->negative_count; j++) {
+            double merit = self->pairs[options->negative_sources[j] * self->nodes +
+                                       options->negative_targets[j]]
+                               .merit;
+            rank += tied(self->pairs[i].merit, merit) ? 0.5 : merit > self->pairs[i].merit;
+        }
+        sum += 1 / rank;
+        positives++;
+    }
+    return sum / positives;
+}
+
+/* A target is in a list if it has evidence and fewer than K candidates come before it. */
+static double coverage_of(const table *self, const char *metric)
+{
+    double covered = 0;
+    for (size_t target = 0; target < self->nodes; target++) {
+        bool listed = false;
+        for (size_t source = 0; source < self->nodes; source++) {
+            const candidate *row = self->pairs + source * self->nodes;
+            const bool *admitted = self->admitted + source * self->nodes;
+            long ahead = 0;
+            for (size_t other = 0; other < self->nodes; other++)
+                ahead += admitted[other] && (tied(row[other].merit, row[target].merit)
+                                                 ? other < target
+                                                 : row[other].merit > row[target].merit);
+            listed |= admitted[target] && row[target].merit > -INFINITY &&
+                      ahead < strtol(strchr(metric, '@') + 1, NULL, 10);
+        }
+        covered += listed;
+    }
+    return covered / self->targets;
+}
+
 double reference_metric(const simgraph_split *split, const simgraph_split_options *options,
                         uint32_t fold, const char *measure, const char *metric)
 {
     bool hits = starts_with(metric, "hits");
-    bool overall = hits || starts_with(metric, "auc") || strstr(metric, "precision");
+    bool mrr = starts_with(metric, "mrr") && options->negative_count;
+    bool overall = hits || mrr || starts_with(metric, "auc") || starts_with(metric, "precision") ||
+                   starts_with(metric, "average");
+    bool per_source = !overall && !starts_with(metric, "coverage");
     table self = new_table(split, options, fold, measure, overall);
     double sum = 0;
-    double count = overall;
-    if (overall)
-        sum = hits ? hits_of(&self, options, metric) : value_of_rows(&self, metric, 0, self.nodes);
-    for (uint32_t source = 0; !overall && source < self.nodes; source++) {
+    double count = !per_source;
+    if (hits)
+        sum = hits_of(&self, options, metric);
+    else if (mrr)
+        sum = mrr_of(&self, options);
+    else if (!per_source)
+        sum = overall ? value_of_rows(&self, metric, 0, self.nodes) : coverage_of(&self, metric);
+    for (uint32_t source = 0; per_source && source < self.nodes; source++) {
         double value = value_of_rows(&self, metric, source, 1);
         if (isnan(value)) continue;
         sum += value;
@@ -236,7 +288,11 @@ simgraph_split *new_split(const simgraph_graph *graph, simgraph_split_options op
 const simgraph_result *evaluate_one(const simgraph_split *split, const char *measure,
                                     const char *metric, simgraph_evaluation **evaluation)
 {
-    simgraph_evaluation_options options = {sizeof options, &measure, 1, &metric, 1, 0};
+    simgraph_evaluation_options options = {.size = sizeof options,
+                                           .measures = &measure,
+                                           .measure_count = 1,
+                                           .metrics = &metric,
+                                           .metric_count = 1};
     assert_ok(simgraph_evaluate(ctx, split, &options, evaluation));
     return simgraph_evaluation_result(*evaluation, 0, 0);
 }

@@ -39,7 +39,11 @@ static void dblp_fits_in_little_memory(void **state)
     (void)state;
     simgraph_split *split = split_of("graphs/com-dblp.csv.gz", 5);
     const char *const names[] = {"auc", "cn", "cn1", "aa", "aa1", "ra", "ra1"};
-    simgraph_evaluation_options options = {sizeof options, names + 1, 6, names, 1, 0};
+    simgraph_evaluation_options options = {.size = sizeof options,
+                                           .measures = names + 1,
+                                           .measure_count = 6,
+                                           .metrics = names,
+                                           .metric_count = 1};
     simgraph_evaluation *evaluation = NULL;
     assert_ok(simgraph_context_set_memory_limit(ctx, 250000000));
     assert_ok(simgraph_evaluate(ctx, split, &options, &evaluation));
@@ -49,12 +53,43 @@ static void dblp_fits_in_little_memory(void **state)
     simgraph_split_free(split);
 }
 
+static simgraph_list *pairs_of(const simgraph_graph *graph, const char *name)
+{
+    simgraph_list *list = NULL;
+    assert_ok(simgraph_list_read_pairs(ctx, graph, data_path(name), NULL, &list));
+    return list;
+}
+
+/* The Open Graph Benchmark's leaderboard. */
+static void hits_match_the_leaderboard(void **state)
+{
+    (void)state;
+    simgraph_graph *graph = NULL;
+    assert_ok(simgraph_graph_read(ctx, data_path("ogbl-ddi/train.txt.gz"), NULL, &graph));
+    simgraph_list *test = pairs_of(graph, "ogbl-ddi/test_pos.txt.gz");
+    simgraph_list *negatives = pairs_of(graph, "ogbl-ddi/test_neg.txt.gz");
+    simgraph_split *split = new_split(
+        graph, (simgraph_split_options){.test_sources = simgraph_list_sources(test),
+                                        .test_targets = simgraph_list_targets(test),
+                                        .test_count = simgraph_list_count(test),
+                                        .negative_sources = simgraph_list_sources(negatives),
+                                        .negative_targets = simgraph_list_targets(negatives),
+                                        .negative_count = simgraph_list_count(negatives)});
+    assert_close(mean_of(split, "cn", "hits@20"), 0.1773, 0, 0.00005);
+    assert_close(mean_of(split, "aa", "hits@20"), 0.1861, 0, 0.00005);
+    simgraph_split_free(split);
+    simgraph_list_free(negatives);
+    simgraph_list_free(test);
+    simgraph_graph_free(graph);
+}
+
 int main(void)
 {
     if (!have_data()) return SKIPPED;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(thresholds_help_at_the_top),
         cmocka_unit_test(auc_counts_the_zero_scores),
+        cmocka_unit_test(hits_match_the_leaderboard),
         cmocka_unit_test(dblp_fits_in_little_memory),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);

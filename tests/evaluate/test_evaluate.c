@@ -11,7 +11,11 @@ static void results_sum_up_the_folds(void **state)
     simgraph_split *split = new_split(graph, (simgraph_split_options){.folds = 2, .holdout = 0.1});
     const char *const measures[] = {"pa", "ra", "ra"};
     const char *const metrics[] = {"auc", "percentile"};
-    simgraph_evaluation_options options = {sizeof options, measures, 3, metrics, 2, 0};
+    simgraph_evaluation_options options = {.size = sizeof options,
+                                           .measures = measures,
+                                           .measure_count = 3,
+                                           .metrics = metrics,
+                                           .metric_count = 2};
     simgraph_evaluation *evaluation = NULL;
     assert_ok(simgraph_evaluate(ctx, split, &options, &evaluation));
     simgraph_split_free(split);
@@ -177,7 +181,11 @@ static void a_sample_of_everything_is_exact(void **state)
 static void refused(const simgraph_split *split, const char *measure, const char *metric,
                     const char *message)
 {
-    simgraph_evaluation_options options = {sizeof options, &measure, 1, &metric, 1, 0};
+    simgraph_evaluation_options options = {.size = sizeof options,
+                                           .measures = &measure,
+                                           .measure_count = 1,
+                                           .metrics = &metric,
+                                           .metric_count = 1};
     simgraph_evaluation *evaluation = NULL;
     assert_fails(simgraph_evaluate(ctx, split, &options, &evaluation), SIMGRAPH_ERROR_ARGUMENT,
                  message);
@@ -234,7 +242,11 @@ static void progress_rises_and_can_cancel(void **state)
     simgraph_graph *graph = clique_graph(40);
     simgraph_split *split = new_split(graph, (simgraph_split_options){.folds = 2});
     const char *const names[] = {"pa", "ra1:tail=auto", "auc", "mrr"};
-    simgraph_evaluation_options options = {sizeof options, names, 2, names + 2, 2, 0};
+    simgraph_evaluation_options options = {.size = sizeof options,
+                                           .measures = names,
+                                           .measure_count = 2,
+                                           .metrics = names + 2,
+                                           .metric_count = 2};
     simgraph_evaluation *evaluation = NULL;
     watcher self = {0};
     assert_ok(simgraph_context_set_progress(ctx, watch, &self));

@@ -47,16 +47,24 @@ static void allocations_may_fail(void **state)
     const char *const metrics[] = {"auc", "ndcg@5", "hits@1"};
     const simgraph_node ids[] = {10, 12, 14, 16, 18, 20, 22, 24};
     const job jobs[] = {
-        {{.folds = 2, .keep_connected = true}, {0, measures, 3, metrics, 2, 3}, "ra1"},
-        {{.holdout = 0.3, .sampled_sources = 20}, {0, measures + 1, 1, metrics, 2, 0}, NULL},
-        {{.holdout = 0.3, .sampled_negatives = 20}, {0, NULL, 0, NULL, 0, 3}, NULL},
+        {{.folds = 2, .keep_connected = true},
+         {.measures = measures,
+          .measure_count = 3,
+          .metrics = metrics,
+          .metric_count = 2,
+          .curve_points = 3},
+         "ra1"},
+        {{.holdout = 0.3, .sampled_sources = 20},
+         {.measures = measures + 1, .measure_count = 1, .metrics = metrics, .metric_count = 2},
+         NULL},
+        {{.holdout = 0.3, .sampled_negatives = 20}, {.curve_points = 3}, NULL},
         {{.test_sources = ids,
           .test_targets = ids + 1,
           .test_count = 7,
           .negative_sources = ids,
           .negative_targets = ids + 2,
           .negative_count = 6},
-         {0, measures + 3, 1, NULL, 0, 0},
+         {.measures = measures + 3, .measure_count = 1},
          NULL},
     };
     simgraph_graph *graph = clique_graph(30);

@@ -6,9 +6,10 @@
 #include <stdlib.h>
 
 static const char *const metrics[] = {
-    "auc",      "precision@1", "precision@25", "precision@30%", "precision@100000",
-    "recall@3", "recall@1000", "ndcg@4",       "ndcg@1000",     "average-precision",
-    "mrr",      "agreement",   "percentile"};
+    "auc",        "precision@1", "precision@25", "precision@30%",      "precision@100000",
+    "recall@3",   "recall@1000", "ndcg@4",       "ndcg@1000",          "average-precision",
+    "mrr",        "agreement",   "percentile",   "source-precision@3", "source-precision@1000",
+    "hit-rate@2", "hit-rate@30", "map@4",        "map@1000",           "coverage@2"};
 static const char *const local_measures[] = {"cn", "ra",      "jaccard",    "cn1:threshold=5",
                                              "pa", "pearson", "covariance", "euclidean"};
 
@@ -34,7 +35,10 @@ static void check(const simgraph_graph *graph, simgraph_split_options options,
 
 static simgraph_evaluation_options by_every_metric(uint32_t count, const char *const *measures)
 {
-    return (simgraph_evaluation_options){0, measures, count, metrics, LENGTH(metrics), 0};
+    return (simgraph_evaluation_options){.measures = measures,
+                                         .measure_count = count,
+                                         .metrics = metrics,
+                                         .metric_count = LENGTH(metrics)};
 }
 
 static void local_measures_agree(void **state)
@@ -82,7 +86,11 @@ static void many_sums_agree(void **state)
                                                          .weighted = true,
                                                          .whole_weights = true});
         check(sample.graph, (simgraph_split_options){.folds = 4},
-              (simgraph_evaluation_options){0, sums, LENGTH(sums), metrics, 4, 0}, 1e-10);
+              (simgraph_evaluation_options){.measures = sums,
+                                            .measure_count = LENGTH(sums),
+                                            .metrics = metrics,
+                                            .metric_count = 4},
+              1e-10);
         free_sample(&sample);
     }
 }
@@ -101,7 +109,11 @@ static void long_walks_agree(void **state)
         assert_ok(simgraph_context_set_instructions(ctx, portable ? SIMGRAPH_INSTRUCTIONS_PORTABLE
                                                                   : widest));
         check(sample.graph, (simgraph_split_options){.holdout = 0.005},
-              (simgraph_evaluation_options){0, sums, LENGTH(sums), exact, LENGTH(exact), 0}, 1e-12);
+              (simgraph_evaluation_options){.measures = sums,
+                                            .measure_count = LENGTH(sums),
+                                            .metrics = exact,
+                                            .metric_count = LENGTH(exact)},
+              1e-12);
     }
     free_sample(&sample);
 }
@@ -140,7 +152,7 @@ static void hits_agree(void **state)
     (void)state;
     enum { NODES = 30 };
     const char *const measures[] = {"cn", "pa", "euclidean", "katz", "pagerank", "resistance"};
-    const char *const hits[] = {"hits@1", "hits@10", "hits@60", "auc"};
+    const char *const hits[] = {"hits@1", "hits@10", "hits@60", "mrr", "auc"};
     sample_graph sample =
         random_graph((graph_shape){.seed = 8, .nodes = NODES, .edges = 120, .weighted = true});
     simgraph_node sources[NODES * NODES];
@@ -152,7 +164,10 @@ static void hits_agree(void **state)
         options.negative_count += i / NODES < i % NODES && sample.matrix[i] == 0;
     }
     check(sample.graph, options,
-          (simgraph_evaluation_options){0, measures, LENGTH(measures), hits, LENGTH(hits), 0},
+          (simgraph_evaluation_options){.measures = measures,
+                                        .measure_count = LENGTH(measures),
+                                        .metrics = hits,
+                                        .metric_count = LENGTH(hits)},
           1e-10);
     free_sample(&sample);
 }
@@ -189,14 +204,14 @@ static void large_ties_agree(void **state)
     for (uint32_t i = 0; i < LENGTH(cases); i++) {
         uint64_t positives[] = {cases[i][1]};
         uint64_t negatives[] = {cases[i][0], cases[i][2], 7};
-        sg_tally tally = {1, (uint64_t[]){1, UINT64_MAX}, positives, negatives};
+        sg_tally tally = {1, (uint64_t[]){1, UINT64_MAX}, positives, negatives, NULL};
         size_t end_of_tie = cases[i][0] + cases[i][1] + cases[i][2];
         candidate *list = test_calloc(end_of_tie + 7, sizeof *list);
         for (size_t j = 0; j < end_of_tie; j++)
             list[j] = (candidate){j < cases[i][0] ? 2 : 1, j >= cases[i][0] + cases[i][2]};
         assert_close(sg_reciprocal_rank(NULL, &tally), reference_value("mrr", end_of_tie + 7, list),
                      1e-10, 0);
-        assert_close(sg_average_precision(NULL, &tally),
+        assert_close(sg_average_precision(&(sg_metric){0}, &tally),
                      reference_value("average-precision", end_of_tie + 7, list), 1e-10, 0);
         test_free(list);
     }
@@ -227,7 +242,12 @@ static void curves_follow_the_ranking(void **state)
     simgraph_graph *graph = clique_graph(300);
     simgraph_split *split = new_split(graph, (simgraph_split_options){0});
     const char *const names[] = {"ra", "auc", "average-precision"};
-    simgraph_evaluation_options options = {sizeof options, names, 1, names + 1, 2, POINTS};
+    simgraph_evaluation_options options = {.size = sizeof options,
+                                           .measures = names,
+                                           .measure_count = 1,
+                                           .metrics = names + 1,
+                                           .metric_count = 2,
+                                           .curve_points = POINTS};
     simgraph_evaluation *evaluation = NULL;
     assert_ok(simgraph_evaluate(ctx, split, &options, &evaluation));
     const simgraph_curve *curve = simgraph_evaluation_curve(evaluation, 0);

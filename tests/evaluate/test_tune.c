@@ -96,7 +96,12 @@ static void auto_sees_only_the_training_edges(void **state)
     simgraph_split *other = new_split(training, given);
 
     const char *const names[] = {"cn1:threshold=auto", "auc", "precision@20%", "hits@2"};
-    simgraph_evaluation_options options = {sizeof options, names, 1, names + 1, 3, 5};
+    simgraph_evaluation_options options = {.size = sizeof options,
+                                           .measures = names,
+                                           .measure_count = 1,
+                                           .metrics = names + 1,
+                                           .metric_count = 3,
+                                           .curve_points = 5};
     simgraph_evaluation *first = NULL;
     simgraph_evaluation *second = NULL;
     assert_ok(simgraph_evaluate(ctx, real, &options, &first));
@@ -124,7 +129,8 @@ static void auto_needs_enough_edges(void **state)
     simgraph_graph *graph = small_graph(8, (simgraph_node[]){0, 1, 1, 2, 2, 3, 3, 4});
     simgraph_split *split = new_split(graph, (simgraph_split_options){.folds = 2});
     const char *measure = "ra1:threshold=auto";
-    simgraph_evaluation_options options = {sizeof options, &measure, 1, NULL, 0, 0};
+    simgraph_evaluation_options options = {
+        .size = sizeof options, .measures = &measure, .measure_count = 1, .metrics = NULL};
     simgraph_evaluation *evaluation = NULL;
     assert_fails(simgraph_evaluate(ctx, split, &options, &evaluation), SIMGRAPH_ERROR_INPUT,
                  "too few training edges");

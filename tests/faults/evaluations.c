@@ -10,6 +10,8 @@ typedef struct study {
     const char *measure;
     const char *metrics[4];
     bool tuned;
+    bool timed;
+    bool with_outside_model;
 } study;
 
 static const simgraph_node ones[] = {0, 2, 4, 6, 8, 10};
@@ -41,6 +43,16 @@ static const study studies[] = {
      .metrics = {"hits@2"}},
     {"sampled sources", {.holdout = 0.3, .sampled_sources = 20}, "katz", .metrics = {"auc", "mrr"}},
     {"sampled negatives", {.holdout = 0.3, .sampled_negatives = 50}, "katz", .metrics = {"auc"}},
+    {"a split by time",
+     {.latest = 0.3, .negative_sources = ones, .negative_targets = others, .negative_count = 6},
+     "ra",
+     .metrics = {"mrr", "coverage@2"},
+     .timed = true},
+    {"leave one out",
+     {.leave_out = 1},
+     "cn",
+     .metrics = {"map@3", "auc"},
+     .with_outside_model = true},
     {"auto", {.holdout = 0.3}, "ra1:threshold=auto", .metrics = {"auc"}},
     {"tuning", {.holdout = 0.3}, "rp3", .metrics = {"recall@5"}, .tuned = true},
 };
@@ -52,6 +64,11 @@ static void evaluate(trial *self, const study *plan, const simgraph_split *split
                                            .measure_count = 1,
                                            .metrics = plan->metrics,
                                            .curve_points = plan == studies ? 5 : 0};
+    const simgraph_outside_model outside = {
+        "lists", .scores = {.count = SG_LENGTH(ones), .sources = ones, .targets = others}};
+    options.outside_models = &outside;
+    options.outside_model_count = plan->with_outside_model;
+    options.recall_depth = plan->with_outside_model ? 3 : 0;
     while (plan->metrics[options.metric_count])
         options.metric_count++;
     simgraph_evaluation *evaluation = NULL;
@@ -60,6 +77,7 @@ static void evaluate(trial *self, const study *plan, const simgraph_split *split
     for (uint32_t i = 0; i < simgraph_evaluation_metric_count(evaluation); i++) {
         const simgraph_result *result = simgraph_evaluation_result(evaluation, 0, i);
         record_all(self, result->fold_count, result->values);
+        record(self, result->ci_low);
         if (result->tuned) record_text(self, result->tuned[0]);
     }
     const simgraph_curve *curve = simgraph_evaluation_curve(evaluation, 0);
@@ -77,6 +95,26 @@ static void tune(trial *self, const study *plan, const simgraph_split *split)
     simgraph_tuning_free(tuning);
 }
 
+static simgraph_graph *timed_graph(trial *self)
+{
+    enum { NODES = 22, EVENTS = 80 };
+    simgraph_node ends[2][EVENTS];
+    double times[EVENTS];
+    for (uint32_t i = 0; i < EVENTS; i++) {
+        ends[0][i] = i % NODES;
+        ends[1][i] = (i + 1 + i / NODES) % NODES;
+        times[i] = i;
+    }
+    simgraph_edges edges = {.size = sizeof edges,
+                            .count = EVENTS,
+                            .sources = ends[0],
+                            .targets = ends[1],
+                            .times = times};
+    simgraph_graph *graph = NULL;
+    persist(self, simgraph_graph_from_edges(self->ctx, &edges, &graph));
+    return graph;
+}
+
 static void run_study(trial *self)
 {
     const study *plan = self->scenario->data;
@@ -84,7 +122,10 @@ static void run_study(trial *self)
     options.size = sizeof options;
     simgraph_split *split = NULL;
     simgraph_graph *training = NULL;
-    persist(self, simgraph_split_new(self->ctx, self->scenario->graph, &options, &split));
+    simgraph_graph *timed = plan->timed ? timed_graph(self) : NULL;
+    persist(self,
+            simgraph_split_new(self->ctx, timed ? timed : self->scenario->graph, &options, &split));
+    simgraph_graph_free(timed);
     record(self, (double)simgraph_split_summarize(split)->held_out);
     record(self, (double)simgraph_split_held_out(split, 0, NULL, NULL));
     persist(self, simgraph_split_training(self->ctx, split, 0, &training));
