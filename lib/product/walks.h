@@ -15,6 +15,7 @@ typedef struct sg_walks {
     sg_sparse transpose;
     const double *scales; /* or NULL for ones */
     uint32_t steps;       /* t */
+    bool unscaled_start;  /* the first step is A's own, without the source's scale */
     double gain;
     double keep;
     const double *target_scales; /* or NULL for ones */
@@ -22,6 +23,9 @@ typedef struct sg_walks {
 
 /* For `prepare`: sets the state to Aᵗ. */
 simgraph_status sg_walks_prepare(simgraph_context *ctx, simgraph_model *model, uint32_t steps);
+
+/* For a measure whose steps are not chances: fails if three steps could overflow. */
+simgraph_status sg_walks_check_weights(simgraph_context *ctx, const sg_walks *walks);
 
 /* Takes the workspace's frontier through the steps after the first `done`, until `goal` are done.
  * Returns false, and leaves the cancel pending, if it is cut short. */

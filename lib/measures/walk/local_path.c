@@ -10,24 +10,13 @@ static const simgraph_parameter epsilon_parameter = {
     .maximum = 1e10,
 };
 
-static simgraph_status check_weights(simgraph_context *ctx, const sg_sparse *matrix)
-{
-    const double limit = 1e85; /* so that no sum of cubes overflows */
-    for (uint64_t entry = 0; matrix->values && entry < sg_sparse_entries(matrix); entry++)
-        if (matrix->values[entry] > limit)
-            return sg_fail(ctx, SIMGRAPH_ERROR_LIMIT,
-                           "the weight %g is past this measure's limit of %g; rescale the weights",
-                           matrix->values[entry], limit);
-    return SIMGRAPH_OK;
-}
-
 static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
 {
     static const sg_model_methods methods = {SG_WALKS_METHODS};
     model->methods = &methods;
     double epsilon = sg_argument_named(&model->arguments, "epsilon")->number;
-    simgraph_status status = check_weights(ctx, &model->graph->adjacency);
-    if (!status) status = sg_walks_prepare(ctx, model, epsilon > 0 ? 3 : 2);
+    simgraph_status status = sg_walks_prepare(ctx, model, epsilon > 0 ? 3 : 2);
+    if (!status) status = sg_walks_check_weights(ctx, model->state);
     if (status || epsilon == 0) return status;
 
     sg_walks *walks = model->state;

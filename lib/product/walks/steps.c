@@ -14,13 +14,25 @@ simgraph_status sg_walks_prepare(simgraph_context *ctx, simgraph_model *model, u
     return sg_model_matrix(ctx, model, &walks->matrix, &walks->transpose);
 }
 
+simgraph_status sg_walks_check_weights(simgraph_context *ctx, const sg_walks *walks)
+{
+    const sg_sparse *matrix = &walks->matrix;
+    const double limit = 1e85; /* so that no sum of cubes overflows */
+    for (uint64_t entry = 0; matrix->values && entry < sg_sparse_entries(matrix); entry++)
+        if (matrix->values[entry] > limit)
+            return sg_fail(ctx, SIMGRAPH_ERROR_LIMIT,
+                           "the weight %g is past this measure's limit of %g; rescale the weights",
+                           matrix->values[entry], limit);
+    return SIMGRAPH_OK;
+}
+
 bool sg_walks_advance(simgraph_context *ctx, const sg_walks *walks, sg_workspace *space,
                       uint32_t done, uint32_t goal)
 {
     uint64_t unreported = 0;
     for (uint32_t step = done + 1; step <= goal; step++) {
         bool blends = step + 1 == walks->steps;
-        sg_frontier_scale(&space->frontier, walks->scales);
+        if (step > 1 || !walks->unscaled_start) sg_frontier_scale(&space->frontier, walks->scales);
         unreported += sg_frontier_step(&space->frontier, &space->accumulator, &walks->matrix,
                                        blends ? walks->gain : 1, blends ? walks->keep : 0);
         if (sg_cancel_pending(ctx)) return false;
