@@ -27,6 +27,7 @@
     X(local_path) \
     X(walk) \
     X(rp3) \
+    X(l3) \
     X(katz) \
     X(katz_normalized) \
     X(pagerank) \

@@ -1,4 +1,4 @@
-/* local-path, walk and rp3. */
+/* local-path, l3, walk and rp3. */
 #include "reference.h"
 
 #include <math.h>
@@ -37,6 +37,24 @@ static double *local_path_scores(size_t size, const double *matrix, double epsil
     return scores;
 }
 
+static double *l3_scores(size_t size, const double *matrix, double exponent)
+{
+    double *scores = zeros(size);
+    double *degrees = zeros(size);
+    for (size_t i = 0; i < size * size; i++)
+        degrees[i % size] += matrix[i] != 0;
+    for (size_t x = 0; x < size; x++)
+        for (size_t y = 0; y < size; y++) {
+            if (matrix[x * size + y] == 0 || degrees[x] == 0) continue;
+            double middle = matrix[x * size + y] / pow(degrees[x] * degrees[y], exponent);
+            for (size_t u = 0; u < size; u++)
+                for (size_t v = 0; matrix[u * size + x] != 0 && v < size; v++)
+                    scores[u * size + v] += matrix[u * size + x] * middle * matrix[y * size + v];
+        }
+    free(degrees);
+    return scores;
+}
+
 static void check_shape(graph_shape shape)
 {
     sample_graph sample = random_graph(shape);
@@ -45,11 +63,13 @@ static void check_shape(graph_shape shape)
     check_measure(&sample, local_path_scores(size, sample.matrix, 0), exact,
                   "local-path:epsilon=0");
     check_measure(&sample, rp3_scores(size, sample.matrix, 0.5), exact, "rp3");
+    check_measure(&sample, l3_scores(size, sample.matrix, 0.5), exact, "l3");
     for (unsigned steps = 0; steps < 6; steps += 1 + steps / 3)
         check_measure(&sample, walk_scores(size, sample.matrix, steps), exact, "walk:steps=%u",
                       steps);
     double *reversed = transposed(size, sample.matrix);
     check_measure(&sample, rp3_scores(size, reversed, 1), exact, "rp3:beta=1,direction=in");
+    check_measure(&sample, l3_scores(size, reversed, 1), exact, "l3:power=1,direction=in");
     free(reversed);
     free_sample(&sample);
 }
