@@ -13,6 +13,10 @@ from cffi import FFI
 
 CALLBACKS = """
 extern "Python" bool hear_progress(void *user, const char *stage, double fraction);
+extern "Python" simgraph_status train_outside(
+    void *user, const simgraph_graph *training, uint32_t fold, simgraph_outside_scores *scores);
+extern "Python" simgraph_status fetch_outside_rows(
+    void *user, uint32_t count, const simgraph_node *sources, double *scores);
 extern "Python" bool take_bytes(void *user, const void *bytes, size_t count);
 """
 

@@ -60,7 +60,7 @@ class Table:
         return name in self._columns
 
     def __iter__(self) -> Iterator[Any]:
-        row = namedtuple("Row", self.columns)  # type: ignore[misc]  # the fields vary
+        row = namedtuple("Row", self.columns, rename=True)  # type: ignore[misc]  # fields vary
         return map(row, *(self[name].tolist() for name in self._columns))
 
     def head(self, count: int = 10) -> "Table":
