@@ -19,16 +19,17 @@ bool sg_lanes_admit(const simgraph_model *model)
         if ((*each)->kind == SIMGRAPH_PARAMETER_NODE_VALUES &&
             sg_argument_named(&model->arguments, (*each)->name)->given)
             return false;
-    return local && !local->formula->score && !local->rows.values &&
-           local->rows.indices == model->graph->adjacency.indices;
+    return local && !local->formula->score && !local->counts && !sg_local_has_two_sides(local) &&
+           !local->targets.rows.values &&
+           local->targets.rows.indices == model->graph->adjacency.indices;
 }
 
 static simgraph_status start(simgraph_context *ctx, sg_arena *arena, const sg_local *local,
                              bool unordered, sg_lanes *lanes)
 {
-    uint32_t size = local->rows.size;
-    uint64_t entries = sg_sparse_entries(&local->rows);
-    *lanes = (sg_lanes){.rows = local->rows, .columns = local->columns};
+    uint32_t size = local->targets.rows.size;
+    uint64_t entries = sg_sparse_entries(&local->targets.rows);
+    *lanes = (sg_lanes){.rows = local->targets.rows, .columns = local->columns};
     uint32_t *class_of_degree = SG_NEW_ZEROED(ctx, arena, uint32_t, size);
     uint32_t *passed = SG_NEW_ZEROED(ctx, arena, uint32_t, size);
     lanes->class_of = SG_NEW(ctx, arena, uint32_t, size);
@@ -44,7 +45,7 @@ static simgraph_status start(simgraph_context *ctx, sg_arena *arena, const sg_lo
         lanes->class_of[node] = *known - 1;
     }
     for (uint64_t entry = 0; unordered && entry < entries; entry++)
-        lanes->skips[entry] = ++passed[local->rows.indices[entry]];
+        lanes->skips[entry] = ++passed[local->targets.rows.indices[entry]];
     sg_free(arena, class_of_degree);
     sg_free(arena, passed);
     lanes->terms = SG_NEW_ZEROED(ctx, arena, sg_lane_sums, lanes->class_count + 1);

@@ -2,15 +2,18 @@
  *
  *     overlap(u, v) = Σ_z f(z) A_uz A_vz   or   Σ_z min(A_uz, A_vz)
  *
- * A measure gives that function as an sg_local_formula, and product/local/ answers its queries.
- * Every kernel adds the terms in order of z, so that all queries, threads and instruction sets give
- * the same bits. */
+ * The source's row and the target's may come from two matrices. A measure gives the function as an
+ * sg_local_formula, and product/local/ answers its queries. Every kernel adds the terms in order of
+ * z, so that all queries, threads and instruction sets give the same bits. */
 #ifndef SG_PRODUCT_LOCAL_H
 #define SG_PRODUCT_LOCAL_H
 
 #include "product/workspace.h"
 
 #include <math.h>
+
+/* A local measure's fourth choice of `direction`: a source's row of A, and a target's of Aᵀ. */
+enum { SG_DIRECTION_THROUGH = SG_DIRECTION_BOTH + 1 };
 
 /* What a formula knows of one row. Nodes with equal profiles form a class. */
 typedef struct sg_profile {
@@ -23,7 +26,12 @@ typedef struct sg_local_pair {
     double overlap;
     sg_profile u;
     sg_profile v;
-    double n; /* the number of columns */
+    double n;      /* the number of columns */
+    double shrink; /* to add to a denominator */
+    /* A difference below this share of its terms has lost too many digits. It is 0 where the
+     * weights are small whole numbers, so that nothing rounds. */
+    double doubt;
+    const void *user; /* the measure's own */
 } sg_local_pair;
 
 /* The pairs of one source with several targets. */
@@ -34,6 +42,7 @@ typedef struct sg_pair_block {
     const double *sums;
     double *values; /* overlaps, which become scores */
     simgraph_instructions instructions;
+    bool both_ways; /* score(u, v) + score(v, u) is wanted */
 } sg_pair_block;
 
 /* An overlap bound: a target cannot reach some score with less overlap than base + slope × its
@@ -52,38 +61,63 @@ typedef struct sg_local_formula {
     double (*score)(sg_local_pair pair);
     void (*score_block)(const sg_pair_block *block);
     sg_overlap_bound (*bound)(double wanted, sg_local_pair pair); /* without the overlap and v */
+    /* For a score that subtracts: where it doubts the difference it gives NaN, and this function
+     * finds the score from the two rows themselves. */
+    double (*recompute)(sg_vector u, sg_vector v, sg_local_pair pair);
     /* For a measure that ranks pairs without overlap: a number that is lowest for the targets that
      * rank first among those, whatever the source. */
     double (*background_order)(sg_profile target);
     bool needs_sums;
+    bool any_sign;         /* a pair with an overlap may score less than 0, or 0 for no evidence */
     bool favors_small;     /* the best targets tend to be the small ones */
     bool divides_products; /* so a row of tiny weights must not underflow */
 } sg_local_formula;
 
+/* The rows on one side of a pair, and each one's profile. */
+typedef struct sg_local_side {
+    sg_sparse rows;
+    const double *sizes; /* NULL if the formula has no `size` */
+    const double *sums;
+} sg_local_side;
+
 /* The state of a local model. */
 typedef struct sg_local {
     sg_pool pool;
+
+    /* Set by the measure: */
     const sg_local_formula *formula;
-    sg_sparse rows;    /* A, without the columns that `via` leaves out or the weights not used */
-    sg_sparse columns; /* Aᵀ, whose row z is the posting list of z: the nodes that have z */
-    bool uses_weights;
-    int via;
-    double column_count;   /* n */
-    const double *factors; /* f, or NULL for 1; the measure sets it after sg_local_prepare */
-    const double *sizes;   /* each node's profile, or NULL */
-    const double *sums;
-    uint32_t longest_row;
+    sg_local_pair constants;  /* n, shrink and user */
+    sg_local_side sources;    /* the rows; a measure whose formula has no `size` may set the rest */
+    sg_local_side targets;    /* often the same */
+    sg_sparse columns;        /* the targets' transpose: row z is the posting list of column z */
+    const double *factors;    /* f, or NULL for 1 */
+    const char *no_newcomers; /* why a newcomer cannot be scored, or NULL */
+    bool uses_weights;        /* a newcomer's */
+    int via;                  /* the type of a newcomer's links that count, or SG_ANY_TYPE */
+    /* For a score that also depends on the number of common neighbours: the same three matrices,
+     * or fuller ones, without weights; and the function that gives the final score. Or NULL. */
+    const struct sg_local *counts;
+    double (*adjust)(const simgraph_model *model, double score, double count);
+    double least_common; /* for `adjust` to read */
+
+    /* Set by the engine: */
+    uint32_t longest_row; /* of a source */
     sg_background background;
     _Atomic(const struct sg_local_index *) index; /* made by the first large ranking */
 } sg_local;
 
-/* Prepares a model for a formula. The measure has the parameters of measures/local/local.h, and
- * weights count unless a parameter `weights` has its first choice. */
-simgraph_status sg_local_prepare(simgraph_context *ctx, simgraph_model *model,
-                                 const sg_local_formula *formula);
+/* Finds the profiles of a state that lives in the model's arena, and gives the model its methods.
+ */
+simgraph_status sg_local_start(simgraph_context *ctx, simgraph_model *model, sg_local *local);
 
 /* A model's state if it is a local one, or NULL. */
 const sg_local *sg_local_of(const simgraph_model *model);
+
+/* Whether a source's row is not the one that it has as a target. */
+static inline bool sg_local_has_two_sides(const sg_local *local)
+{
+    return local->sources.rows.offsets != local->targets.rows.offsets;
+}
 
 static inline double sg_local_factor(const sg_local *local, simgraph_node column)
 {

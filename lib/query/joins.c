@@ -1,6 +1,8 @@
 /* Walks on the small graph whose nodes are the types. */
 #include "query/joins.h"
 
+#include "product/local.h"
+
 typedef struct type_set {
     bool has[SG_MAX_TYPES];
 } type_set;
@@ -27,8 +29,9 @@ static bool share_neighbors(const simgraph_model *model, const type_set *source,
 {
     int direction = choice_of(model, "direction", SG_DIRECTION_OUT);
     int via = choice_of(model, "via", SG_ANY_TYPE);
-    type_set from_source = step(model->graph, source, direction);
-    type_set from_target = step(model->graph, target, direction);
+    bool through = direction == SG_DIRECTION_THROUGH;
+    type_set from_source = step(model->graph, source, through ? SG_DIRECTION_OUT : direction);
+    type_set from_target = step(model->graph, target, through ? SG_DIRECTION_IN : direction);
     for (int type = 0; type < (int)model->graph->nodes.type_count; type++)
         if (from_source.has[type] && from_target.has[type] && (via == SG_ANY_TYPE || via == type))
             return true;

@@ -8,7 +8,8 @@ typedef struct dense_matrix {
     uint32_t rows;
     uint32_t columns;
     const double *cells;
-    uint32_t counted_rows; /* the first rows, which make the degrees */
+    uint32_t counted_rows;      /* the first rows, which make the degrees */
+    const double *target_cells; /* the targets' rows, if they are not the sources' */
 } dense_matrix;
 
 /* Each measure string that the reference knows, ending with NULL. */
@@ -19,5 +20,8 @@ double *reference_scores(const char *measure, dense_matrix matrix);
 
 /* Whether the measure ranks pairs with no common neighbour. */
 bool ranks_every_pair(const char *measure);
+
+/* The score of a pair with no evidence. */
+double absent_score(const char *measure);
 
 #endif

@@ -4,6 +4,9 @@
 #include "base/random.h"
 #include "local/large.h"
 
+#include <stdio.h>
+#include <string.h>
+
 /* Takes the best remaining target again and again, and expects the ranking to agree. */
 static void check_source(const simgraph_model *model, bool exclude_links, uint32_t k,
                          simgraph_node source, const ranking *all)
@@ -13,9 +16,10 @@ static void check_source(const simgraph_model *model, bool exclude_links, uint32
     for (simgraph_node target = 0; target < NODES; target++)
         assert_ok(simgraph_score(ctx, model, source, target, &scores[target]));
     assert_ok(simgraph_rank_keys(ctx, model, NODES, scores, keys));
-    bool every_pair = ranks_every_pair(simgraph_model_measure(model)->name);
+    bool every_pair = ranks_every_pair(simgraph_model_description(model));
+    double absent = absent_score(simgraph_model_description(model));
     for (simgraph_node target = 0; target < NODES; target++)
-        if (target == source || (scores[target] == 0 && !every_pair)) keys[target] = 0;
+        if (target == source || (scores[target] == absent && !every_pair)) keys[target] = 0;
     const simgraph_node *links = NULL;
     uint32_t degree = simgraph_graph_neighbors(simgraph_model_graph(model), source, &links, NULL);
     for (uint32_t i = 0; exclude_links && i < degree; i++)
@@ -95,12 +99,15 @@ static void check_pairs(const simgraph_model *model, uint32_t count, uint32_t th
     }
 }
 
-static void check_graph(uint64_t seed, bool weighted, bool directed)
+static void check_graph(uint64_t seed, bool weighted, bool directed, const char *direction)
 {
     const uint32_t depths[] = {10, 1, 10, 15, DEEPEST, 3, 10};
     simgraph_graph *graph = skewed_graph(seed, weighted, directed);
     for (uint64_t i = 0; local_measures[i]; i++) {
-        simgraph_model *model = new_model(graph, local_measures[i]);
+        char measure[96];
+        snprintf(measure, sizeof measure, "%s%sdirection=%s", local_measures[i],
+                 strchr(local_measures[i], ':') ? "," : ":", direction);
+        simgraph_model *model = new_model(graph, measure);
         check_rankings(model, (i + seed) % 2, depths[(i + seed) % 7]);
         check_short_list(model, seed % 2);
         check_pairs(model, i % 4 == seed % 4 ? 300 : PAIRS, (uint32_t)(1 + (i + seed) % 3));
@@ -112,15 +119,15 @@ static void check_graph(uint64_t seed, bool weighted, bool directed)
 static void unweighted(void **state)
 {
     (void)state;
-    check_graph(0, false, false);
-    check_graph(1, false, true);
+    check_graph(0, false, false, "out");
+    check_graph(1, false, true, "through");
 }
 
 static void weighted(void **state)
 {
     (void)state;
-    check_graph(2, true, false);
-    check_graph(3, true, false);
+    check_graph(2, true, false, "out");
+    check_graph(3, true, true, "in");
 }
 
 int main(void)

@@ -56,8 +56,8 @@ static void newcomers_score_as_an_extra_row(void **state)
 
     simgraph_newcomer newcomer = {sizeof newcomer, neighbors, 5, weights};
     for (size_t m = 0; local_measures[m]; m++) {
-        double *all =
-            reference_scores(local_measures[m], (dense_matrix){NODES + 1, NODES, cells[0], NODES});
+        double *all = reference_scores(local_measures[m],
+                                       (dense_matrix){NODES + 1, NODES, cells[0], NODES, NULL});
         const double *expected = all + (size_t)NODES * (NODES + 1);
         simgraph_model *model = new_model(sample.graph, local_measures[m]);
         simgraph_node targets[NODES];
@@ -68,7 +68,8 @@ static void newcomers_score_as_an_extra_row(void **state)
         for (uint32_t i = 0; i < count; i++)
             assert_close(scores[i], expected[targets[i]], 1e-12, 1e-13);
         for (size_t v = 0; v < NODES; v++)
-            count -= expected[v] != 0 || ranks_every_pair(local_measures[m]);
+            count -= expected[v] != absent_score(local_measures[m]) ||
+                     ranks_every_pair(local_measures[m]);
         assert_int_equal(count, 0);
         simgraph_model_free(model);
         free(all);
@@ -110,7 +111,8 @@ static void via_keeps_one_type_of_column(void **state)
         const char *name = local_measures[m];
         char measure[96];
         snprintf(measure, sizeof measure, "%s%svia=tag", name, strchr(name, ':') ? "," : ":");
-        double *expected = reference_scores(name, (dense_matrix){NODES, TAGS, cells[0], NODES});
+        double *expected =
+            reference_scores(name, (dense_matrix){NODES, TAGS, cells[0], NODES, NULL});
         simgraph_model *model = new_model(graph, measure);
         check_block(model, NODES, expected, NODES);
         simgraph_model_free(model);
@@ -131,7 +133,8 @@ static void custom_terms_can_restate_ra(void **state)
     simgraph_model *model = NULL;
     assert_ok(simgraph_model_new_with_settings(
         ctx, sample.graph, "custom", 1, &(simgraph_setting){"values", values, NODES}, &model));
-    double *expected = reference_scores("ra", (dense_matrix){NODES, NODES, sample.matrix, NODES});
+    double *expected =
+        reference_scores("ra", (dense_matrix){NODES, NODES, sample.matrix, NODES, NULL});
     check_block(model, NODES, expected, NODES);
     free(expected);
     simgraph_model_free(model);
@@ -175,8 +178,8 @@ static void a_shard_scores_as_the_whole(void **state)
         simgraph_model *model = NULL;
         assert_ok(
             simgraph_model_new_with_settings(ctx, shard, local_measures[m], 3, whole, &model));
-        double *expected =
-            reference_scores(local_measures[m], (dense_matrix){NODES, NODES, sample.matrix, NODES});
+        double *expected = reference_scores(
+            local_measures[m], (dense_matrix){NODES, NODES, sample.matrix, NODES, NULL});
         check_block(model, ROWS, expected, NODES);
         free(expected);
         simgraph_model_free(model);

@@ -26,7 +26,9 @@ static void check_shape(graph_shape shape, const char *direction)
 {
     sample_graph sample = random_graph(shape);
     size_t pairs = (size_t)shape.nodes * shape.nodes;
-    double *cells = directed_matrix(&sample, direction, shape.weighted);
+    bool through = strcmp(direction, "through") == 0;
+    double *cells = directed_matrix(&sample, through ? "out" : direction, shape.weighted);
+    double *targets = through ? directed_matrix(&sample, "in", shape.weighted) : NULL;
     bool *everything = malloc(pairs + 1);
     if (!everything) abort();
     memset(everything, true, pairs);
@@ -40,20 +42,22 @@ static void check_shape(graph_shape shape, const char *direction)
         assert_ok(simgraph_context_set_instructions(
             ctx, (simgraph_instructions)((i + shape.seed) % sets)));
 
-        double *scores =
-            reference_scores(name, (dense_matrix){shape.nodes, shape.nodes, cells, shape.nodes});
+        double *scores = reference_scores(
+            name, (dense_matrix){shape.nodes, shape.nodes, cells, shape.nodes, targets});
         bool subtracts = ranks_every_pair(name);
         simgraph_model *model = new_model(sample.graph, measure);
-        check_all_queries(model,
-                          &(expected_scores){.scores = scores,
-                                             .evidence = subtracts ? everything : NULL,
-                                             .relative = 1e-13,
-                                             .row_relative = subtracts ? 1e-13 : 0,
-                                             .exact_ties = !shape.weighted || shape.whole_weights});
+        check_all_queries(
+            model,
+            &(expected_scores){.scores = scores,
+                               .evidence = subtracts ? everything : NULL,
+                               .relative = 1e-13,
+                               .row_relative = subtracts || strstr(name, "pearson") ? 1e-13 : 0,
+                               .exact_ties = !shape.weighted || shape.whole_weights});
         simgraph_model_free(model);
         free(scores);
     }
     free(everything);
+    free(targets);
     free(cells);
     free_sample(&sample);
 }
@@ -77,16 +81,16 @@ static void dense_and_disconnected_graphs(void **state)
 static void directed_graphs(void **state)
 {
     (void)state;
-    const char *const directions[] = {"out", "in", "both"};
-    for (uint32_t i = 0; i < 6; i++)
+    const char *const directions[] = {"out", "in", "both", "through"};
+    for (uint32_t i = 0; i < 8; i++)
         check_shape((graph_shape){.seed = 20 + i,
                                   .nodes = 50,
                                   .edges = 200,
                                   .hubs = 1,
                                   .directed = true,
-                                  .weighted = i >= 3,
-                                  .whole_weights = i == 4},
-                    directions[i % 3]);
+                                  .weighted = i >= 4,
+                                  .whole_weights = i == 5},
+                    directions[i % 4]);
 }
 
 static void graphs_with_hubs(void **state)

@@ -8,7 +8,7 @@
  * The variants on the right are Virinchi and Mitra's, who take T from Markov's inequality:
  * P(k ≥ T) ≤ mean(k) / T. `split` takes any two decays, and `custom` any f. Kernels never visit a
  * neighbour whose f is 0. */
-#include "measures/local/local.h"
+#include "measures/local/communities.h"
 
 /* A decay is the power p of 1 / k^p, or one of these, in the order of the parameter's choices. */
 enum { ZERO = -1, LOG = -2 };
@@ -26,47 +26,38 @@ static double decay_of(const sg_argument *argument)
 }
 
 /* Settles T, and keeps it where simgraph_model_number finds it. */
-static simgraph_status find_threshold(simgraph_context *ctx, simgraph_model *model, double *value)
+static simgraph_status find_threshold(simgraph_context *ctx, simgraph_model *model,
+                                      const sg_local *local, double *value)
 {
-    const sg_local *local = model->state;
     sg_argument *threshold = sg_argument_named(&model->arguments, "threshold");
     const sg_argument *tail = sg_argument_named(&model->arguments, "tail");
     const sg_argument *total = sg_argument_named(&model->arguments, "total-degree");
     if (!threshold) return SIMGRAPH_OK;
     if (threshold->given && tail->given)
         return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT, "give threshold or tail, not both");
-    double degrees = total->given ? total->number : (double)sg_sparse_entries(&local->rows);
-    if (!threshold->given)
-        threshold->number = sg_ratio(degrees, local->column_count) / tail->number;
+    double degrees = total->given ? total->number : (double)sg_sparse_entries(&local->targets.rows);
+    if (!threshold->given) threshold->number = sg_ratio(degrees, local->constants.n) / tail->number;
     *value = threshold->number;
     return SIMGRAPH_OK;
 }
 
-/* Prepares the model, and gives it an array for f. */
-static simgraph_status prepare_sum(simgraph_context *ctx, simgraph_model *model, double **factors)
-{
-    static const sg_local_formula formula = {.terms = SG_TERM_PRODUCT};
-    simgraph_status status = sg_local_prepare(ctx, model, &formula);
-    if (status || !factors) return status;
-    sg_local *local = model->state;
-    local->factors = *factors = SG_NEW(ctx, &model->arena, double, local->rows.size);
-    return model->arena.status;
-}
+static const sg_local_formula sum = {.terms = SG_TERM_PRODUCT};
 
 static simgraph_status prepare_decays(simgraph_context *ctx, simgraph_model *model, double low,
                                       double high)
 {
     enum { COMMON_DEGREES = 256 };
-    double *factors = NULL;
+    sg_local *local = NULL;
     double threshold = INFINITY;
-    simgraph_status status = prepare_sum(ctx, model, &factors);
-    if (!status) status = find_threshold(ctx, model, &threshold);
+    double *factors = SG_NEW(ctx, &model->arena, double, model->graph->adjacency.size);
+    simgraph_status status = sg_local_new(ctx, model, &sum, &local);
+    if (!status) status = find_threshold(ctx, model, local, &threshold);
     if (status) return status;
 
     double common[COMMON_DEGREES];
     for (int degree = 0; degree < COMMON_DEGREES; degree++)
         common[degree] = decay_at(degree < threshold ? low : high, degree);
-    const sg_sparse *columns = &((const sg_local *)model->state)->columns;
+    const sg_sparse *columns = &local->columns;
     const double *degrees = sg_argument_named(&model->arguments, "degrees")->values;
     for (simgraph_node node = 0; node < columns->size; node++) {
         double degree = degrees ? degrees[node] : sg_sparse_degree(columns, node);
@@ -74,12 +65,17 @@ static simgraph_status prepare_decays(simgraph_context *ctx, simgraph_model *mod
                             ? common[(int)degree]
                             : decay_at(degree < threshold ? low : high, degree);
     }
-    return SIMGRAPH_OK;
+    local->factors = factors;
+    status = sg_keep_within_communities(ctx, model, local);
+    return status ? status : sg_local_start(ctx, model, local);
 }
 
 static simgraph_status prepare_cn(simgraph_context *ctx, simgraph_model *model)
 {
-    return prepare_sum(ctx, model, NULL);
+    sg_local *local = NULL;
+    simgraph_status status = sg_local_new(ctx, model, &sum, &local);
+    if (!status) status = sg_count_by_communities(ctx, model, local);
+    return status ? status : sg_local_start(ctx, model, local);
 }
 
 static simgraph_status prepare_aa(simgraph_context *ctx, simgraph_model *model)
@@ -115,12 +111,16 @@ static simgraph_status prepare_split(simgraph_context *ctx, simgraph_model *mode
 
 static simgraph_status prepare_custom(simgraph_context *ctx, simgraph_model *model)
 {
-    double *factors = NULL;
-    simgraph_status status = prepare_sum(ctx, model, &factors);
+    sg_local *local = NULL;
+    uint32_t count = model->graph->adjacency.size;
+    double *factors = SG_NEW(ctx, &model->arena, double, count);
+    simgraph_status status = sg_local_new(ctx, model, &sum, &local);
+    if (status) return status;
     const double *values = sg_argument_named(&model->arguments, "values")->values;
-    for (simgraph_node node = 0; !status && node < model->graph->adjacency.size; node++)
+    for (simgraph_node node = 0; node < count; node++)
         factors[node] = values[node];
-    return status;
+    local->factors = factors;
+    return sg_local_start(ctx, model, local);
 }
 
 static const simgraph_parameter weights = {
@@ -163,6 +163,10 @@ static const simgraph_parameter values = {
 };
 
 static const simgraph_parameter *const plain[] = {&weights, SG_LOCAL_PARAMETERS};
+static const simgraph_parameter *const of_cn[] = {&weights, &sg_communities_parameter,
+                                                  &sg_within_inter_parameter, SG_LOCAL_PARAMETERS};
+static const simgraph_parameter *const of_ra[] = {&weights, &sg_communities_parameter,
+                                                  SG_LOCAL_PARAMETERS};
 static const simgraph_parameter *const with_threshold[] = {&threshold, &tail, &weights,
                                                            SG_LOCAL_PARAMETERS};
 static const simgraph_parameter *const with_decays[] = {
@@ -180,7 +184,7 @@ static const simgraph_parameter *const with_values[] = {&values, &weights, SG_LO
 
 const sg_measure sg_cn_measure = {
     SG_LOCAL_MEASURE("cn", "the number of common neighbours"),
-    .parameters = plain,
+    .parameters = of_cn,
     .prepare = prepare_cn,
     .also_called = "common-neighbors|common-neighbours|cocitation|coupling|dot",
     .baseline = {SG_BASELINE_ALWAYS, 1},
@@ -196,7 +200,7 @@ const sg_measure sg_aa_measure = {
 
 const sg_measure sg_ra_measure = {
     SG_LOCAL_MEASURE("ra", "resource allocation: common neighbours, each worth 1/k"),
-    .parameters = plain,
+    .parameters = of_ra,
     .prepare = prepare_ra,
     .also_called = "resource-allocation|rai",
     .baseline = {SG_BASELINE_ALWAYS, 5},

@@ -8,13 +8,13 @@ static double norm(sg_vector row, double n)
 
 static double score(sg_local_pair pair)
 {
-    double cosine = sg_ratio(pair.overlap, pair.u.size * pair.v.size);
+    double cosine = sg_ratio(pair.overlap, pair.u.size * pair.v.size + pair.shrink);
     return SG_MIN(cosine, 1);
 }
 
 static sg_overlap_bound bound(double wanted, sg_local_pair pair)
 {
-    return sg_linear_bound(0, wanted * pair.u.size);
+    return sg_linear_bound(wanted * pair.shrink, wanted * pair.u.size);
 }
 
 SG_DEFINE_PREPARE(score, .terms = SG_TERM_PRODUCT, .size = norm, .bound = bound,
@@ -22,7 +22,7 @@ SG_DEFINE_PREPARE(score, .terms = SG_TERM_PRODUCT, .size = norm, .bound = bound,
 
 const sg_measure sg_cosine_measure = {
     SG_LOCAL_MEASURE("cosine", "the cosine of the angle between two rows"),
-    .parameters = sg_local_parameters,
+    .parameters = sg_ratio_parameters,
     .prepare = prepare,
     .also_called = "salton|ochiai|cos",
     .baseline = {SG_BASELINE_ALWAYS, 3},

@@ -4,7 +4,15 @@
 /* One division, after a difference that is exact for whole weights, keeps ties tied. */
 static double score(sg_local_pair pair)
 {
-    return sg_ratio(pair.n * pair.overlap - pair.u.size * pair.v.size, pair.n);
+    double expected = pair.u.size * pair.v.size;
+    double excess = pair.n * pair.overlap - expected;
+    double covariance = sg_ratio(excess, pair.n);
+    return fabs(excess) < pair.doubt * expected ? NAN : covariance;
+}
+
+static double recompute(sg_vector u, sg_vector v, sg_local_pair pair)
+{
+    return sg_centered_product(u, v, pair.n);
 }
 
 static sg_overlap_bound bound(double wanted, sg_local_pair pair)
@@ -18,7 +26,7 @@ static double lightest_first(sg_profile target)
 }
 
 SG_DEFINE_PREPARE(score, .terms = SG_TERM_PRODUCT, .size = sg_row_sum, .bound = bound,
-                  .background_order = lightest_first)
+                  .recompute = recompute, .background_order = lightest_first)
 
 const sg_measure sg_covariance_measure = {
     SG_LOCAL_MEASURE("covariance", "common neighbours less the number expected by chance"),

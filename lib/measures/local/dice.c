@@ -3,19 +3,19 @@
 
 static double score(sg_local_pair pair)
 {
-    return sg_ratio(2 * pair.overlap, pair.u.size + pair.v.size);
+    return sg_ratio(2 * pair.overlap, pair.u.size + pair.v.size + pair.shrink);
 }
 
 static sg_overlap_bound bound(double wanted, sg_local_pair pair)
 {
-    return sg_linear_bound(wanted / 2 * pair.u.size, wanted / 2);
+    return sg_linear_bound(wanted / 2 * (pair.u.size + pair.shrink), wanted / 2);
 }
 
 SG_DEFINE_PREPARE(score, .terms = SG_TERM_MINIMUM, .size = sg_row_sum, .bound = bound)
 
 const sg_measure sg_dice_measure = {
     SG_LOCAL_MEASURE("dice", "shared neighbours over the mean degree of the two"),
-    .parameters = sg_local_parameters,
+    .parameters = sg_ratio_parameters,
     .prepare = prepare,
     .also_called = "sorensen|sørensen|sorensen-dice|czekanowski",
 };

@@ -5,7 +5,12 @@
 static double score(sg_local_pair pair)
 {
     double distance = pair.u.size + pair.v.size - 2 * pair.overlap;
-    return SG_MAX(distance, 0);
+    return distance < pair.doubt * (pair.u.size + pair.v.size) ? NAN : distance;
+}
+
+static double recompute(sg_vector u, sg_vector v, sg_local_pair pair)
+{
+    return sg_sum_shifted(u, 0, v, 0, pair.n).squared_differences;
 }
 
 static sg_overlap_bound bound(double wanted, sg_local_pair pair)
@@ -19,7 +24,7 @@ static double shortest_first(sg_profile target)
 }
 
 SG_DEFINE_PREPARE(score, .terms = SG_TERM_PRODUCT, .size = sg_row_squares, .bound = bound,
-                  .favors_small = true, .background_order = shortest_first)
+                  .recompute = recompute, .favors_small = true, .background_order = shortest_first)
 
 const sg_measure sg_euclidean_measure = {
     SG_LOCAL_MEASURE("euclidean", "the squared distance between two rows"),

@@ -3,19 +3,20 @@
 
 static double score(sg_local_pair pair)
 {
-    return sg_ratio(pair.overlap, SG_MAX(pair.u.size, pair.v.size));
+    return sg_ratio(pair.overlap, SG_MAX(pair.u.size, pair.v.size) + pair.shrink);
 }
 
 static sg_overlap_bound bound(double wanted, sg_local_pair pair)
 {
-    return (sg_overlap_bound){.slope = wanted, .least = wanted * pair.u.size, .most = INFINITY};
+    return (sg_overlap_bound){wanted * pair.shrink, wanted,
+                              .least = wanted * (pair.u.size + pair.shrink), .most = INFINITY};
 }
 
 SG_DEFINE_PREPARE(score, .terms = SG_TERM_MINIMUM, .size = sg_row_sum, .bound = bound)
 
 const sg_measure sg_hub_depressed_measure = {
     SG_LOCAL_MEASURE("hub-depressed", "shared neighbours over the larger degree"),
-    .parameters = sg_local_parameters,
+    .parameters = sg_ratio_parameters,
     .prepare = prepare,
     .also_called = "hdi|braun-blanquet",
 };

@@ -3,12 +3,12 @@
 
 static double score(sg_local_pair pair)
 {
-    return sg_ratio(pair.overlap, pair.u.size * pair.v.size);
+    return sg_ratio(pair.overlap, pair.u.size * pair.v.size + pair.shrink);
 }
 
 static sg_overlap_bound bound(double wanted, sg_local_pair pair)
 {
-    return sg_linear_bound(0, wanted * pair.u.size);
+    return sg_linear_bound(wanted * pair.shrink, wanted * pair.u.size);
 }
 
 SG_DEFINE_PREPARE(score, .terms = SG_TERM_PRODUCT, .size = sg_row_sum, .bound = bound,
@@ -16,7 +16,7 @@ SG_DEFINE_PREPARE(score, .terms = SG_TERM_PRODUCT, .size = sg_row_sum, .bound = 
 
 const sg_measure sg_lhn_measure = {
     SG_LOCAL_MEASURE("lhn", "common neighbours over the product of the degrees"),
-    .parameters = sg_local_parameters,
+    .parameters = sg_ratio_parameters,
     .prepare = prepare,
     .also_called = "leicht-holme-newman|lhn1",
 };

@@ -6,13 +6,22 @@
 #include "product/local.h"
 
 /* Parameters that every local measure has, to go at the end of its list. */
-extern const simgraph_parameter sg_local_parameter[4];
+extern const simgraph_parameter sg_local_parameter[6];
 #define SG_LOCAL_PARAMETERS \
-    &sg_direction_parameter, &sg_local_parameter[0], &sg_local_parameter[1], \
-        &sg_local_parameter[2], &sg_local_parameter[3], NULL
+    &sg_local_parameter[0], &sg_local_parameter[1], &sg_local_parameter[2], \
+        &sg_local_parameter[3], &sg_local_parameter[4], &sg_local_parameter[5], NULL
 
-/* The list for a measure with none of its own. */
+/* The lists for a measure with none of its own, and for a ratio, which also takes `shrink`. */
 extern const simgraph_parameter *const sg_local_parameters[];
+extern const simgraph_parameter *const sg_ratio_parameters[];
+
+/* Makes a state for a formula from those parameters. Weights count, unless a parameter `weights`
+ * has its first choice. The measure may change the state, and then calls sg_local_start. */
+simgraph_status sg_local_new(simgraph_context *ctx, simgraph_model *model,
+                             const sg_local_formula *formula, sg_local **local);
+
+/* Gives a state its `counts`, from its matrices as they are now, unless it has them. */
+simgraph_status sg_local_count(simgraph_context *ctx, simgraph_model *model, sg_local *local);
 
 /* The start of a local measure's catalogue row. */
 #define SG_LOCAL_MEASURE(its_name, its_summary) \
@@ -23,14 +32,31 @@ extern const simgraph_parameter *const sg_local_parameters[];
 double sg_row_sum(sg_vector row, double n);
 double sg_row_squares(sg_vector row, double n);
 
+/* Sums over all n columns of two rows, each less a number that keeps its values small. */
+typedef struct sg_shifted_sums {
+    double u;
+    double v;
+    double products;
+    double squared_differences;
+} sg_shifted_sums;
+sg_shifted_sums sg_sum_shifted(sg_vector u, double u_shift, sg_vector v, double v_shift, double n);
+
+/* Σ_z (u_z − ū)(v_z − v̄), by the corrected two-pass method of Chan, Golub and LeVeque. */
+double sg_centered_product(sg_vector u, sg_vector v, double n);
+
 /* Applies a score to each pair, in a loop that vectorises. */
 SG_INLINE void sg_score_each(const sg_pair_block *block, double (*score)(sg_local_pair pair))
 {
     const sg_pair_block own = *block;
 #pragma omp simd
     for (size_t i = 0; i < own.count; i++)
-        own.values[i] = score((sg_local_pair){
-            own.values[i], own.common.u, {own.sizes[i], own.sums[i]}, own.common.n});
+        own.values[i] = score((sg_local_pair){own.values[i],
+                                              own.common.u,
+                                              {own.sizes[i], own.sums[i]},
+                                              own.common.n,
+                                              own.common.shrink,
+                                              own.common.doubt,
+                                              own.common.user});
 }
 
 /* Defines `prepare` for the formula with this score and these other fields. The loop over the score
@@ -51,7 +77,9 @@ SG_INLINE void sg_score_each(const sg_pair_block *block, double (*score)(sg_loca
     { \
         static const sg_local_formula formula = { \
             .score = (its_score), .score_block = score_block, __VA_ARGS__}; \
-        return sg_local_prepare(ctx, model, &formula); \
+        sg_local *local = NULL; \
+        simgraph_status status = sg_local_new(ctx, model, &formula, &local); \
+        return status ? status : sg_local_start(ctx, model, local); \
     }
 
 /* A quotient in which 0/0 is 0. */

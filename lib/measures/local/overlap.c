@@ -3,12 +3,13 @@
 
 static double score(sg_local_pair pair)
 {
-    return sg_ratio(pair.overlap, SG_MIN(pair.u.size, pair.v.size));
+    return sg_ratio(pair.overlap, SG_MIN(pair.u.size, pair.v.size) + pair.shrink);
 }
 
 static sg_overlap_bound bound(double wanted, sg_local_pair pair)
 {
-    return (sg_overlap_bound){.slope = wanted, .most = wanted * pair.u.size};
+    return (sg_overlap_bound){wanted * pair.shrink, wanted,
+                              .most = wanted * (pair.u.size + pair.shrink)};
 }
 
 SG_DEFINE_PREPARE(score, .terms = SG_TERM_MINIMUM, .size = sg_row_sum, .bound = bound,
@@ -16,7 +17,7 @@ SG_DEFINE_PREPARE(score, .terms = SG_TERM_MINIMUM, .size = sg_row_sum, .bound = 
 
 const sg_measure sg_overlap_measure = {
     SG_LOCAL_MEASURE("overlap", "shared neighbours over the smaller degree"),
-    .parameters = sg_local_parameters,
+    .parameters = sg_ratio_parameters,
     .prepare = prepare,
     .also_called = "hub-promoted|hpi|simpson",
 };

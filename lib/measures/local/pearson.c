@@ -18,12 +18,25 @@ static double spread(sg_vector row, double n)
     return sqrt(n * squares);
 }
 
+static double correlation(double numerator, sg_local_pair pair)
+{
+    double ratio = sg_ratio(numerator, pair.u.size * pair.v.size);
+    ratio = SG_MAX(ratio, -1);
+    return SG_MIN(ratio, 1);
+}
+
+/* The numerator cancels where rows are nearly constant: their sums then dwarf their spreads. */
 static double score(sg_local_pair pair)
 {
-    double correlation =
-        sg_ratio(pair.n * pair.overlap - pair.u.sum * pair.v.sum, pair.u.size * pair.v.size);
-    correlation = SG_MAX(correlation, -1);
-    return SG_MIN(correlation, 1);
+    double expected = pair.u.sum * pair.v.sum;
+    double quick = correlation(pair.n * pair.overlap - expected, pair);
+    bool cancels = (pair.u.size * pair.v.size < pair.doubt * expected) & (pair.overlap > 0);
+    return cancels ? NAN : quick;
+}
+
+static double recompute(sg_vector u, sg_vector v, sg_local_pair pair)
+{
+    return correlation(pair.n * sg_centered_product(u, v, pair.n), pair);
 }
 
 /* Leaving out s_u s_v only lowers the bound. */
@@ -38,8 +51,8 @@ static double least_negative_first(sg_profile target)
 }
 
 SG_DEFINE_PREPARE(score, .terms = SG_TERM_PRODUCT, .size = spread, .bound = bound,
-                  .background_order = least_negative_first, .needs_sums = true,
-                  .divides_products = true)
+                  .recompute = recompute, .background_order = least_negative_first,
+                  .needs_sums = true, .divides_products = true)
 
 const sg_measure sg_pearson_measure = {
     SG_LOCAL_MEASURE("pearson", "the correlation of two rows"),

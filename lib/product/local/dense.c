@@ -77,7 +77,7 @@ double sg_row_dense_cost(const sg_local_row *row)
     const double per_path = only_counts(row) ? 0.35 : 0.45;
     const double per_node = only_counts(row) ? 0.03 : 0.08;
     const double per_match = 30;
-    return per_path * (double)row->paths + per_node * row->local->rows.size +
+    return per_path * (double)row->paths + per_node * row->local->targets.rows.size +
            per_match * (double)row->selection->depth;
 }
 
@@ -157,5 +157,5 @@ void sg_row_offer_densely(sg_local_row *row)
         }
         sg_row_offer(row, found, count);
     }
-    clear(row, counts, 0, row->local->rows.size);
+    clear(row, counts, 0, row->local->targets.rows.size);
 }

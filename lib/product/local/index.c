@@ -41,8 +41,8 @@ static void add_bitmaps(builder *self)
 {
     const sg_local *local = self->local;
     uint32_t count = self->index->hub_count;
-    uint64_t words = sg_bit_words(local->rows.size);
-    uint64_t mapped = SG_MIN(count, sg_sparse_entries(&local->rows) / 2 / (words + 1));
+    uint64_t words = sg_bit_words(local->targets.rows.size);
+    uint64_t mapped = SG_MIN(count, sg_sparse_entries(&local->targets.rows) / 2 / (words + 1));
     uint64_t *members = NEW_ZEROED(self, uint64_t, (mapped * words));
     uint32_t *before = local->columns.values ? NEW(self, uint32_t, (mapped * words)) : NULL;
     uint64_t *by_length = NEW(self, uint64_t, 2 * (uint64_t)count);
@@ -69,7 +69,7 @@ static void add_bitmaps(builder *self)
 static void sort_hubs(builder *self, const simgraph_node *order)
 {
     const sg_local_index *index = self->index;
-    const sg_sparse *rows = &self->local->rows;
+    const sg_sparse *rows = &self->local->targets.rows;
     uint64_t entries = 0;
     for (uint32_t i = 0; i < index->hub_count; i++)
         entries += index->hubs[i].column.count;
@@ -114,7 +114,7 @@ static bool permutation_pays(const sg_local *local)
             sg_local_factor(local, node) > 0 ? sg_sparse_degree(&local->columns, node) : 0;
         paths += degree * degree;
     }
-    return paths * PAIRS_PER_PATH > (double)local->rows.size * local->rows.size &&
+    return paths * PAIRS_PER_PATH > (double)local->targets.rows.size * local->targets.rows.size &&
            paths > PATHS_PER_ENTRY * (double)sg_sparse_entries(&local->columns);
 }
 
@@ -125,7 +125,7 @@ static void permute(builder *self, const simgraph_node *order)
     uint32_t block_count = (columns->size + SG_BLOCK - 1) / SG_BLOCK;
     uint32_t *positions = NEW(self, uint32_t, columns->size);
     uint32_t *entry_positions = NEW(self, uint32_t, entries + SG_COUNT_STRIDE);
-    double *least_sizes = self->local->sizes ? NEW(self, double, block_count) : NULL;
+    double *least_sizes = self->local->targets.sizes ? NEW(self, double, block_count) : NULL;
     if (self->arena.status) return;
 
     for (uint32_t position = 0; position < columns->size; position++)
@@ -134,7 +134,7 @@ static void permute(builder *self, const simgraph_node *order)
         entry_positions[entry] = positions[columns->indices[entry]];
     memset(entry_positions + entries, 0, SG_COUNT_STRIDE * sizeof *entry_positions);
     for (size_t block = 0; least_sizes && block < block_count; block++)
-        least_sizes[block] = self->local->sizes[order[block * SG_BLOCK]];
+        least_sizes[block] = self->local->targets.sizes[order[block * SG_BLOCK]];
     sg_local_index *index = self->index;
     *index = (sg_local_index){index->hub_count, index->hub_nodes, index->hubs, block_count, order,
                               positions,        entry_positions,  least_sizes};
@@ -146,9 +146,10 @@ static void build(builder *self)
     find_hubs(self);
     add_bitmaps(self);
     bool permutes = permutation_pays(local);
-    bool sorts_hubs = local->sizes && self->index->hub_count; /* or else order of id serves */
+    bool sorts_hubs =
+        local->targets.sizes && self->index->hub_count; /* or else order of id serves */
     if (permutes || sorts_hubs) {
-        simgraph_node *order = NEW(self, simgraph_node, local->rows.size);
+        simgraph_node *order = NEW(self, simgraph_node, local->targets.rows.size);
         if (order) self->arena.status = sg_order_by_size(self->ctx, local, order);
         if (order && sorts_hubs) sort_hubs(self, order);
         if (order && permutes) permute(self, order);

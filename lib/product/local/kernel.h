@@ -1,6 +1,6 @@
 /* What the files of the local kernel share.
  *
- *     prepare.c     the matrices and profiles          rows.c    the form of row that is asked for
+ *     prepare.c     profiles and classes          rows.c    the form of row that is asked for
  *     index.c       hubs, and nodes in order of size   paths.c   one source's overlaps
  *     pairs.c       single pairs, and explanations     top_k.c   one source's best targets
  *     dense.c       top-k of a far-reaching source     unreached.c   targets of hubs, or of none */
@@ -62,7 +62,9 @@ typedef struct sg_local_row {
     sg_selection *selection;
     sg_postings *lists;
     bool restricted; /* the filter has a set or a type of targets */
-    bool best_first; /* the ranking is from the best end, where alone overlap bounds hold */
+    bool best_first; /* the ranking is from the best end */
+    bool bounded;    /* and the formula has an overlap bound for it */
+    bool both_ways;
 
     /* For this source: */
     sg_source source;
@@ -96,8 +98,9 @@ simgraph_status sg_local_explain(simgraph_context *ctx, const simgraph_model *mo
                                  simgraph_node source, simgraph_node target, sg_arena *arena,
                                  sg_share **shares, uint32_t *count);
 
-/* Fails if the formula could overflow or underflow on this row. */
-simgraph_status sg_local_check_weights(simgraph_context *ctx, const sg_local *local, sg_vector row);
+/* Fails if the formula could overflow or underflow on this row, and raises `doubt` if it rounds. */
+simgraph_status sg_local_check_weights(simgraph_context *ctx, const sg_local *local, sg_vector row,
+                                       double *doubt);
 
 /* Fills `nodes` with every id, by rising size (or degree, for a formula without sizes), then by
  * class, then by id. */
@@ -116,6 +119,9 @@ void sg_row_accumulate(sg_local_row *row, bool listing);
 
 /* Sets the overlaps of the source, and of the links that the filter excludes. */
 void sg_row_set_excluded(const sg_local_row *row, double overlap);
+
+/* Makes the listed and the excluded overlaps blank again. */
+void sg_row_clear(sg_local_row *row);
 
 /* Turns the overlaps of at most SG_PREFILTER_SIZE targets into their scores. */
 void sg_row_score(sg_local_row *row, uint32_t count, const simgraph_node *targets, double *values);
@@ -140,7 +146,7 @@ void sg_row_offer_unreached(sg_local_row *row, const sg_background *background);
 /* The fewest entries that make a posting list a hub. */
 static inline uint32_t sg_hub_degree(const sg_local *local)
 {
-    return SG_MIN(local->rows.size / 4 + SG_HUB_STRIDE, 352);
+    return SG_MIN(local->targets.rows.size / 4 + SG_HUB_STRIDE, 352);
 }
 
 /* The weight of a node in the hub's column, or 0. */
@@ -187,24 +193,31 @@ SG_INLINE void sg_add_list(sg_accumulator *overlaps, sg_term_kind terms, const s
         sg_accumulate(overlaps, SG_TERM_MINIMUM, 1, list->weight, list->targets, listing);
 }
 
-static inline sg_profile sg_local_profile(const sg_local *local, simgraph_node node)
+static inline sg_profile sg_profile_of(const sg_local_side *side, simgraph_node node)
 {
-    return local->sizes ? (sg_profile){local->sizes[node], local->sums[node]} : (sg_profile){0, 0};
+    return side->sizes ? (sg_profile){side->sizes[node], side->sums[node]} : (sg_profile){0, 0};
 }
 
-static inline bool sg_same_class(const sg_local *local, simgraph_node a, simgraph_node b)
+static inline bool sg_same_class(const sg_local_side *side, simgraph_node a, simgraph_node b)
 {
-    return local->sizes[a] == local->sizes[b] && local->sums[a] == local->sums[b];
+    return side->sizes[a] == side->sizes[b] && side->sums[a] == side->sums[b];
 }
 
-/* The score of one pair with this overlap. */
-static inline double sg_local_score(const sg_local *local, sg_profile source, simgraph_node target,
-                                    double overlap)
+/* The formula's score for a target, or NaN if it doubts it. `source` has all but v and the overlap.
+ */
+static inline double sg_quick_score(const sg_local *local, const sg_local_pair *source,
+                                    simgraph_node target, double overlap)
 {
-    if (!local->sizes) return overlap;
-    return local->formula->score(
-        (sg_local_pair){overlap, source, sg_local_profile(local, target), local->column_count});
+    if (!local->targets.sizes) return overlap;
+    sg_local_pair pair = *source;
+    pair.overlap = overlap;
+    pair.v = sg_profile_of(&local->targets, target);
+    return local->formula->score(pair);
 }
+
+/* The score where that is NaN. `links` is the source's row. */
+double sg_recompute_score(const sg_local *local, const sg_local_pair *source, sg_vector links,
+                          simgraph_node target);
 
 /* The least overlap that could still enter the k best so far, lowered a little to allow for
  * rounding and ties. It never falls with size. */
@@ -212,7 +225,7 @@ static inline sg_overlap_bound sg_row_bound(sg_local_row *row)
 {
     const double margin = 1e-10;
     const sg_selection *selection = row->selection;
-    if (selection->threshold_key == row->bound_key || !row->best_first) return row->bound;
+    if (selection->threshold_key == row->bound_key || !row->bounded) return row->bound;
     double score = sg_rank_score(selection->order, (uint64_t)selection->threshold_key);
     if (isinf(score)) return row->bound;
     score += (selection->order.ascending ? margin : -margin) * fabs(score);

@@ -49,43 +49,58 @@ SG_INLINE double intersect(const sg_local *local, sg_vector a, sg_vector b, sg_s
     return overlap;
 }
 
+/* The score of a pair with this overlap. */
+static inline double score_of(const sg_local *local, simgraph_node source, simgraph_node target,
+                              double overlap)
+{
+    if (!local->targets.sizes) return overlap;
+    sg_local_pair pair = local->constants;
+    pair.u = sg_profile_of(&local->sources, source);
+    double score = sg_quick_score(local, &pair, target, overlap);
+    if (!isnan(score)) return score;
+    return sg_recompute_score(local, &pair, sg_sparse_row(&local->sources.rows, source), target);
+}
+
 static void score_directly(void *data, uint32_t worker, uint64_t begin, uint64_t end)
 {
     (void)worker;
     const job *self = data;
     const sg_local *local = self->local;
-    const sg_sparse *rows = &local->rows;
+    const sg_sparse *from = &local->sources.rows;
+    const sg_sparse *rows = &local->targets.rows;
     for (uint64_t i = begin; i < end; i++) {
         if (i + 2 * (uint64_t)LOOKAHEAD < end) {
-            __builtin_prefetch(&rows->offsets[self->sources[i + 2 * (uint64_t)LOOKAHEAD]]);
+            __builtin_prefetch(&from->offsets[self->sources[i + 2 * (uint64_t)LOOKAHEAD]]);
             __builtin_prefetch(&rows->offsets[self->targets[i + 2 * (uint64_t)LOOKAHEAD]]);
-            __builtin_prefetch(&rows->indices[rows->offsets[self->sources[i + LOOKAHEAD]]]);
+            __builtin_prefetch(&from->indices[from->offsets[self->sources[i + LOOKAHEAD]]]);
             __builtin_prefetch(&rows->indices[rows->offsets[self->targets[i + LOOKAHEAD]]]);
         }
         simgraph_node source = self->sources[i];
         simgraph_node target = self->targets[i];
         double overlap =
-            intersect(local, sg_sparse_row(rows, source), sg_sparse_row(rows, target), NULL, NULL);
-        self->scores[i] = sg_local_score(local, sg_local_profile(local, source), target, overlap);
+            intersect(local, sg_sparse_row(from, source), sg_sparse_row(rows, target), NULL, NULL);
+        self->scores[i] = score_of(local, source, target, overlap);
     }
 }
 
+/* The ends can change places only if both have their rows in one matrix; or else `rows` is NULL. */
 static inline simgraph_node busier_end(const sg_sparse *rows, simgraph_node a, simgraph_node b)
 {
-    return sg_sparse_degree(rows, a) >= sg_sparse_degree(rows, b) ? a : b;
+    return !rows || sg_sparse_degree(rows, a) >= sg_sparse_degree(rows, b) ? a : b;
 }
 
 /* A counting sort. Afterwards ends[node] is where the node's group ends. */
 static void group_pairs(const job *self, uint64_t begin, uint32_t count, uint32_t *ends,
                         entry *entries)
 {
-    const sg_sparse *rows = &self->local->rows;
+    const sg_sparse *rows = sg_local_has_two_sides(self->local) ? NULL : &self->local->targets.rows;
+    const uint32_t size = self->local->targets.rows.size;
     const simgraph_node *sources = self->sources + begin;
     const simgraph_node *targets = self->targets + begin;
-    memset(ends, 0, ((size_t)rows->size + 1) * sizeof *ends);
+    memset(ends, 0, ((size_t)size + 1) * sizeof *ends);
     for (uint32_t i = 0; i < count; i++)
         ends[busier_end(rows, sources[i], targets[i]) + 1]++;
-    for (simgraph_node node = 0; node < rows->size; node++)
+    for (simgraph_node node = 0; node < size; node++)
         ends[node + 1] += ends[node];
     for (uint32_t i = 0; i < count; i++) {
         simgraph_node busier = busier_end(rows, sources[i], targets[i]);
@@ -100,7 +115,7 @@ static inline void spread_row(const sg_local *local, sg_vector row, double *dens
     for (uint32_t i = 0; i < row.count; i++) {
         double factor = sg_local_factor(local, row.indices[i]);
         double value = sg_vector_value(row, i);
-        if (!local->rows.values) value = sg_local_term(local, factor, value, 1);
+        if (!local->targets.rows.values) value = sg_local_term(local, factor, value, 1);
         dense[row.indices[i]] = factor != 0 ? value : 0;
     }
 }
@@ -127,7 +142,7 @@ static void score_grouped(void *data, sg_workspace *space, uint64_t begin, uint6
 {
     const job *self = data;
     const sg_local *local = self->local;
-    const sg_sparse *rows = &local->rows;
+    const sg_sparse *rows = &local->targets.rows;
     double *dense = space->accumulator.sums;
     uint32_t *ends = space->accumulator.nodes;
     entry *entries = self->entries + space->worker * self->share;
@@ -136,8 +151,7 @@ static void score_grouped(void *data, sg_workspace *space, uint64_t begin, uint6
 
     for (uint32_t busier = 0, next = 0; next < count; busier++) {
         if (next == ends[busier]) continue;
-        sg_vector row = sg_sparse_row(rows, busier);
-        sg_profile profile = sg_local_profile(local, busier);
+        sg_vector row = sg_sparse_row(&local->sources.rows, busier);
         spread_row(local, row, dense);
         for (; next < ends[busier]; next++) {
             if (next + 2 * LOOKAHEAD < count) {
@@ -147,30 +161,28 @@ static void score_grouped(void *data, sg_workspace *space, uint64_t begin, uint6
             }
             entry pair = entries[next];
             double overlap = overlap_with_spread(local, dense, sg_sparse_row(rows, pair.lighter));
-            self->scores[begin + pair.position] =
-                sg_local_score(local, profile, pair.lighter, overlap);
+            self->scores[begin + pair.position] = score_of(local, busier, pair.lighter, overlap);
         }
         for (uint32_t i = 0; i < row.count; i++)
             dense[row.indices[i]] = 0;
     }
 }
 
-simgraph_status sg_local_pairs(simgraph_context *ctx, const simgraph_model *model, uint64_t count,
-                               const simgraph_node *sources, const simgraph_node *targets,
-                               double *scores)
+static simgraph_status score_pairs(simgraph_context *ctx, const simgraph_model *model,
+                                   uint64_t count, job self)
 {
     enum { FEW = 64, GRAIN = 1024, NODES_PER_PAIR = 4 };
-    const sg_local *local = model->state;
-    job self = {.local = local, .sources = sources, .targets = targets, .scores = scores};
+    const sg_local *local = self.local;
     if (count <= FEW) {
         score_directly(&self, 0, 0, count);
         return SIMGRAPH_OK;
     }
-    double degree = (double)sg_sparse_entries(&local->rows) / local->rows.size;
+    double degree = (double)sg_sparse_entries(&local->targets.rows) / local->targets.rows.size;
     uint32_t workers = sg_workers(ctx, (double)count * (20 + degree));
     uint64_t shares = workers * ((count - 1) / ((uint64_t)workers * LARGEST_SHARE) + 1);
     self.share = (count - 1) / shares + 1;
-    if (self.share * NODES_PER_PAIR < local->rows.size || local->formula->terms == SG_TERM_NONE)
+    if (self.share * NODES_PER_PAIR < local->targets.rows.size ||
+        local->formula->terms == SG_TERM_NONE)
         return sg_parallel_for(ctx,
                                (sg_loop){count, GRAIN, workers, "scoring", score_directly, &self});
 
@@ -182,24 +194,44 @@ simgraph_status sg_local_pairs(simgraph_context *ctx, const simgraph_model *mode
     return status;
 }
 
+simgraph_status sg_local_pairs(simgraph_context *ctx, const simgraph_model *model, uint64_t count,
+                               const simgraph_node *sources, const simgraph_node *targets,
+                               double *scores)
+{
+    const sg_local *local = model->state;
+    job self = {local, sources, targets, .scores = scores};
+    simgraph_status status = score_pairs(ctx, model, count, self);
+    if (status || !local->counts) return status;
+
+    sg_arena scratch = {0};
+    self.local = local->counts;
+    self.scores = SG_NEW(ctx, &scratch, double, count);
+    status = self.scores ? score_pairs(ctx, model, count, self) : scratch.status;
+    for (uint64_t i = 0; i < count && !status; i++)
+        scores[i] = local->adjust(model, scores[i], self.scores[i]);
+    sg_arena_free(&scratch);
+    return status;
+}
+
 /* Splits what the overlap adds to a score among the common neighbours, by their terms. */
 simgraph_status sg_local_explain(simgraph_context *ctx, const simgraph_model *model,
                                  simgraph_node source, simgraph_node target, sg_arena *arena,
                                  sg_share **shares, uint32_t *count)
 {
     const sg_local *local = model->state;
-    sg_vector from = sg_sparse_row(&local->rows, source);
-    sg_vector to = sg_sparse_row(&local->rows, target);
+    sg_vector from = sg_sparse_row(&local->sources.rows, source);
+    sg_vector to = sg_sparse_row(&local->targets.rows, target);
     *shares = SG_NEW(ctx, arena, sg_share, SG_MIN(from.count, to.count));
     if (!*shares) return arena->status;
     *count = 0;
     double overlap = intersect(local, from, to, *shares, count);
-    if (!local->sizes) return SIMGRAPH_OK;
+    if (!local->targets.sizes && !local->counts) return SIMGRAPH_OK;
 
-    sg_profile profile = sg_local_profile(local, source);
-    double gain =
-        sg_local_score(local, profile, target, overlap) - sg_local_score(local, profile, target, 0);
+    double score = 0;
+    simgraph_status status = sg_local_pairs(ctx, model, 1, &source, &target, &score);
+    if (status || (score == model->absent && !model->signed_scores)) *count = 0;
+    double gain = score - (local->formula->any_sign ? 0 : score_of(local, source, target, 0));
     for (uint32_t i = 0; i < *count; i++)
         (*shares)[i].share = (*shares)[i].share / overlap * gain;
-    return SIMGRAPH_OK;
+    return status;
 }

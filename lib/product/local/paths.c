@@ -95,9 +95,9 @@ static void add_flat(sg_local_row *row)
     double terms[FLAT_LISTS];
     lay_flat(row, terms);
     sg_accumulator overlaps = row->overlaps;
-    if (row->local->rows.size > SG_CACHED_NODES) {
+    if (row->local->targets.rows.size > SG_CACHED_NODES) {
         prefetch_ends(row, overlaps.sums);
-        if (row->local->sizes) prefetch_ends(row, row->local->sizes);
+        if (row->local->targets.sizes) prefetch_ends(row, row->local->targets.sizes);
     }
     const size_t paths = row->paths;
 #pragma GCC unroll 2
@@ -144,6 +144,15 @@ void sg_row_set_excluded(const sg_local_row *row, double overlap)
         overlaps[row->source.links.indices[i]] = overlap;
 }
 
+void sg_row_clear(sg_local_row *row)
+{
+    const sg_accumulator own = row->overlaps;
+    for (size_t i = 0; i < own.count; i++)
+        own.sums[own.nodes[i]] = 0;
+    row->overlaps.count = 0;
+    sg_row_set_excluded(row, 0);
+}
+
 void sg_row_accumulate(sg_local_row *row, bool listing)
 {
     sg_row_set_excluded(row, -INFINITY);
@@ -175,12 +184,15 @@ void sg_row_accumulate(sg_local_row *row, bool listing)
 void sg_row_score(sg_local_row *row, uint32_t count, const simgraph_node *targets, double *values)
 {
     const sg_local *local = row->local;
-    if (!local->sizes) return;
+    if (!local->targets.sizes) return;
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++)
-        row->sizes[i] = local->sizes[targets[i]];
+        row->sizes[i] = local->targets.sizes[targets[i]];
     for (size_t i = 0; local->formula->needs_sums && i < count; i++)
-        row->sums[i] = local->sums[targets[i]];
+        row->sums[i] = local->targets.sums[targets[i]];
     local->formula->score_block(&(sg_pair_block){row->pair, count, row->sizes, row->sums, values,
-                                                 row->selection->instructions});
+                                                 row->selection->instructions, row->both_ways});
+    for (size_t i = 0; row->pair.doubt != 0 && i < count; i++)
+        if (isnan(values[i]))
+            values[i] = sg_recompute_score(local, &row->pair, row->links, targets[i]);
 }

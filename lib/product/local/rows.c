@@ -8,10 +8,16 @@ typedef enum row_form {
     FULL    /* every node */
 } row_form;
 
+typedef struct newcomer {
+    sg_vector links;
+    sg_vector row; /* those of them that count */
+    double doubt;
+} newcomer;
+
 typedef struct job {
     const simgraph_model *model;
     const sg_row_request *request;
-    const sg_vector *newcomer; /* its links, then its row of the model's matrix; or NULL */
+    const newcomer *newcomer; /* in the place of the request's sources, or NULL */
     row_form form;
     const sg_local_index *index;
     sg_background background; /* with only the admitted targets, if that pays */
@@ -21,7 +27,7 @@ typedef struct job {
 static uint64_t lists_offset(const sg_local *local)
 {
     return sizeof(sg_local_row) +
-           sizeof(int16_t) * SG_PADDING * (local->rows.size / SG_PADDING + 1);
+           sizeof(int16_t) * SG_PADDING * (local->targets.rows.size / SG_PADDING + 1);
 }
 
 static sg_row ranked_row(const job *self, uint32_t worker, sg_local_row *row)
@@ -59,15 +65,36 @@ static sg_row sparse_row(sg_local_row *row, double *scores)
     return (sg_row){row->source, count, own.nodes, scores, true, false};
 }
 
+/* Walks the paths again to count each target's common neighbours, and adjusts its score by that. */
+static void adjust_row(const simgraph_model *model, sg_local_row *row, sg_frontier *x, sg_row *made)
+{
+    const sg_local *local = row->local;
+    made->targets = memcpy(x->nodes, made->targets, made->count * sizeof *x->nodes);
+    row->local = local->counts;
+    row->links.values = NULL;
+    if (row->source.id != SIMGRAPH_NO_NODE)
+        row->links = sg_sparse_row(&local->counts->sources.rows, row->source.id);
+    sg_row_plan(row);
+    sg_row_accumulate(row, true);
+    for (uint32_t i = 0; i < made->count; i++)
+        x->values[i] = local->adjust(model, x->values[i], row->overlaps.sums[x->nodes[i]]);
+    sg_row_clear(row);
+    row->local = local;
+}
+
 static sg_row full_row(sg_local_row *row, double *scores)
 {
     const sg_local *local = row->local;
-    uint32_t count = local->rows.size;
+    uint32_t count = local->targets.rows.size;
     sg_row_accumulate(row, false);
     memcpy(scores, row->overlaps.sums, count * sizeof *scores);
     memset(row->overlaps.sums, 0, count * sizeof *scores);
-    local->formula->score_block(&(sg_pair_block){row->pair, count, local->sizes, local->sums,
-                                                 scores, row->selection->instructions});
+    local->formula->score_block(&(sg_pair_block){row->pair, count, local->targets.sizes,
+                                                 local->targets.sums, scores,
+                                                 row->selection->instructions, false});
+    for (simgraph_node target = 0; row->pair.doubt != 0 && target < count; target++)
+        if (isnan(scores[target]))
+            scores[target] = sg_recompute_score(local, &row->pair, row->links, target);
     return (sg_row){row->source, count, NULL, scores, false, false};
 }
 
@@ -84,7 +111,11 @@ static sg_local_row *start_rows(const job *self, sg_workspace *space)
     row->lists = (void *)((char *)row + lists_offset(row->local));
     row->restricted = row->filter && sg_filter_restricts(row->filter);
     row->best_first = ranking && ranking->order.ascending == self->model->order.ascending;
-    row->pair.n = row->local->column_count;
+    const sg_local_formula *formula = row->local->formula;
+    row->both_ways = self->request->both_ways;
+    row->bounded = row->best_first && !row->both_ways && (formula->bound || !formula->score);
+    row->pair = row->local->constants;
+    if (self->newcomer) row->pair.doubt = self->newcomer->doubt;
     return row;
 }
 
@@ -93,7 +124,7 @@ static sg_local_row *start_rows(const job *self, sg_workspace *space)
 SG_INLINE void prefetch_source(const sg_local *local, simgraph_node source, bool second_stage)
 {
     enum { MOST = 16 };
-    sg_vector row = sg_sparse_row(&local->rows, source);
+    sg_vector row = sg_sparse_row(&local->sources.rows, source);
     for (uint32_t i = 0; i < SG_MIN(row.count, MOST); i++) {
         const uint64_t *offset = &local->columns.offsets[row.indices[i]];
         __builtin_prefetch(second_stage ? (const void *)&local->columns.indices[*offset] : offset);
@@ -113,26 +144,28 @@ static void visit_sources(void *data, sg_workspace *space, uint64_t begin, uint6
             prefetch_source(local, request->sources[i + 1], true);
         }
         if (self->newcomer) {
-            row->source = (sg_source){SIMGRAPH_NO_NODE, self->newcomer[0]};
-            row->links = self->newcomer[1];
-            row->pair.u.size = local->sizes ? local->formula->size(row->links, row->pair.n) : 0;
+            row->source = (sg_source){SIMGRAPH_NO_NODE, self->newcomer->links};
+            row->links = self->newcomer->row;
+            row->pair.u.size =
+                local->formula->size ? local->formula->size(row->links, row->pair.n) : 0;
             row->pair.u.sum = sg_vector_sum(row->links);
         } else {
             row->source = sg_source_of(self->model->graph, request->sources[i]);
-            row->links = sg_sparse_row(&local->rows, row->source.id);
-            row->pair.u = sg_local_profile(local, row->source.id);
+            row->links = sg_sparse_row(&local->sources.rows, row->source.id);
+            row->pair.u = sg_profile_of(&local->sources, row->source.id);
         }
         sg_row_plan(row);
         sg_row made = self->form == RANKED   ? ranked_row(self, space->worker, row)
                       : self->form == SPARSE ? sparse_row(row, space->frontier.values)
                                              : full_row(row, space->frontier.values);
+        if (local->counts) adjust_row(self->model, row, &space->frontier, &made);
         request->visit(request->data, space->worker, i, &made);
     }
 }
 
 static row_form form_for(const simgraph_model *model, const sg_ranking *ranking)
 {
-    if (ranking && ranking->without_background) return SPARSE;
+    if (!model->ranks_rows || (ranking && ranking->without_background)) return SPARSE;
     if (ranking && (ranking->depth != SG_ANY_DEPTH || ranking->floors)) return RANKED;
     return model->background ? FULL : SPARSE;
 }
@@ -159,13 +192,13 @@ static simgraph_status restrict_classes(simgraph_context *ctx, sg_arena *arena,
 }
 
 static simgraph_status run(simgraph_context *ctx, sg_arena *scratch, const simgraph_model *model,
-                           const sg_row_request *request, const sg_vector *newcomer)
+                           const sg_row_request *request, const newcomer *new_source)
 {
     enum { NODES_PER_SOURCE = 64 }; /* with fewer sources, an index would not pay */
     sg_local *local = model->state;
     const sg_ranking *ranking = request->ranking;
-    uint64_t node_count = local->rows.size;
-    job self = {model, request, newcomer, form_for(model, ranking),
+    uint64_t node_count = local->targets.rows.size;
+    job self = {model, request, new_source, form_for(model, ranking),
                 .background = local->background};
     simgraph_status status = SIMGRAPH_OK;
     if (self.form == RANKED && request->total > 1 && request->total * NODES_PER_SOURCE > node_count)
@@ -176,9 +209,9 @@ static simgraph_status run(simgraph_context *ctx, sg_arena *scratch, const simgr
     if (status) return status;
     self.index = atomic_load(&local->index);
 
-    uint64_t count = newcomer ? 1 : request->count;
-    uint32_t lists = SG_MAX(local->longest_row, newcomer ? newcomer[1].count : 0);
-    double degree = (double)sg_sparse_entries(&local->rows) / (double)(node_count + 1);
+    uint64_t count = new_source ? 1 : request->count;
+    uint32_t lists = SG_MAX(local->longest_row, new_source ? new_source->row.count : 0);
+    double degree = (double)sg_sparse_entries(&local->targets.rows) / (double)(node_count + 1);
     double steps = 200 + 2 * degree * degree + (ranking ? 0 : (double)node_count);
     uint32_t workers = SG_MIN(request->workers, sg_workers(ctx, steps * (double)count));
     sg_product_loop loop = {count,
@@ -207,6 +240,8 @@ simgraph_status sg_local_newcomer(simgraph_context *ctx, const simgraph_model *m
 {
     (void)type;
     const sg_local *local = model->state;
+    if (local->no_newcomers)
+        return sg_fail(ctx, SIMGRAPH_ERROR_UNSUPPORTED, "%s", local->no_newcomers);
     sg_arena scratch = {0};
     uint32_t *indices = SG_NEW(ctx, &scratch, uint32_t, links.count);
     double *values = SG_NEW(ctx, &scratch, double, links.count);
@@ -217,8 +252,9 @@ simgraph_status sg_local_newcomer(simgraph_context *ctx, const simgraph_model *m
         values[row.count] = sg_vector_value(links, i);
         row.count += sg_graph_has_type(model->graph, links.indices[i], local->via);
     }
-    if (!status) status = sg_local_check_weights(ctx, local, row);
-    if (!status) status = run(ctx, &scratch, model, request, (sg_vector[]){links, row});
+    newcomer self = {links, row, local->constants.doubt};
+    if (!status) status = sg_local_check_weights(ctx, local, row, &self.doubt);
+    if (!status) status = run(ctx, &scratch, model, request, &self);
     sg_arena_free(&scratch);
     return status;
 }

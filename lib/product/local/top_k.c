@@ -62,11 +62,22 @@ static void skip_hubs(sg_local_row *row, double budget)
 /* Skips hubs if that is the cheapest way, and returns whether the dense scan is. */
 static bool choose_way(sg_local_row *row)
 {
-    if (!row->index || !row->best_first || row->paths < sg_hub_degree(row->local)) return false;
+    if (!row->index || !row->bounded || row->paths < sg_hub_degree(row->local)) return false;
     double listed = (double)row->paths;
     double dense = row->index->block_count ? sg_row_dense_cost(row) : INFINITY;
     skip_hubs(row, SG_MIN(listed, dense));
     return !row->skipped_count && dense < listed;
+}
+
+static uint32_t drop_zeros(uint32_t count, simgraph_node *targets, double *scores)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        targets[kept] = targets[i];
+        scores[kept] = scores[i];
+        kept += scores[i] != 0;
+    }
+    return kept;
 }
 
 void sg_row_offer(sg_local_row *row, simgraph_node *targets, uint32_t count)
@@ -84,9 +95,11 @@ void sg_row_offer(sg_local_row *row, simgraph_node *targets, uint32_t count)
     }
     if (count == 0) return;
     const sg_local *local = row->local;
-    if (local->sizes) sg_row_score(row, count, targets, row->values);
-    sg_prefilter(&(sg_scored_targets){count, targets, row->values, local->rows.size,
-                                      local->formula->background_order},
+    if (local->targets.sizes) sg_row_score(row, count, targets, row->values);
+    if (local->formula->any_sign) count = drop_zeros(count, targets, row->values);
+    if (count == 0) return;
+    sg_prefilter(&(sg_scored_targets){count, targets, row->values, local->targets.rows.size,
+                                      local->formula->background_order || local->formula->any_sign},
                  row->selection);
 }
 
@@ -114,7 +127,8 @@ static void offer_listed(sg_local_row *row, bool remember)
 static bool is_hopeless(sg_local_row *row)
 {
     const sg_local *local = row->local;
-    if (!row->selection->threshold_key || local->sizes || local->columns.values) return false;
+    if (!row->selection->threshold_key || local->targets.sizes || local->columns.values)
+        return false;
     double most = 0;
     for (uint32_t i = 0; i < row->list_count; i++)
         most += sg_list_term(local, &row->lists[i], 1);
@@ -136,8 +150,5 @@ void sg_row_top_k(sg_local_row *row, const sg_background *background)
         sg_row_offer_unreached(row, background);
     else
         sg_selection_sort(row->selection);
-
-    for (; row->overlaps.count > 0; row->overlaps.count--)
-        row->overlaps.sums[row->overlaps.nodes[row->overlaps.count - 1]] = 0;
-    sg_row_set_excluded(row, 0);
+    sg_row_clear(row);
 }

@@ -50,16 +50,16 @@ SG_INLINE double skipped_overlap(const sg_local_row *row, simgraph_node target)
 static uint32_t end_of_class(const sg_local *local, const sg_hub *hub, uint32_t position)
 {
     uint32_t count = hub->column.count;
-    if (!local->sizes) return count;
+    if (!local->targets.sizes) return count;
     simgraph_node member = hub->by_size[position];
     uint32_t stride = 1;
-    for (;
-         stride < count - position && sg_same_class(local, member, hub->by_size[position + stride]);
+    for (; stride < count - position &&
+           sg_same_class(&local->targets, member, hub->by_size[position + stride]);
          stride *= 2)
         position += stride;
     for (stride /= 2; stride; stride /= 2)
         if (stride < count - position &&
-            sg_same_class(local, member, hub->by_size[position + stride]))
+            sg_same_class(&local->targets, member, hub->by_size[position + stride]))
             position += stride;
     return position + 1;
 }
@@ -70,16 +70,20 @@ typedef struct memo {
     double overlap;
     double score;
     int64_t key;
+    bool recomputed; /* from the rows, so that it says nothing of the class */
 } memo;
 
 SG_INLINE void score_target(const sg_local_row *row, simgraph_node target, double overlap,
                             memo *last)
 {
     const sg_local *local = row->local;
-    if (overlap == last->overlap && (!local->sizes || sg_same_class(local, target, last->target)))
+    if (overlap == last->overlap && !last->recomputed &&
+        (!local->targets.sizes || sg_same_class(&local->targets, target, last->target)))
         return;
-    double score = sg_local_score(local, row->pair.u, target, overlap);
-    *last = (memo){target, overlap, score, sg_selection_key(row->selection, score)};
+    double score = sg_quick_score(local, &row->pair, target, overlap);
+    bool doubted = isnan(score);
+    if (doubted) score = sg_recompute_score(local, &row->pair, row->links, target);
+    *last = (memo){target, overlap, score, sg_selection_key(row->selection, score), doubted};
 }
 
 /* The overlaps of some of one skipped list's targets. */
@@ -106,8 +110,9 @@ static void look_up(const sg_local_row *row, const sg_postings *own, const simgr
 static bool is_most(const sg_local_row *row, simgraph_node target, double overlap, double most)
 {
     const sg_local *local = row->local;
-    bool counts = local->sizes && !local->rows.values && !row->links.values;
-    return overlap == most || (counts && overlap == sg_sparse_degree(&local->rows, target));
+    bool counts = local->formula->size && !local->factors && !local->targets.rows.values &&
+                  !row->links.values;
+    return overlap == most || (counts && overlap == sg_sparse_degree(&local->targets.rows, target));
 }
 
 /* The most overlap that a set of skipped lists, a bit for each, can give a target. */
@@ -130,7 +135,7 @@ static void walk_hub(sg_local_row *row, const sg_postings *list, double most, do
     memo last = {0};
     for (uint32_t first = 0, next; first < hub->column.count; first = next) {
         const simgraph_node *targets = hub->by_size + first;
-        double size = sg_local_profile(row->local, targets[0]).size;
+        double size = sg_profile_of(&row->local->targets, targets[0]).size;
         double needed = sg_bound_at(sg_row_bound(row), size);
         if (most < needed) return;
         uint32_t stride = first / SG_HUB_STRIDE;
@@ -144,9 +149,11 @@ static void walk_hub(sg_local_row *row, const sg_postings *list, double most, do
         for (uint32_t i = 0; i < count; i++) {
             if (overlaps[i] < needed || !is_new(row, targets[i])) continue;
             score_target(row, targets[i], overlaps[i], &last);
-            if (offer_one(row, targets[i], last.key, last.score)) {
+            bool evidence = last.score != 0 || !row->local->formula->any_sign;
+            if (evidence && offer_one(row, targets[i], last.key, last.score)) {
                 remember(row, targets[i]);
-            } else if (is_most(row, targets[i], overlaps[i], most)) {
+            } else if (evidence && !last.recomputed &&
+                       is_most(row, targets[i], overlaps[i], most)) {
                 uint32_t end = end_of_class(row->local, hub, first + i);
                 i = end - first - 1;
                 next = SG_MAX(next, end);
@@ -193,7 +200,7 @@ static void offer_equals(sg_local_row *row, const simgraph_node *nodes, uint32_t
 static double class_score(const sg_local_row *row, const sg_background *classes, uint32_t group)
 {
     simgraph_node member = classes->members[classes->class_offsets[group]];
-    return sg_local_score(row->local, row->pair.u, member, 0);
+    return sg_quick_score(row->local, &row->pair, member, 0);
 }
 
 static void offer_background(sg_local_row *row, const sg_background *classes)
@@ -208,7 +215,7 @@ static void offer_background(sg_local_row *row, const sg_background *classes)
         if (sg_selection_key(selection, score) + 1 < selection->threshold_key) return;
         if (step == 0 && last > 0 && !row->restricted &&
             score == class_score(row, classes, last - group)) {
-            offer_equals(row, NULL, row->local->rows.size, score); /* as for an empty row */
+            offer_equals(row, NULL, row->local->targets.rows.size, score); /* as for an empty row */
             return;
         }
         uint32_t start = classes->class_offsets[group];
