@@ -30,6 +30,12 @@ SIMGRAPH_API simgraph_status simgraph_cluster(simgraph_context *ctx, const simgr
                                               const simgraph_cluster_options *options,
                                               uint32_t *clusters, uint32_t *count);
 
+/* The same, with the quality of the clusters: their modularity in the graph of matches. It is below
+ * 1, and near 0 for clusters that are no better than chance. */
+SIMGRAPH_API simgraph_status simgraph_cluster_with_modularity(
+    simgraph_context *ctx, const simgraph_model *model, const simgraph_cluster_options *options,
+    uint32_t *clusters, uint32_t *count, double *modularity);
+
 #ifdef __cplusplus
 }
 #endif

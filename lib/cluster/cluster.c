@@ -146,7 +146,8 @@ static simgraph_status check_job(simgraph_context *ctx, const simgraph_cluster_o
 static simgraph_status cluster_nodes(simgraph_context *ctx, sg_arena *arena,
                                      const simgraph_model *model,
                                      const simgraph_cluster_options *options, int type,
-                                     uint32_t *clusters, uint32_t *cluster_count)
+                                     uint32_t *clusters, uint32_t *cluster_count,
+                                     double *modularity)
 {
     uint32_t node_count = model->graph->adjacency.size;
     simgraph_node *nodes = SG_NEW(ctx, arena, simgraph_node, node_count);
@@ -165,6 +166,10 @@ static simgraph_status cluster_nodes(simgraph_context *ctx, sg_arena *arena,
     status = keep_best_attempt(&self, arena);
     if (!status) status = number_by_size(ctx, arena, count, &self.partition);
     if (status) return status;
+    double *volumes = SG_NEW(ctx, arena, double, self.partition.count);
+    if (!volumes) return arena->status;
+    *modularity = sg_network_quality(&self.network, 1, self.partition, volumes) /
+                  SG_MAX(self.network.total_volume, 1);
 
     for (simgraph_node node = 0; node < node_count; node++)
         clusters[node] = SIMGRAPH_NO_CLUSTER;
@@ -174,12 +179,13 @@ static simgraph_status cluster_nodes(simgraph_context *ctx, sg_arena *arena,
     return SIMGRAPH_OK;
 }
 
-simgraph_status simgraph_cluster(simgraph_context *ctx, const simgraph_model *model,
-                                 const simgraph_cluster_options *options, uint32_t *clusters,
-                                 uint32_t *count)
+simgraph_status simgraph_cluster_with_modularity(simgraph_context *ctx, const simgraph_model *model,
+                                                 const simgraph_cluster_options *options,
+                                                 uint32_t *clusters, uint32_t *count,
+                                                 double *modularity)
 {
     if (count) *count = 0;
-    if (!ctx || !model || !clusters || !count) return sg_fail_null(ctx);
+    if (!ctx || !model || !clusters || !count || !modularity) return sg_fail_null(ctx);
     simgraph_cluster_options chosen;
     int type = SG_ANY_TYPE;
     simgraph_status status = sg_copy_options(ctx, options, &chosen, sizeof chosen);
@@ -188,7 +194,15 @@ simgraph_status simgraph_cluster(simgraph_context *ctx, const simgraph_model *mo
     if (chosen.k == 0) chosen.k = DEFAULT_K;
 
     sg_arena scratch = {0};
-    status = cluster_nodes(ctx, &scratch, model, &chosen, type, clusters, count);
+    status = cluster_nodes(ctx, &scratch, model, &chosen, type, clusters, count, modularity);
     sg_arena_free(&scratch);
     return status;
+}
+
+simgraph_status simgraph_cluster(simgraph_context *ctx, const simgraph_model *model,
+                                 const simgraph_cluster_options *options, uint32_t *clusters,
+                                 uint32_t *count)
+{
+    double modularity;
+    return simgraph_cluster_with_modularity(ctx, model, options, clusters, count, &modularity);
 }

@@ -169,9 +169,38 @@ static void test_one_type(void **state)
     simgraph_builder_free(builder);
 }
 
+/* Equal cliques hold all the matches, and a share 1 / c of the volume each. */
+static void separate_cliques_have_the_known_modularity(void **state)
+{
+    (void)state;
+    enum { CLIQUES = 5, SIZE = 4, COUNT = CLIQUES * SIZE };
+    simgraph_node sources[COUNT * SIZE];
+    simgraph_node targets[COUNT * SIZE];
+    for (uint32_t i = 0; i < COUNT * SIZE; i++) {
+        sources[i] = i / SIZE;
+        targets[i] = sources[i] / SIZE * SIZE + i % SIZE;
+    }
+    simgraph_edges edges = {sizeof edges, (uint64_t)COUNT * SIZE, sources, .targets = targets};
+    simgraph_graph *graph = NULL;
+    assert_ok(simgraph_graph_from_edges(ctx, &edges, &graph));
+    simgraph_model *model = new_model(graph, "cn");
+    uint32_t clusters[COUNT];
+    uint32_t count;
+    double modularity;
+    assert_ok(simgraph_cluster_with_modularity(ctx, model, NULL, clusters, &count, &modularity));
+    assert_int_equal(count, CLIQUES);
+    assert_close(modularity, 1 - 1.0 / CLIQUES, 1e-12, 0);
+    simgraph_cluster_options one = {.size = sizeof one, .cluster_count = 1};
+    assert_ok(simgraph_cluster_with_modularity(ctx, model, &one, clusters, &count, &modularity));
+    assert_close(modularity, 0, 0, 1e-12);
+    simgraph_model_free(model);
+    simgraph_graph_free(graph);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(separate_cliques_have_the_known_modularity),
         cmocka_unit_test(test_any_kind_of_measure_finds_planted_groups),
         cmocka_unit_test(test_fewer_clusters_join_the_closest_groups),
         cmocka_unit_test(test_nodes_without_matches),
