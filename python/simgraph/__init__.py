@@ -8,6 +8,7 @@ A graph and a measure make a model, and every model answers the same queries:
 
 from ._builder import Builder, ReadOptions
 from ._catalog import Measure, Parameter, measure, measures
+from ._cluster import Clustering
 from ._context import configure, memory_used
 from ._convert import string as _string
 from ._errors import (
@@ -26,6 +27,7 @@ from ._graph import DegreeStatistics, Graph
 from ._labels import Ids
 from ._model import Model
 from ._native import lib as _lib
+from ._project import project
 from ._ranking import Filter, Query
 from ._table import Table
 
@@ -35,6 +37,7 @@ __all__ = [
     "AccuracyError",
     "ArgumentError",
     "Builder",
+    "Clustering",
     "DegreeStatistics",
     "Error",
     "Evaluation",
@@ -61,5 +64,6 @@ __all__ = [
     "measure",
     "measures",
     "memory_used",
+    "project",
     "tune",
 ]

@@ -6,13 +6,15 @@ from typing import Any, BinaryIO, Self, TypeAlias, TypedDict, Unpack
 
 from numpy.typing import ArrayLike
 
-from ._columns import Column, Kind, Texts
+from ._columns import Column, Ids, Kind, Nodes, Texts
 from ._context import call, create
 from ._convert import (
+    Array,
     Handle,
     Mirrored,
     Struct,
     choice,
+    floats,
     floats_beside,
     mirrored_rule,
     pointer,
@@ -23,6 +25,7 @@ from ._convert import (
 from ._errors import ArgumentError
 from ._files import Path, iconv_name, path_text, read_all
 from ._native import ffi, lib
+from ._times import times_beside
 
 Types: TypeAlias = str | tuple[str, str] | None
 Kinds: TypeAlias = dict[str | None, Kind]
@@ -37,7 +40,11 @@ class ReadOptions(TypedDict, total=False):
     mirrored: Mirrored
     weight: str | int | None
     cost: str | int | None
+    time: str | int | None
+    no_time: bool
     unweighted: bool
+    min_weight: float | None
+    count_repeats: bool
     types: Types
     type_attribute: str
     names: str | int
@@ -48,6 +55,7 @@ class ReadOptions(TypedDict, total=False):
     skip: int
     separator: str
     decimal: str
+    map: bool
 
 
 def end_types(types: Types) -> tuple[str | None, str | None]:
@@ -77,12 +85,14 @@ def _read_options(options: ReadOptions) -> Struct:
     if isinstance(columns, str) or len(columns) > 2:
         raise ArgumentError("columns must be a tuple of the source column and the target column")
     source_column, target_column = [*columns, None, None][:2]
+    min_weight = options.get("min_weight")
     return Struct(
         "simgraph_read_options",
         format=text("format", options.get("format")),
         encoding=text("encoding", iconv_name(options.get("encoding"))),
         weight=_column("weight", options.get("weight")),
         cost=_column("cost", options.get("cost")),
+        time=_column("time", options.get("time")),
         source_type=text("a type", source_type),
         target_type=text("a type", target_type),
         type_attribute=text("type_attribute", options.get("type_attribute")),
@@ -93,7 +103,11 @@ def _read_options(options: ReadOptions) -> Struct:
         comments=text("comments", options.get("comments")),
         header=choice("header", options.get("header"), (None, True, False)),
         skip_lines=whole("skip", options.get("skip", 0)),
-        separator=_character("separator", options.get("separator")),
+        separator_text=text("separator", options.get("separator")),
+        min_weight=pointer(None if min_weight is None else floats("min_weight", [min_weight])),
+        no_time=bool(options.get("no_time")),
+        count_repeats=bool(options.get("count_repeats")),
+        map=bool(options.get("map")),
         decimal_mark=_character("decimal", options.get("decimal")),
         unweighted=bool(options.get("unweighted")),
         direction=choice("directed", options.get("directed"), (None, True, False)),
@@ -119,8 +133,20 @@ class Builder:
     def __init__(self) -> None:
         self._steps: list[Callable[[Handle], None]] = []
         self._kinds: Kinds = {}
+        self._copies = True  # the caller may change an array before the steps run
+        self._has_nodes = False
+        self._end_names: tuple[str | None, str | None] = None, None
+
+    @classmethod
+    def _at_once(cls, source: str | None = None, target: str | None = None) -> Self:
+        """A builder that is finished before the caller runs again, for a table of these columns."""
+        builder = cls()
+        builder._copies, builder._end_names = False, (source, target)
+        return builder
 
     def _note(self, column: Column, node_type: str | None) -> None:
+        if self._copies:
+            column.detach()
         known = self._kinds.get(node_type, column.kind)
         if len(column) and not isinstance(known, Texts):
             self._kinds[node_type] = known if known and known is column.kind else Texts()
@@ -138,52 +164,82 @@ class Builder:
             require_length("names", len(titles), len(nodes))
             if titles.kind is None:
                 raise TypeError("names must hold strings")
+            titles.detach()
 
         def step(builder: Handle) -> None:
             given = self._labels(nodes, type), titles.struct(None) if titles else ffi.NULL
             call(lib.simgraph_builder_add_nodes, builder, len(nodes), *given, ffi.NULL)
 
         self._note(nodes, type)
+        self._has_nodes = True
         self._steps.append(step)
         return self
 
     def add_edges(
         self,
-        sources: Iterable[Any],
-        targets: Iterable[Any],
+        sources: Nodes,
+        targets: Nodes,
         weights: ArrayLike | None = None,
         *,
         costs: ArrayLike | None = None,
+        times: ArrayLike | None = None,
         types: Types = None,
         directed: bool = False,
         mirrored: Mirrored = "equal",
     ) -> Self:
-        """Adds a relation from columns of labels. `types` are those of its two ends."""
-        starts, ends = Column("sources", sources), Column("targets", targets)
-        require_length("targets", len(ends), len(starts))
-        weight_values = pointer(floats_beside("weights", weights, len(starts)))
-        cost_values = pointer(floats_beside("costs", costs, len(starts)))
-        source_type, target_type = end_types(types)
-        relation = Struct(
+        """Adds a relation from columns of labels, or `Ids` of the nodes added so far.
+
+        `types` are those of its two ends. Without them, ends that look like two kinds of node are
+        refused, unless nodes were added first.
+        """
+        start = Struct(
             "simgraph_relation", directed=bool(directed), mirrored=mirrored_rule(mirrored)
         )
+        count, add = self._ends(sources, targets, types)
+        moments, dates = times_beside(times, count)
+        amounts = floats_beside("weights", weights, count), floats_beside("costs", costs, count)
+        values = [self._held(each) for each in (*amounts, moments)]
 
         def step(builder: Handle) -> None:
-            call(lib.simgraph_builder_start_relation, builder, relation)
-            call(
-                lib.simgraph_builder_add_labeled_edges,
-                builder,
-                len(starts),
-                self._labels(starts, source_type),
-                self._labels(ends, target_type),
-                weight_values,
-                cost_values,
-            )
+            call(lib.simgraph_builder_start_relation, builder, start)
+            add(builder, *values, dates)
 
-        self._note(starts, source_type)
-        self._note(ends, target_type)
         self._steps.append(step)
         return self
+
+    def _held(self, array: Array | None) -> Handle:
+        return pointer(array.copy() if self._copies and array is not None else array)
+
+    def _ends(
+        self, sources: Nodes, targets: Nodes, types: Types
+    ) -> tuple[int, Callable[..., None]]:
+        """The number of edges, and a function that adds them to a builder, given their values."""
+        if isinstance(sources, Ids) and isinstance(targets, Ids):
+            require_length("targets", len(targets), len(sources))
+            ids = len(sources), self._held(sources.array), self._held(targets.array)
+            return len(sources), lambda builder, *values: call(
+                lib.simgraph_builder_add_timed_edges, builder, *ids, *values
+            )
+        if isinstance(sources, Ids) or isinstance(targets, Ids):
+            raise TypeError("sources and targets must both be Ids, or both be labels")
+        starts, ends = Column("sources", sources), Column("targets", targets)
+        require_length("targets", len(ends), len(starts))
+        source_type, target_type = end_types(types)
+        self._note(starts, source_type)
+        self._note(ends, target_type)
+        has_nodes, names = self._has_nodes, self._end_names
+
+        def add(builder: Handle, *values: object) -> None:
+            labels = self._labels(starts, source_type), self._labels(ends, target_type)
+            call(
+                lib.simgraph_builder_add_labeled_timed_edges, builder, len(starts), *labels, *values
+            )
+            if not has_nodes:
+                call(
+                    lib.simgraph_builder_check_ends, builder, *(text("a column", n) for n in names)
+                )
+
+        return len(starts), add
 
     def read(self, file: Path | BinaryIO, **options: Unpack[ReadOptions]) -> Self:
         """Adds a file's nodes, and its edges as a relation of their own."""

@@ -5,16 +5,45 @@ for its decimal text. Any other object, and every label of a type that mixes kin
 `Texts` table.
 """
 
-import sys
 from collections.abc import Hashable, Iterable
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ._convert import Array, Struct, packed, pointer, text, unmasked
+from ._arrow import arrow_column
+from ._convert import (
+    Array,
+    Struct,
+    is_null,
+    node_ids,
+    null_error,
+    packed,
+    pointer,
+    text,
+    unmasked,
+    viewed,
+)
 from ._errors import InputError
-from ._native import ffi
+from ._native import ffi, lib
+
+
+class Ids:
+    """Marks a column as dense node ids, so that the library need not look up labels."""
+
+    def __init__(self, ids: ArrayLike) -> None:
+        self.array = node_ids("ids", ids)
+
+    def __len__(self) -> int:
+        return len(self.array)
+
+    def __repr__(self) -> str:
+        return f"Ids({self.array!r})"
+
+
+Nodes: TypeAlias = Iterable[Any] | Ids
 
 
 class Texts(dict[Hashable, str]):
@@ -35,28 +64,8 @@ class Texts(dict[Hashable, str]):
 Kind: TypeAlias = type[int] | type[str] | Texts
 
 
-def _is_null(value: object) -> bool:
-    try:
-        return value is None or bool(value != value)
-    except TypeError:  # pandas.NA has no truth value
-        return True
-
-
 def is_integer(kind: type) -> bool:
     return issubclass(kind, int | np.integer) and kind is not bool
-
-
-def _arrow_text(labels: Any) -> Any:
-    """A column of strings that pandas, Polars or PyArrow holds, as one Arrow array; else None."""
-    name = str(getattr(labels, "dtype", None) or getattr(labels, "type", None)).lower()
-    pyarrow = sys.modules.get("pyarrow")
-    if pyarrow is None or name not in ("str", "string", "large_string", "string_view"):
-        return None
-    if not isinstance(labels, pyarrow.ChunkedArray):
-        labels = pyarrow.chunked_array(
-            labels if hasattr(labels, "__arrow_c_stream__") else pyarrow.array(labels)
-        )
-    return labels.cast(pyarrow.large_string()).combine_chunks()
 
 
 class Column:
@@ -67,10 +76,9 @@ class Column:
             raise TypeError(f"{name} must be a list or column of labels, not {labels!r}")
         self.name = name
         self.kind: type[int] | type[str] | None = None
-        self._arrow = _arrow_text(labels)
+        self._arrow = arrow_column(name, labels)
         if self._arrow is not None:
-            self._refuse_nulls([None] if self._arrow.null_count else [])
-            self.kind = str
+            self.kind = int if lib.simgraph_column_labels(self._arrow).integers else str
         elif hasattr(labels, "__array__"):
             self._take_array(unmasked(name, labels))
         else:
@@ -79,7 +87,17 @@ class Column:
 
     @cached_property
     def values(self) -> Array:
-        return np.asarray(self._arrow)
+        labels, count = lib.simgraph_column_labels(self._arrow), len(self)
+        if labels.integers:
+            return viewed(labels.integers, count, np.int64)
+        offsets = viewed(labels.offsets, count + 1, np.uint64).tolist()
+        data = ffi.buffer(labels.bytes, offsets[-1])
+        return np.fromiter((data[start:end].decode() for start, end in pairwise(offsets)), object)
+
+    def detach(self) -> None:
+        """Stops sharing the caller's array."""
+        if self._arrow is None:
+            self.values = self.values.copy()
 
     def _take_array(self, array: Array) -> None:
         if array.dtype.kind in "iu" and (array.dtype != np.uint64 or not np.any(array >> 63)):
@@ -107,33 +125,23 @@ class Column:
             self._refuse_nulls(dict.fromkeys(self.values))
 
     def _refuse_nulls(self, values: Iterable[object]) -> None:
-        if any(map(_is_null, values)):
-            raise InputError(f"{self.name} holds a null (None or NaN); drop those rows first")
+        if any(map(is_null, values)):
+            raise null_error(self.name)
 
     def __len__(self) -> int:
-        return len(self.values if self._arrow is None else self._arrow)
+        return len(self.values) if self._arrow is None else lib.simgraph_column_count(self._arrow)
 
     def struct(self, node_type: str | None, kind: Kind | None = None) -> Struct:
-        """A simgraph_labels, through the table if `kind` is one."""
+        """A simgraph_labels, through the table if `kind` is one. It borrows from the column."""
         if isinstance(kind, Texts):
             return _strings(self.name, [*map(kind.__getitem__, self.values.tolist())], node_type)
-        if not self._arrow:
-            return self.terminated(node_type)
-        _, offsets, data = self._arrow.buffers()
-        return Struct(
-            "simgraph_labels",
-            type=text("a type", node_type),
-            bytes=ffi.from_buffer(data or b""),
-            offsets=pointer(np.frombuffer(offsets, np.uint64)[self._arrow.offset :]),
-        )
-
-    def terminated(self, node_type: str | None) -> Struct:
-        """A simgraph_labels of integers or of C strings."""
+        type_name = text("a type", node_type)
         if self.kind is int:
-            return Struct(
-                "simgraph_labels", type=text("a type", node_type), integers=pointer(self.values)
-            )
-        return _strings(self.name, self.values.tolist(), node_type)
+            return Struct("simgraph_labels", type=type_name, integers=pointer(self.values))
+        if self._arrow is None:
+            return _strings(self.name, self.values.tolist(), node_type)
+        labels = lib.simgraph_column_labels(self._arrow)
+        return Struct("simgraph_labels", type=type_name, bytes=labels.bytes, offsets=labels.offsets)
 
 
 def _strings(name: str, strings: list[str], node_type: str | None) -> Struct:

@@ -67,9 +67,22 @@ def packed(name: str, values: Array, dtype: DTypeLike) -> Array:
     return np.require(values, dtype, ["C_CONTIGUOUS", "ALIGNED"])
 
 
-def unmasked(name: str, values: object) -> Array:
-    if isinstance(values, np.ma.MaskedArray) and values.count() < values.size:
-        raise InputError(f"{name} holds a null (masked) value")
+def is_null(value: object) -> bool:
+    try:
+        return value is None or bool(value != value)
+    except TypeError:  # pandas.NA has no truth value
+        return True
+
+
+def null_error(name: str) -> InputError:
+    return InputError(f"{name} holds a null (None or NaN); drop those rows first")
+
+
+def unmasked(name: str, values: Any) -> Array:
+    """A column as an array. Nulls that NumPy cannot see would turn into other values."""
+    nulls = getattr(values, "null_count", 0)  # in Arrow a number, and in Polars a method
+    if np.ma.is_masked(values) or (nulls() if callable(nulls) else nulls):
+        raise null_error(name)
     return np.asarray(values)
 
 
@@ -126,11 +139,15 @@ def pointer(array: Array | None) -> Handle:
     return ffi.NULL if array is None else ffi.from_buffer(_ARRAY_TYPES[array.dtype], array)
 
 
+def viewed(data: Handle, count: int, dtype: DTypeLike) -> Array:
+    """One of the library's arrays in place. Hold its owner for as long as the view is used."""
+    size = count * np.dtype(dtype).itemsize
+    return np.frombuffer(ffi.buffer(data, size) if size else b"", dtype)
+
+
 def copied(data: Handle, count: int, dtype: DTypeLike) -> Array:
     """A copy of one of the library's arrays."""
-    array = np.empty(count, dtype)
-    ffi.memmove(array, data, array.nbytes)
-    return array
+    return viewed(data, count, dtype).copy()
 
 
 class Struct:

@@ -59,15 +59,20 @@ _BY_STATUS: dict[int, type[Error]] = {
 _SPELLINGS = {
     "catalog": "simgraph.measures()",
     "clusters": "count=",
+    "count-repeats": "count_repeats=True",
     "cutoff": "Model.stream(cutoff=)",
     "directed": "directed=True",
     "from": "source_type=",
     "header": "header=True",
     "input-format": "format=",
+    "keep-connected": "keep_connected=True",
+    "map": "map=True",
     "measure": "measures=",
     "memory": "simgraph.configure(memory_limit=)",
     "metric": "metrics=",
     "no-header": "header=False",
+    "no-time": "no_time=True",
+    "remove-test-edges": "remove_test_edges=True",
     "sample-negatives": "sampled_negatives=",
     "sample-sources": "sampled_sources=",
     "scores": "outside=",
@@ -87,6 +92,7 @@ _NUMBERS = {
     "min-weight",
     "sample-sources",
     "skip",
+    "time",
     "weight",
 }
 

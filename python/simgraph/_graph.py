@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Literal, NamedTuple, TypeAlias,
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _sparse
+from . import _networks, _sparse
 from ._builder import Builder, Kinds, ReadOptions, Types, end_types, reading
 from ._context import Owner, call, create
 from ._convert import (
@@ -17,6 +17,7 @@ from ._convert import (
     NodeIds,
     Struct,
     choice,
+    copied,
     floats_beside,
     mirrored_rule,
     node_ids,
@@ -25,6 +26,7 @@ from ._convert import (
     require_length,
     string,
     text,
+    viewed,
     whole,
 )
 from ._errors import ArgumentError, InputError, NotFoundError
@@ -33,8 +35,10 @@ from ._frame import Frame
 from ._labels import Ids, Labels, Nodes, Property
 from ._native import ffi, lib
 from ._table import Table, node_table
+from ._times import Time, as_dates, seconds, times_beside
 
 if TYPE_CHECKING:
+    import igraph
     import networkx
     import scipy.sparse
 
@@ -96,6 +100,7 @@ class Graph(Owner):
         weights: ArrayLike | None = None,
         *,
         costs: ArrayLike | None = None,
+        times: ArrayLike | None = None,
         nodes: Iterable[Any] | None = None,
         types: Types = None,
         directed: bool = False,
@@ -105,7 +110,7 @@ class Graph(Owner):
 
         Ids follow first appearance, starting with `nodes`, which may include some without edges.
         """
-        builder = Builder()
+        builder = Builder._at_once()
         if nodes is not None:
             source_type, target_type = end_types(types)
             if source_type != target_type:
@@ -116,6 +121,7 @@ class Graph(Owner):
             targets,
             weights,
             costs=costs,
+            times=times,
             types=types,
             directed=directed,
             mirrored=mirrored,
@@ -130,6 +136,7 @@ class Graph(Owner):
         weight: str | None = "weight",
         *,
         cost: str | None = None,
+        time: str | None = None,
         types: Types = None,
         directed: bool = False,
         mirrored: Mirrored = "equal",
@@ -140,15 +147,17 @@ class Graph(Owner):
         """
         frame = Frame(table)
         unweighted = weight is None or (weight == "weight" and weight not in frame)
-        return Graph.from_edges(
+        builder = Builder._at_once(str(source), str(target)).add_edges(
             frame[source],
             frame[target],
             None if unweighted else frame[weight],
             costs=None if cost is None else frame[cost],
+            times=None if time is None else frame[time],
             types=types,
             directed=directed,
             mirrored=mirrored,
         )
+        return Graph.build(builder)
 
     @staticmethod
     def from_ids(
@@ -157,6 +166,7 @@ class Graph(Owner):
         weights: ArrayLike | None = None,
         *,
         costs: ArrayLike | None = None,
+        times: ArrayLike | None = None,
         node_count: int = 0,
         directed: bool = False,
         mirrored: Mirrored = "equal",
@@ -164,6 +174,7 @@ class Graph(Owner):
         """Makes a graph of the nodes from 0 up to `node_count`, or else to the largest id."""
         starts, ends = node_ids("sources", sources), node_ids("targets", targets)
         require_length("targets", len(ends), len(starts))
+        moments, dates = times_beside(times, len(starts))
         edges = Struct(
             "simgraph_edges",
             count=len(starts),
@@ -171,6 +182,8 @@ class Graph(Owner):
             targets=pointer(ends),
             weights=pointer(floats_beside("weights", weights, len(starts))),
             costs=pointer(floats_beside("costs", costs, len(starts))),
+            times=pointer(moments),
+            dates=dates,
             node_count=whole("node_count", node_count),
             directed=bool(directed),
             mirrored=mirrored_rule(mirrored),
@@ -207,42 +220,46 @@ class Graph(Owner):
             handle, loans = _sparse.borrow_rows(rows, weights, directed, mirrored)
             return Graph._wrap(handle, {}, loans)
         entries = rows.tocoo()
-        builder = Builder()
+        builder = Builder._at_once()
         builder.add_nodes(np.arange(height), type=row_type)
         builder.add_nodes(np.arange(width), type=column_type)
-        builder.add_edges(
-            entries.row, entries.col, weights, types=types, directed=directed, mirrored=mirrored
-        )
-        return Graph.build(builder)
+        first_column = 0 if row_type == column_type else height
+        ends = Ids(entries.row), Ids(entries.col + np.int64(first_column))
+        return Graph.build(builder.add_edges(*ends, weights, directed=directed, mirrored=mirrored))
 
     @staticmethod
     def from_networkx(
-        graph: "networkx.Graph", weight: str | None = "weight", *, cost: str | None = None
+        graph: "networkx.Graph",
+        weight: str | None = "weight",
+        *,
+        cost: str | None = None,
+        time: str | None = None,
+        type_attribute: str | None = "bipartite",
+        types: Types = None,
     ) -> "Graph":
-        """Makes a graph with the same nodes, in order. An edge without the attribute has 1.
+        """Makes a graph with the same nodes, in order. An edge without a weight has 1.
 
-        Parallel edges add up.
+        Parallel edges add up. Nodes take their types from `type_attribute`, if they have it. Its
+        values 0 and 1 become the two `types`, by default "top" and "bottom".
         """
-        edges = list(graph.edges(data=True))
+        wanted = _networks.Attributes(weight, cost, time, type_attribute, types)
+        network = _networks.networkx_network(graph)
+        return Graph.build(_networks.network_builder(network, wanted, "bipartite"))
 
-        def attribute(name: str | None) -> list[float] | None:
-            if any(name in data for _, _, data in edges):
-                return [data.get(name, 1) for _, _, data in edges]
-            if name is None or name == "weight" or not edges:
-                return None
-            raise NotFoundError(f"no edge has the attribute {name!r}")
-
-        weights = attribute(weight)
-        if weights is None and graph.is_multigraph() and len({*graph.edges()}) < len(edges):
-            weights = [1] * len(edges)
-        return Graph.from_edges(
-            [edge[0] for edge in edges],
-            [edge[1] for edge in edges],
-            weights,
-            costs=attribute(cost),
-            nodes=list(graph),
-            directed=graph.is_directed(),
-        )
+    @staticmethod
+    def from_igraph(
+        graph: "igraph.Graph",
+        weight: str | None = "weight",
+        *,
+        cost: str | None = None,
+        time: str | None = None,
+        type_attribute: str | None = "type",
+        types: Types = None,
+    ) -> "Graph":
+        """As `from_networkx`. A vertex's label is its "name", or else its index."""
+        wanted = _networks.Attributes(weight, cost, time, type_attribute, types)
+        network = _networks.igraph_network(graph)
+        return Graph.build(_networks.network_builder(network, wanted, "type"))
 
     def close(self) -> None:
         super().close()
@@ -308,7 +325,7 @@ class Graph(Owner):
     @property
     def names(self) -> Array:
         """Each node's display name, or ""."""
-        return Property(self._open, "simgraph_graph_name").all
+        return Property(self._open, lib.SIMGRAPH_PROPERTY_NAME).all
 
     def find(self, labels: Nodes, type: str | None = None) -> Ids:
         """Looks labels up once, for any number of queries."""
@@ -324,9 +341,64 @@ class Graph(Owner):
     def degrees(self) -> Array:
         """Each node's number of (out-)neighbours."""
         graph = self._share()
-        degrees = np.empty(graph.node_count, np.int64)
-        lib.glue_rows(graph._handle, pointer(degrees), ffi.NULL, ffi.NULL)
-        return degrees
+        return np.diff(graph._rows()[0])
+
+    def in_degrees(self) -> Array:
+        """Each node's number of arcs that lead to it. In an undirected graph, its degree."""
+        graph = self._share()
+        degrees = np.empty(graph.node_count, np.uint32)
+        call(lib.simgraph_graph_in_degrees, graph._handle, pointer(degrees))
+        return degrees.astype(np.int64)
+
+    def neighbors(self, node: Hashable, type: str | None = None) -> Table:
+        """The node, and weight if any, of each edge from one node, in order of id."""
+        graph = self._share()
+        row, weights = ffi.new("simgraph_node **"), ffi.new("double **")
+        source = graph._labels.find_one(node, type)
+        if source >= graph.node_count:
+            raise ArgumentError(f"node {source} is out of range: the graph has {graph.node_count}")
+        count = lib.simgraph_graph_neighbors(graph._handle, source, row, weights)
+        values = {"weight": copied(weights[0], count, np.float64)} if graph.weighted else {}
+        return node_table(graph._labels, {"node": copied(row[0], count, np.uint32)}, **values)
+
+    def reciprocity(self) -> float:
+        """The share of arcs whose reverse is an arc too."""
+        graph = self._share()
+        return float(lib.simgraph_graph_reciprocity(graph._handle))
+
+    def _shown_times(self, times: Array) -> Array:
+        return as_dates(times) if lib.simgraph_graph_has_dates(self._open) else times
+
+    @property
+    def time_range(self) -> tuple[Any, Any] | None:
+        """The earliest and latest time, as floats or as numpy.datetime64; None without times."""
+        ends = np.empty(2)
+        if not lib.simgraph_graph_time_range(self._open, pointer(ends), pointer(ends[1:])):
+            return None
+        earliest, latest = self._shown_times(ends)
+        return (
+            (earliest, latest) if earliest.dtype.kind == "M" else (float(earliest), float(latest))
+        )
+
+    def events(self) -> Table:
+        """Each listing of an edge: source, target, time, and weight if the graph has weights."""
+        graph = self._share()
+        count = lib.simgraph_graph_event_count(graph._handle)
+        if graph.edge_count and not count:
+            raise ArgumentError("the graph has no times; give them with time= or times=")
+        sources, targets = np.empty((2, count), np.uint32)
+        times, weights = np.empty(count), np.empty(count) if graph.weighted else None
+        lib.simgraph_graph_events(graph._handle, *map(pointer, (sources, targets, times, weights)))
+        values = {"time": graph._shown_times(times)} | (
+            {} if weights is None else {"weight": weights}
+        )
+        return node_table(graph._labels, {"source": sources, "target": targets}, **values)
+
+    def before(self, time: Time) -> "Graph":
+        """The graph of the events before a time, on the same nodes."""
+        graph = self._share()
+        handle = create("graph", lib.simgraph_graph_before, graph._handle, seconds(time))
+        return Graph._wrap(handle, graph._labels.kinds, graph._loans)
 
     def degree_statistics(self, threshold: float = 0) -> DegreeStatistics:
         """Describes the degrees around a threshold: by default, that of cn1, aa1 and ra1."""
@@ -343,34 +415,45 @@ class Graph(Owner):
         return components
 
     def _rows(self) -> tuple[Array, NodeIds, Array | None]:
-        """Copies of the degrees, the neighbours and any weights."""
-        graph = self._share()
-        entries = graph.edge_count * (1 if graph.directed else 2)
-        degrees, neighbors = np.empty(graph.node_count, np.int64), np.empty(entries, np.uint32)
-        weights = np.empty(entries) if graph.weighted else None
-        lib.glue_rows(graph._handle, pointer(degrees), pointer(neighbors), pointer(weights))
-        return degrees, neighbors, weights
+        """The offsets, neighbours and any weights in place. Call it on a share, and hold that."""
+        output = Struct("simgraph_csr")
+        call(lib.simgraph_graph_csr, self._open, output)
+        csr = output.pointer
+        return (
+            viewed(csr.offsets, csr.node_count + 1, np.int64),
+            viewed(csr.neighbors, csr.entry_count, np.uint32),
+            viewed(csr.weights, csr.entry_count, np.float64) if self.weighted else None,
+        )
 
     def edges(self) -> Table:
         """Each edge once: source, target, and weight if the graph has weights."""
-        degrees, targets, weights = self._rows()
-        sources = np.repeat(np.arange(len(degrees), dtype=np.uint32), degrees)
-        once = slice(None) if self.directed else sources < targets
+        graph = self._share()
+        offsets, targets, weights = graph._rows()
+        sources = np.repeat(np.arange(graph.node_count, dtype=np.uint32), np.diff(offsets))
+        once = (sources < targets) | graph.directed
         values = {} if weights is None else {"weight": weights[once]}
-        return node_table(self._nodes, {"source": sources[once], "target": targets[once]}, **values)
+        return node_table(
+            graph._labels, {"source": sources[once], "target": targets[once]}, **values
+        )
 
     def to_scipy(self) -> "scipy.sparse.csr_array":
         """The adjacency matrix, in order of id."""
         import scipy.sparse
 
-        degrees, neighbors, weights = self._rows()
-        offsets = np.concatenate([[0], np.cumsum(degrees)])
-        if len(neighbors) < 1 << 31:
-            offsets = offsets.astype(np.int32)
-        values = np.ones(len(neighbors)) if weights is None else weights
-        return scipy.sparse.csr_array(
-            (values, neighbors.view(np.int32), offsets), shape=(len(degrees), len(degrees))
-        )
+        graph = self._share()
+        offsets, neighbors, weights = graph._rows()
+        index = np.int32 if len(neighbors) < 1 << 31 else np.int64
+        values = np.ones(len(neighbors)) if weights is None else weights.copy()
+        arrays = values, neighbors.astype(index), offsets.astype(index)
+        return scipy.sparse.csr_array(arrays, shape=(graph.node_count, graph.node_count))
+
+    def to_networkx(self) -> "networkx.Graph":
+        """The same nodes, edges and weights. If types share a label, each node is (type, label).
+
+        Nodes have the attributes "type" and "name" where the graph has those, and "bipartite" if
+        every edge joins its two types.
+        """
+        return _networks.to_networkx(self._share())
 
     def advise(
         self, job: Job = "similar", source_type: str | None = None, target_type: str | None = None

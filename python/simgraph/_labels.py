@@ -1,58 +1,49 @@
 """A graph's labels: finding the caller's values, and giving them back as they came."""
 
 import operator
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from contextlib import suppress
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ._columns import Column, Kind, Texts, is_integer
+from ._columns import Ids as Ids
+from ._columns import Nodes as Nodes
 from ._context import call
-from ._convert import (
-    Array,
-    Handle,
-    NodeIds,
-    node_ids,
-    pointer,
-    string,
-    text,
-)
-from ._errors import ArgumentError, NotFoundError
+from ._convert import Array, Handle, NodeIds, node_ids, pointer, string, text
+from ._errors import ArgumentError, InputError, NotFoundError
 from ._native import ffi, lib
-
-
-class Ids:
-    """Marks a column as dense node ids, so that a query need not look up labels."""
-
-    def __init__(self, ids: ArrayLike) -> None:
-        self.array = node_ids("ids", ids)
-
-    def __len__(self) -> int:
-        return len(self.array)
-
-    def __repr__(self) -> str:
-        return f"Ids({self.array!r})"
-
-
-Nodes: TypeAlias = Iterable[Any] | Ids
 
 
 class Property:
     """A string that each node has, such as its type, fetched in bulk when it is first needed."""
 
-    def __init__(self, graph: Handle, getter: str) -> None:
+    def __init__(self, graph: Handle, which: int) -> None:
         self._graph = graph
-        self._getter = ffi.addressof(lib, getter)
+        self._which = which
         self._count: int = lib.simgraph_graph_node_count(graph)
 
+    def _bytes(self, ids: NodeIds, offsets: Array | None = None) -> Array:
+        """The nodes' strings end to end: each with a NUL, or else divided by `offsets`."""
+        arguments = self._graph, self._which, len(ids), pointer(ids)
+        size = ffi.new("uint64_t *")
+        call(lib.simgraph_graph_strings, *arguments, 0, ffi.NULL, pointer(offsets), size)
+        data = np.empty(size[0], np.uint8)
+        call(
+            lib.simgraph_graph_strings,
+            *arguments,
+            len(data),
+            ffi.from_buffer(data),
+            pointer(offsets),
+            size,
+        )
+        return data
+
     def _fetch(self, ids: NodeIds) -> Array:
-        arguments = self._graph, self._getter, len(ids), pointer(ids)
-        data = bytearray(lib.glue_strings(*arguments, ffi.NULL))
-        lib.glue_strings(*arguments, ffi.from_buffer(data))
-        return np.fromiter(data.decode(errors="replace").split("\0"), object, len(ids))
+        strings = str(self._bytes(ids).data, errors="replace").split("\0")
+        return np.fromiter(strings, object, len(ids))
 
     def _fetch_all(self) -> Array:
         return self._fetch(np.arange(self._count, dtype=np.uint32))
@@ -70,33 +61,21 @@ class Property:
         return self._fetch(ids) if self._is_few(ids) else self.all.take(ids)
 
     def take_arrow(self, ids: NodeIds) -> Any:
-        return self._to_arrow(self.take(ids)) if self._is_few(ids) else self._all_arrow.take(ids)
-
-    @cached_property
-    def _all_arrow(self) -> Any:
-        return self._to_arrow(self.all)
-
-    def _to_arrow(self, values: Array) -> Any:
         import pyarrow
 
-        if not self._is_text:
-            with suppress(pyarrow.ArrowException, OverflowError):
-                return pyarrow.array(values)
-            values = np.fromiter(map(str, values), object)  # no one Arrow type holds them all
-        return pyarrow.array(values, pyarrow.large_string())
-
-    @property
-    def _is_text(self) -> bool:
-        return True
+        offsets = np.empty(len(ids) + 1, np.uint64)
+        data = self._bytes(np.ascontiguousarray(ids), offsets)
+        buffers = map(pyarrow.py_buffer, (offsets, data))
+        return pyarrow.LargeStringArray.from_buffers(len(ids), *buffers)
 
 
 class Labels(Property):
     """A graph's labels as the caller gave them. In a graph without labels they are the ids."""
 
     def __init__(self, graph: Handle, kinds: dict[str | None, Kind]) -> None:
-        super().__init__(graph, "simgraph_graph_label")
+        super().__init__(graph, lib.SIMGRAPH_PROPERTY_LABEL)
         self.kinds = {name: kind for name, kind in kinds.items() if kind is not str}
-        self.types = Property(graph, "simgraph_graph_type")
+        self.types = Property(graph, lib.SIMGRAPH_PROPERTY_TYPE)
         self.typed = lib.simgraph_graph_type_count(graph) > 0
         self._numbered = not lib.simgraph_graph_label(graph, 0)
         self._tables = {name: kind for name, kind in kinds.items() if isinstance(kind, Texts)}
@@ -112,7 +91,17 @@ class Labels(Property):
     def integers(self) -> Array | None:
         """Every label as an integer, if each is one."""
         values = np.empty(self._count, np.int64)
-        return values if lib.glue_integers(self._graph, pointer(values)) else None
+        try:
+            call(
+                lib.simgraph_graph_integer_labels,
+                self._graph,
+                len(values),
+                ffi.NULL,
+                pointer(values),
+            )
+        except InputError:
+            return None
+        return values
 
     def _fetch_all(self) -> Array:
         integer_types = sum(kind is int for kind in self.kinds.values())
@@ -143,8 +132,22 @@ class Labels(Property):
         return super().take(ids) if integers is None else integers
 
     def take_arrow(self, ids: NodeIds) -> Any:
+        import pyarrow
+
+        if self._is_text:
+            return super().take_arrow(ids)
+        if self.all.dtype != object:
+            return pyarrow.array(self.take(ids))
         integers = self._take_integers(ids)
-        return super().take_arrow(ids) if integers is None else self._to_arrow(integers)
+        return self._all_arrow.take(ids) if integers is None else pyarrow.array(integers)
+
+    @cached_property
+    def _all_arrow(self) -> Any:
+        import pyarrow
+
+        with suppress(pyarrow.ArrowException, OverflowError):
+            return pyarrow.array(self.all)
+        return pyarrow.array(map(str, self.all), pyarrow.large_string())  # no one type holds all
 
     def take_list(self, ids: list[int]) -> list[Any]:
         if self._numbered:
@@ -188,19 +191,9 @@ class Labels(Property):
         if self._tables or column.kind is None:
             texts = [self._text_or_blank(each, node_type, lenient) for each in column.values]
             column = Column(name, texts)
-        elif column.kind is int and node_type is None and len(column) > self._count // 16:
-            ids = self._find_by_offset(column.values)
-            if ids is not None:
-                return ids
         ids = np.empty(len(column), np.uint32)
-        call(
-            lib.glue_find,
-            self._graph,
-            len(ids),
-            column.terminated(node_type),
-            lenient,
-            pointer(ids),
-        )
+        given = column.struct(node_type)
+        call(lib.simgraph_graph_find_all, self._graph, len(ids), given, lenient, pointer(ids))
         return ids
 
     def _text_or_blank(self, label: Any, node_type: str | None, lenient: bool) -> str:
@@ -210,29 +203,6 @@ class Labels(Property):
             if lenient:
                 return ""
             raise
-
-    @cached_property
-    def _ids_by_offset(self) -> tuple[int, NodeIds] | None:
-        """For integer labels that lie close together: the lowest, and the id at each offset."""
-        if self.typed or self.integers is None or not self._count:
-            return None
-        lowest = int(self.integers.min())
-        span = int(self.integers.max()) - lowest + 1
-        if span > 16 * self._count:
-            return None
-        table = np.full(span, lib.SIMGRAPH_NO_NODE, np.uint32)
-        table[self.integers - lowest] = np.arange(self._count)
-        return lowest, table
-
-    def _find_by_offset(self, labels: Array) -> NodeIds | None:
-        """Skips the text, unless a label is unknown: the library then says which."""
-        if self._ids_by_offset is None:
-            return None
-        lowest, table = self._ids_by_offset
-        if labels.min() < lowest or labels.max() >= lowest + len(table):
-            return None
-        ids = table.take(labels - lowest)
-        return ids if ids.max() != lib.SIMGRAPH_NO_NODE else None
 
 
 def _restore(kind: Kind, label: str) -> Hashable:

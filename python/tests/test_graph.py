@@ -72,6 +72,37 @@ def test_queries_and_records_as_tables():
         assert list(Graph.from_table(table).edges()) == [("a", "b", 1.5), ("b", "c", 2)]
 
 
+def test_two_kinds_of_node_are_not_merged():
+    random = np.random.default_rng(1)
+    ratings = {"userId": random.integers(1, 60, 2000), "movieId": random.integers(1, 200, 2000)}
+    with pytest.raises(simgraph.InputError, match="'userId' and 'movieId'.*types="):
+        Graph.from_table(pandas.DataFrame(ratings), "userId", "movieId")
+    with pytest.raises(simgraph.InputError, match="types="):
+        Graph.from_edges(*ratings.values())
+    assert Graph.from_table(ratings, *ratings, types=("user", "movie")).node_count == 59 + 199
+    assert Graph.from_table(ratings, *ratings, types="node").node_count == 199
+    assert Graph.from_edges(*ratings.values(), nodes=range(200)).node_count == 200
+
+
+def test_reading_options():
+    def edges(content, **options):
+        return list(Graph.read(io.BytesIO(content), **options).edges())
+
+    assert edges(b"a b c\nb c\n", format="adjlist") == [("a", "b"), ("a", "c"), ("b", "c")]
+    assert edges(b"a:1::b\n", separator="::") == [("a:1", "b")]
+    assert edges(b"a b\na b\nb c\n", count_repeats=True) == [("a", "b", 2), ("b", "c", 1)]
+    assert edges(b"a b -1\nb c 2\n", weight=3, min_weight=0) == [("b", "c", 2)]
+
+
+def test_a_graph_outlives_its_snapshot(random_graph, tmp_path):
+    path = tmp_path / "graph.sgraph"
+    random_graph.write(path)
+    graph = Graph.read(path)
+    with open(path, "wb") as file:
+        graph.write(file)
+        assert list(Graph.read(path, map=True).edges()) == list(random_graph.edges())
+
+
 def test_membership(square):
     assert ("a" in square, "z" in square, 0 in square) == (True, False, False)
     assert [node in Graph.from_ids([0], [1]) for node in (-1, 1, 2)] == [False, True, False]
@@ -85,7 +116,13 @@ def test_dates_stay_dates():
 def test_reading_takes_every_option_of_the_library():
     fields = dict(simgraph._native.ffi.typeof("simgraph_read_options").fields)
     given = simgraph._builder._read_options({})._fields
-    assert fields.keys() - given.keys() == {"size", "skip_unknown"}
+    assert fields.keys() - given.keys() == {
+        "size",
+        "skip_unknown",
+        "with_weights",
+        "with_scores",
+        "separator",
+    }
     assert Graph.read(io.BytesIO(b"; a remark\n1 2\n"), comments=";").edge_count == 1
 
 

@@ -128,7 +128,7 @@ BAD_INPUT = [
     (lambda m: Graph.read("a\0b"), ArgumentError, "NUL"),
     (lambda m: Graph.read(io.StringIO("a b")), TypeError, "binary mode"),
     (lambda m: Graph.read("x", sep=","), ArgumentError, "not 'sep'"),
-    (lambda m: Graph.read("x", separator="::"), ArgumentError, "one ASCII character"),
+    (lambda m: Graph.read("x", decimal="::"), ArgumentError, "one ASCII character"),
     (lambda m: Model(None, "cn"), TypeError, "Graph is needed"),
     (lambda m: Model(m.graph, None), TypeError, "measure"),
     (lambda m: Model(m.graph, "cosin"), ArgumentError, "cosine"),

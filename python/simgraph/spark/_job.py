@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
+import numpy as np
 import pyarrow
 import pyarrow.compute
 from pyspark import TaskContext
@@ -12,7 +13,9 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as sql
 from pyspark.sql.types import IntegralType, NumericType, StringType
 
+from .._builder import Builder
 from .._catalog import measure as find_measure
+from .._columns import Ids
 from .._context import configure
 from .._convert import Mirrored, choice, mirrored_rule, whole
 from .._errors import ArgumentError, OutOfMemoryError, UnsupportedError
@@ -111,22 +114,19 @@ class Job:
 
     def graph(self, edges: Any) -> Graph:
         """The graph of an Arrow table, with nodes in sorted order so that ties agree everywhere."""
-        # Sorting joins a column's chunks, and a plain string array holds only 2 GiB.
         label_type = pyarrow.int64() if self.label_type == "long" else pyarrow.large_string()
-        columns = {end: edges[end].cast(label_type) for end in ENDS}
-        ends = pyarrow.chunked_array(
-            columns["source"].chunks + columns["target"].chunks, label_type
+        ends = [edges[end].cast(label_type) for end in ENDS]  # plain strings stop at 2 GiB
+        nodes = pyarrow.chunked_array(ends[0].chunks + ends[1].chunks, label_type).unique().sort()
+        ids = [pyarrow.compute.index_in(end, nodes).to_numpy() for end in ends]
+        weights = edges["weight"].to_numpy() if "weight" in edges.column_names else None
+        if weights is not None:  # repeats must add up in the same order in every task
+            order = np.argsort(weights, kind="stable")
+            ids, weights = [end[order] for end in ids], weights[order]
+        builder = Builder._at_once().add_nodes(nodes)
+        builder.add_edges(
+            Ids(ids[0]), Ids(ids[1]), weights, directed=self.directed, mirrored=self.mirrored
         )
-        if "weight" in edges.column_names:  # repeats must add up in the same order in every task
-            edges = pyarrow.table({**columns, "weight": edges["weight"]}).sort_by("weight")
-        return Graph.from_edges(
-            edges["source"],
-            edges["target"],
-            edges["weight"] if "weight" in edges.column_names else None,
-            nodes=pyarrow.compute.unique(ends).sort(),
-            directed=self.directed,
-            mirrored=self.mirrored,
-        )
+        return Graph.build(builder)
 
     def schema(self, *more: str) -> str:
         ends = f"source {self.label_type}", f"target {self.label_type}"

@@ -1,12 +1,14 @@
 """The mode for a graph that fits an executor: ship its snapshot once, and share out the sources."""
 
-import pickle
+import hashlib
+import tempfile
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow
-from pyspark import Broadcast
+from pyspark import SparkFiles
 from pyspark.sql import DataFrame
 
 from .._convert import Array
@@ -18,12 +20,31 @@ from ._job import Job
 RANGES_PER_CORE = 4
 
 
-def _ship(edges: DataFrame, job: Job) -> tuple[Model, "Broadcast[bytes]"]:
-    """Builds the graph on the driver. Its model shows at once whether the measure is right."""
+def _ship(edges: DataFrame, job: Job) -> tuple[Model, str]:
+    """Builds the graph on the driver, and gives its model and the name of its shipped snapshot.
+
+    The model shows at once whether the measure is right. Spark keeps a file until the application
+    ends, so the name follows the content, and later jobs on the same graph ship nothing.
+    """
     with job.limits():
         model = Model(job.graph(edges.toArrow()), job.measure)
-        # As bytes, so that a worker that Spark reuses holds no graph against the next task's limit.
-        return model, edges.sparkSession.sparkContext.broadcast(pickle.dumps(model.graph))
+    folder = Path(SparkFiles.getRootDirectory(), "simgraph")
+    folder.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        draft = Path(scratch, "draft.sgraph")
+        model.graph.write(draft)
+        with draft.open("rb") as file:
+            path = folder / f"{hashlib.file_digest(file, 'sha256').hexdigest()}.sgraph"
+        draft.replace(path)
+    if not Path(SparkFiles.get(path.name)).exists():
+        edges.sparkSession.sparkContext.addFile(str(path))
+    return model, path.name
+
+
+def _task_model(snapshot: str, job: Job) -> Model:
+    """Maps the snapshot, so that the tasks on one executor share its memory."""
+    graph = Graph.read(SparkFiles.get(snapshot), map=True, integer_labels=job.label_type == "long")
+    return Model(graph, job.measure)
 
 
 def _two_step_paths(graph: Graph, direction: str) -> Array:
@@ -61,7 +82,7 @@ def top_k(edges: DataFrame, job: Job, k: int, exclude_links: bool) -> DataFrame:
         bounds = equal_ranges(np.ones(model.graph.node_count), cores)
 
     def rank_ranges(batches: Iterable[Any]) -> Iterator[Any]:
-        with job.limits(), Model(pickle.loads(snapshot.value), job.measure) as model:
+        with job.limits(), _task_model(snapshot, job) as model:
             for index in (index for batch in batches for index in batch["id"].to_pylist()):
                 sources = Ids(np.arange(bounds[index], bounds[index + 1]))
                 last = -1, 0
@@ -78,7 +99,7 @@ def score_pairs(edges: DataFrame, job: Job, pairs: DataFrame) -> DataFrame:
     _, snapshot = _ship(edges, job)
 
     def score(batches: Iterable[Any]) -> Iterator[Any]:
-        with job.limits(), Model(pickle.loads(snapshot.value), job.measure) as model:
+        with job.limits(), _task_model(snapshot, job) as model:
             for batch in batches:
                 scores = model.pairs(batch["source"], batch["target"])
                 yield batch.append_column("score", pyarrow.array(scores))
