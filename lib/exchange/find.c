@@ -2,7 +2,7 @@
  *
  * Where the labels can be of one type only, they go through the graph's index in batches, whose
  * cache misses overlap. A long column of integers skips the text: the graph's integer labels are
- * put in a hash table of their own, for this call. Whatever is not found so is looked up alone,
+ * put in an index of their own, for this call. Whatever is not found so is looked up alone,
  * which settles the rest: several types, "type:label", and the message for an unknown label. */
 #include "graph/find.h"
 
@@ -18,11 +18,18 @@ typedef struct integer_slot {
     uint32_t node_after; /* the node + 1, or 0 in an empty slot */
 } integer_slot;
 
-/* Open addressing, at most half full. */
+/* Small keys, such as rows' numbers, go straight into an array. The others are hashed, by open
+ * addressing in a table that is at most half full. */
 typedef struct integer_index {
+    uint32_t *small; /* as `node_after`, for each key up to `mask` */
     integer_slot *slots;
     uint64_t mask;
 } integer_index;
+
+static bool is_small(integer_index index, int64_t key)
+{
+    return (uint64_t)key <= index.mask;
+}
 
 /* The table's address seeds the hash, so that no fixed input can make every key collide. */
 static uint64_t home_of(integer_index index, int64_t key)
@@ -44,11 +51,17 @@ static integer_index index_integers(simgraph_context *ctx, sg_arena *arena,
     uint64_t capacity = 2;
     while (capacity < 2 * (uint64_t)graph->adjacency.size)
         capacity *= 2;
-    integer_index index = {SG_NEW_ZEROED(ctx, arena, integer_slot, capacity), capacity - 1};
+    integer_index index = {.small = SG_NEW_ZEROED(ctx, arena, uint32_t, capacity),
+                           .mask = capacity - 1};
+    index.slots = SG_NEW_ZEROED(ctx, arena, integer_slot, capacity);
     for (simgraph_node node = 0; index.slots && node < graph->adjacency.size; node++) {
         int64_t key;
         if (!sg_graph_has_type(graph, node, type) || !sg_label_as_integer(graph, node, &key))
             continue;
+        if (is_small(index, key)) {
+            if (!index.small[key]) index.small[key] = node + 1;
+            continue;
+        }
         integer_slot *slot = locate(index, key, home_of(index, key));
         if (!slot->node_after) *slot = (integer_slot){key, node + 1};
     }
@@ -60,11 +73,14 @@ static void find_integers(integer_index index, const int64_t *keys, size_t count
 {
     uint64_t homes[SG_LABEL_BATCH];
     for (size_t i = 0; i < count; i++) {
+        if (is_small(index, keys[i])) continue;
         homes[i] = home_of(index, keys[i]);
         __builtin_prefetch(index.slots + homes[i]);
     }
     for (size_t i = 0; i < count; i++) /* an empty slot wraps round to SIMGRAPH_NO_NODE */
-        nodes[i] = locate(index, keys[i], homes[i])->node_after - 1;
+        nodes[i] = (is_small(index, keys[i]) ? index.small[keys[i]]
+                                             : locate(index, keys[i], homes[i])->node_after) -
+                   1;
 }
 
 static void find_texts(const simgraph_graph *graph, int type, const simgraph_labels *labels,
@@ -109,7 +125,7 @@ simgraph_status simgraph_graph_find_all(simgraph_context *ctx, const simgraph_gr
     integer_index integers = {0};
     bool one_type = type != SG_ANY_TYPE || graph->nodes.type_count <= 1;
     bool by_text = one_type && graph->nodes.labels.offsets;
-    if (one_type && column.integers && count >= graph->adjacency.size) {
+    if (one_type && column.integers && count > graph->adjacency.size / 2) {
         integers = index_integers(ctx, &scratch, graph, type);
         status = scratch.status;
     } else if (by_text) {

@@ -13,6 +13,7 @@ enum { NODES = 400, ASKED = 1500, TEXT_SIZE = 32 };
 static int64_t key_of(uint64_t index)
 {
     static const int64_t extremes[] = {0, -1, INT64_MIN, INT64_MAX};
+    if (index % 5 == 4) return (int64_t)index * 3;
     return index < 4 ? extremes[index] : (int64_t)sg_mix(index) / (index % 3 ? 1 : 1LL << 40);
 }
 
