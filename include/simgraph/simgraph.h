@@ -12,6 +12,7 @@
 #include <simgraph/context.h>
 #include <simgraph/degrees.h>
 #include <simgraph/evaluate.h>
+#include <simgraph/exchange.h>
 #include <simgraph/graph.h>
 #include <simgraph/model.h>
 #include <simgraph/rank.h>

@@ -1,4 +1,4 @@
-"""Columns of strings in Arrow's layout, which the library reads without any Python object."""
+"""Columns of labels in Arrow's layouts, which the library reads without any Python object."""
 
 import ctypes
 import sys
@@ -13,6 +13,15 @@ from ._native import ffi, lib
 _capsule_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
     ("PyCapsule_GetPointer", ctypes.pythonapi)
 )
+
+
+def checked_pyarrow() -> Any:
+    """The module, for data from other libraries. Before 18, it can misread their string views."""
+    import pyarrow
+
+    if int(pyarrow.__version__.partition(".")[0]) < 18:
+        raise ImportError(f"simgraph needs PyArrow 18 or later, not {pyarrow.__version__}")
+    return pyarrow
 
 
 def stream_pointer(capsule: object) -> Handle:

@@ -1,9 +1,10 @@
 """Graphs with labels, from any mixture of columns and files."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, BinaryIO, Self, TypeAlias, TypedDict, Unpack
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from ._columns import Column, Ids, Kind, Nodes, Texts
@@ -174,6 +175,20 @@ class Builder:
         self._has_nodes = True
         self._steps.append(step)
         return self
+
+    def _add_typed_nodes(self, ends: Sequence[Any], types: Sequence[Any]) -> list[Ids]:
+        """Adds the first nodes, type by type, from columns of labels and of each label's type."""
+        labels = np.concatenate([Column("an end", each).values.astype(object) for each in ends])
+        names = np.concatenate([Column("a type", each).values.astype(object) for each in types])
+        require_length("the columns of types", len(names), len(labels))
+        ids, known = np.empty(len(labels), np.uint32), 0
+        for name in dict.fromkeys(names):
+            rows = names == name
+            numbers = {label: known + i for i, label in enumerate(dict.fromkeys(labels[rows]))}
+            ids[rows] = [numbers[label] for label in labels[rows]]
+            self.add_nodes(numbers, type=str(name))
+            known += len(numbers)
+        return [Ids(half) for half in np.split(ids, 2)]
 
     def add_edges(
         self,

@@ -17,6 +17,7 @@ from ._arrow import arrow_column
 from ._convert import (
     Array,
     Struct,
+    copied,
     is_null,
     node_ids,
     null_error,
@@ -89,7 +90,7 @@ class Column:
     def values(self) -> Array:
         labels, count = lib.simgraph_column_labels(self._arrow), len(self)
         if labels.integers:
-            return viewed(labels.integers, count, np.int64)
+            return copied(labels.integers, count, np.int64)
         offsets = viewed(labels.offsets, count + 1, np.uint64).tolist()
         data = ffi.buffer(labels.bytes, offsets[-1])
         return np.fromiter((data[start:end].decode() for start, end in pairwise(offsets)), object)

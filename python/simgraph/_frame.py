@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ._arrow import checked_pyarrow
 from ._errors import NotFoundError
 from ._table import Table
 
@@ -17,9 +18,7 @@ class Frame:
             table = table.collect()
         indexed = hasattr(table, "to_numpy") or isinstance(table, Table)
         if hasattr(table, "__arrow_c_stream__") and not indexed:  # such as a query in DuckDB
-            import pyarrow
-
-            table = pyarrow.table(table)
+            table = checked_pyarrow().table(table)
         names: Any
         if isinstance(table, Mapping):
             names = table

@@ -1,7 +1,7 @@
 """Graphs: the ways to make one, and what one can say about itself."""
 
 import io
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, BinaryIO, Literal, NamedTuple, TypeAlias, Unpack
 
 import numpy as np
@@ -143,13 +143,19 @@ class Graph(Owner):
     ) -> "Graph":
         """Makes a graph from a pandas, Polars, DuckDB or Arrow table, or a dict of columns.
 
-        A column named "weight" is used if there is one; `weight=None` ignores it.
+        A column named "weight" is used if there is one; `weight=None` ignores it. Without `types`,
+        columns such as "source_type" and "target_type" give them row by row.
         """
         frame = Frame(table)
         unweighted = weight is None or (weight == "weight" and weight not in frame)
-        builder = Builder._at_once(str(source), str(target)).add_edges(
-            frame[source],
-            frame[target],
+        builder = Builder._at_once(str(source), str(target))
+        ends: Sequence[Nodes] = frame[source], frame[target]
+        type_columns = f"{source}_type", f"{target}_type"
+        if types is None and all(name in frame for name in type_columns):
+            ends = builder._add_typed_nodes(ends, [frame[name] for name in type_columns])
+        builder.add_edges(
+            ends[0],
+            ends[1],
             None if unweighted else frame[weight],
             costs=None if cost is None else frame[cost],
             times=None if time is None else frame[time],

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._catalog import Measure, describe, with_parameter
+from ._cluster import Clustering, cluster
 from ._context import call, create, require_memory
 from ._convert import (
     Array,
@@ -294,20 +295,9 @@ class Model(GraphUser):
 
     def cluster(
         self, count: int = 0, *, k: int = 10, type: str | None = None, seed: int = 0
-    ) -> Table:
+    ) -> Clustering:
         """Groups the nodes, or those of one type, into `count` clusters or as many as it finds."""
-        model, graph = self._parts()
-        options = Struct(
-            "simgraph_cluster_options",
-            type=text("type", type),
-            seed=whole("seed", seed, bits=64),
-            cluster_count=whole("count", count),
-            k=whole("k", k),
-        )
-        clusters = np.empty(graph.node_count, np.uint32)
-        call(lib.simgraph_cluster, model, options, pointer(clusters), ffi.new("uint32_t *"))
-        nodes = np.flatnonzero(clusters != lib.SIMGRAPH_NO_CLUSTER).astype(np.uint32)
-        return node_table(graph._labels, {"node": nodes}, cluster=clusters[nodes])
+        return cluster(*self._parts(), count, k, type, seed)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle holds the graph and the measure. The model is prepared again from those."""

@@ -67,6 +67,14 @@ def test_strings_in_each_layout(column):
     assert Graph.from_edges(column, [0] * 3).labels.tolist() == ["u1", 0, LONG, "é"]
 
 
+def test_an_old_pyarrow_is_refused_where_it_would_read(monkeypatch):
+    monkeypatch.setattr(pyarrow, "__version__", "15.0.2")
+    with pytest.raises(ImportError, match="PyArrow 18"):
+        Graph.from_table(duckdb.sql("SELECT 'u1' AS source, 'u2' AS target"))
+    table = polars.DataFrame({"source": ["u1"], "target": ["u2"]})
+    assert Graph.from_table(table).labels.tolist() == ["u1", "u2"]
+
+
 def test_other_arrow_labels_stay_objects():
     day = datetime.date(2020, 1, 2)
     assert Graph.from_edges(pyarrow.array([b"x"]), [day]).labels.tolist() == [b"x", day]

@@ -84,6 +84,14 @@ def test_two_kinds_of_node_are_not_merged():
     assert Graph.from_edges(*ratings.values(), nodes=range(200)).node_count == 200
 
 
+def test_a_table_of_typed_edges_reads_back():
+    graph = Graph.from_edges(
+        [1, 2, 2], [1, 1, 3], [5, 4, 3], types=("user", "movie"), directed=True
+    )
+    for table in graph.edges(), polars.DataFrame(graph.edges()):
+        assert set(Graph.from_table(table, directed=True).edges()) == set(graph.edges())
+
+
 def test_reading_options():
     def edges(content, **options):
         return list(Graph.read(io.BytesIO(content), **options).edges())

@@ -8,8 +8,8 @@ import polars
 import pyarrow
 import pytest
 import simgraph
-from simgraph._ranking import Filter
 from simgraph import Graph, Ids, Model
+from simgraph._ranking import Filter
 
 
 @pytest.fixture(scope="module")
@@ -98,7 +98,9 @@ def test_other_questions(square):
     assert low == tied < high
     assert square.advise("predict") == "ra"
     triangles = Graph.from_edges(list("abcxyz"), list("bcayzx"))
-    assert Model(triangles, "cosine").cluster()["cluster"].tolist() == [0, 0, 0, 1, 1, 1]
+    clusters = Model(triangles, "cosine").cluster()
+    assert clusters["cluster"].tolist() == [0, 0, 0, 1, 1, 1]
+    assert (clusters.count, clusters.modularity) == (2, 0.5)
 
 
 @pytest.mark.parametrize("labels", [list("abc"), [30, 10, 20]])

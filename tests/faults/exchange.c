@@ -5,8 +5,6 @@
 
 #include <simgraph/exchange.h>
 
-uint32_t exchange_scenarios(scenario_visitor visit);
-
 static void bulk(trial *self)
 {
     const simgraph_graph *graph = graphs.large;

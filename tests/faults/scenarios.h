@@ -27,6 +27,7 @@ uint32_t query_scenarios(scenario_visitor visit); /* each measure by each query 
 uint32_t
 parameter_scenarios(scenario_visitor visit); /* the same with each word a parameter takes */
 uint32_t evaluation_scenarios(scenario_visitor visit); /* splits, metrics and tuning */
+uint32_t exchange_scenarios(scenario_visitor visit);   /* labels in bulk, and Arrow streams */
 
 /* Work on several threads: by each measure, then the rest. */
 uint32_t crowded_query_scenarios(scenario_visitor visit);
@@ -44,7 +45,7 @@ simgraph_status new_scenario_model(simgraph_context *context, const scenario *su
 static inline uint32_t small_scenarios(scenario_visitor visit)
 {
     return graph_scenarios(visit) + file_scenarios(visit) + model_scenarios(visit) +
-           evaluation_scenarios(visit);
+           exchange_scenarios(visit) + evaluation_scenarios(visit);
 }
 
 static inline uint32_t crowded_scenarios(scenario_visitor visit)

@@ -13,6 +13,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as sql
 from pyspark.sql.types import IntegralType, NumericType, StringType
 
+from .._arrow import checked_pyarrow
 from .._builder import Builder
 from .._catalog import measure as find_measure
 from .._columns import Ids
@@ -22,8 +23,7 @@ from .._errors import ArgumentError, OutOfMemoryError, UnsupportedError
 from .._graph import Graph
 from .._model import Model
 
-if int(pyarrow.__version__.partition(".")[0]) < 18:
-    raise ImportError(f"simgraph.spark needs PyArrow 18 or later, not {pyarrow.__version__}")
+checked_pyarrow()
 
 DEFAULT_MEMORY_LIMIT = 2 << 30
 ENDS = "source", "target"
