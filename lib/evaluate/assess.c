@@ -53,13 +53,15 @@ static simgraph_status tally_lists(simgraph_context *ctx, sg_arena *scratch,
     sg_tally_start(tally, sg_sparse_entries(positives));
     for (uint64_t i = 0; i < sg_sparse_entries(negatives); i++)
         tally->negatives[sg_tally_slot(tally, swapped.levels[i])]++;
-    status = sg_add_deviations(ctx, job, scope, tally, positives, SG_TALLIED_LISTS);
+    status =
+        sg_add_deviations(ctx, (sg_rankings){1, &job, tally, positives, scope, SG_TALLIED_LISTS});
     if (status || !job->deviations || scope == SG_METRIC_GIVEN_NEGATIVES) return status;
 
     sg_tally_start(&swapped, sg_sparse_entries(negatives));
     for (uint64_t level = 0; level < tally->level_count; level++)
         swapped.negatives[sg_tally_slot(&swapped, tally->levels[level])] += tally->positives[level];
-    return sg_add_deviations(ctx, job, scope, &swapped, negatives, SG_TALLIED_LISTS_SWAPPED);
+    return sg_add_deviations(
+        ctx, (sg_rankings){1, &job, &swapped, negatives, scope, SG_TALLIED_LISTS_SWAPPED});
 }
 
 static simgraph_status assess_given_negatives(simgraph_context *ctx, sg_arena *scratch,
@@ -136,12 +138,12 @@ static simgraph_status run_batch(simgraph_context *ctx, agenda *self)
         sg_step_begin(ctx, "evaluating", self->done / lanes, self->count / lanes, &step);
     if (!status) status = sg_batch_tally(ctx, &self->batch, tallies);
     sg_step_end(ctx, &step);
-    for (uint32_t lane = 0; lane < self->batch.lanes.count && !status; lane++) {
-        const sg_assessment *job = self->waiting[lane];
-        sg_assess_tally(job, SG_METRIC_OVERALL, &tallies[lane]);
-        status = sg_add_deviations(ctx, job, SG_METRIC_OVERALL, &tallies[lane],
-                                   &job->fold->held_out, SG_TALLIED_ALL);
-    }
+    for (uint32_t lane = 0; lane < self->batch.lanes.count && !status; lane++)
+        sg_assess_tally(self->waiting[lane], SG_METRIC_OVERALL, &tallies[lane]);
+    if (!status)
+        status = sg_add_deviations(ctx, (sg_rankings){self->batch.lanes.count, self->waiting,
+                                                      tallies, &self->batch.fold->held_out,
+                                                      SG_METRIC_OVERALL, SG_TALLIED_ALL});
     self->done += self->batch.lanes.count;
     sg_batch_clear(&self->batch);
     return status;

@@ -46,10 +46,18 @@ typedef enum sg_tallied {
     SG_TALLIED_LISTS_SWAPPED /* the same, with the negatives in the part of the positives */
 } sg_tallied;
 
-/* Adds the deviations of a tally's positives, which are `pairs`, for the metrics of one scope. */
-simgraph_status sg_add_deviations(simgraph_context *ctx, const sg_assessment *job,
-                                  sg_metric_scope scope, const sg_tally *tally,
-                                  const sg_sparse *pairs, sg_tallied tallied);
+/* The rankings that several models give the same positives. */
+typedef struct sg_rankings {
+    uint32_t count;
+    const sg_assessment *const *jobs;
+    const sg_tally *tallies;
+    const sg_sparse *positives; /* in the order of each tally's `places` */
+    sg_metric_scope scope;
+    sg_tallied tallied;
+} sg_rankings;
+
+/* Adds the deviations of the positives for the metrics of the scope, if the jobs ask for them. */
+simgraph_status sg_add_deviations(simgraph_context *ctx, sg_rankings rankings);
 
 simgraph_status sg_assess_coverage(simgraph_context *ctx, sg_arena *scratch,
                                    const sg_assessment *job);

@@ -148,7 +148,8 @@ double sg_precision(const sg_metric *metric, const sg_tally *tally)
 void sg_precision_influence(const sg_metric *metric, const sg_tally *tally, double *influence)
 {
     double depth = sg_metric_depth(metric, tally);
-    for (tie at = {.tally = tally}; next_tie(&at);)
+    memset(influence, 0, tally->level_count * sizeof *influence);
+    for (tie at = {.tally = tally}; next_tie(&at) && at.before < depth;)
         influence[at.next_level - 1] = ranks_within(&at, depth) / at.size / depth;
 }
 

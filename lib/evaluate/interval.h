@@ -8,8 +8,6 @@
 #ifndef SG_EVALUATE_INTERVAL_H
 #define SG_EVALUATE_INTERVAL_H
 
-#include "base/random.h"
-
 #include <simgraph/evaluate.h>
 
 enum { SG_ERROR_GROUPS = 256 };
@@ -20,10 +18,10 @@ typedef struct sg_deviations {
     double units; /* the most that a fold has */
 } sg_deviations;
 
-/* The group of a unit, which is a node id or a packed pair. */
+/* The group of a unit, which is a node id or a packed pair, by Fibonacci hashing. */
 static inline uint8_t sg_error_group(uint64_t unit)
 {
-    return (uint8_t)(sg_mix(unit + 1) % SG_ERROR_GROUPS);
+    return (uint8_t)(unit * 0x9e3779b97f4a7c15U >> 56);
 }
 
 /* Sets the interval of a result that has its mean and its number of folds. */

@@ -218,8 +218,8 @@ simgraph_status sg_assess_overall(simgraph_context *ctx, sg_arena *scratch,
 
     sg_assess_tally(job, SG_METRIC_OVERALL, &self.tally);
     if (!sampled)
-        return sg_add_deviations(ctx, job, SG_METRIC_OVERALL, &self.tally, positives,
-                                 SG_TALLIED_ALL);
+        return sg_add_deviations(
+            ctx, (sg_rankings){1, &job, &self.tally, positives, SG_METRIC_OVERALL, SG_TALLIED_ALL});
     for (size_t i = 0; i < SG_SAMPLE_GROUPS; i++)
         complement(&self.tally, &groups[i]);
     for (uint32_t i = 0; i < job->metrics.count; i++)

@@ -96,26 +96,36 @@ static void many_sums_agree(void **state)
 }
 
 /* Enough pairs with three common neighbours or more that each thread's queues fill many times. */
-static void long_walks_agree(void **state)
+static void check_long_walks(simgraph_instructions instructions)
 {
-    (void)state;
+    simgraph_instructions widest = simgraph_context_instructions(ctx);
+    if (instructions > widest) skip();
     const char *const sums[] = {"cn", "ra", "aa1:threshold=45", "ra1:threshold=45"};
     const char *const exact[] = {"auc", "precision@30%"};
     sample_graph sample =
         random_graph((graph_shape){.seed = 3, .nodes = 300, .edges = 7500, .hubs = 3});
-    simgraph_instructions widest = simgraph_context_instructions(ctx);
     assert_ok(simgraph_context_set_threads(ctx, 3));
-    for (int portable = 1; portable >= 0; portable--) {
-        assert_ok(simgraph_context_set_instructions(ctx, portable ? SIMGRAPH_INSTRUCTIONS_PORTABLE
-                                                                  : widest));
-        check(sample.graph, (simgraph_split_options){.holdout = 0.005},
-              (simgraph_evaluation_options){.measures = sums,
-                                            .measure_count = LENGTH(sums),
-                                            .metrics = exact,
-                                            .metric_count = LENGTH(exact)},
-              1e-12);
-    }
+    assert_ok(simgraph_context_set_instructions(ctx, instructions));
+    check(sample.graph, (simgraph_split_options){.holdout = 0.005},
+          (simgraph_evaluation_options){.measures = sums,
+                                        .measure_count = LENGTH(sums),
+                                        .metrics = exact,
+                                        .metric_count = LENGTH(exact)},
+          1e-12);
+    assert_ok(simgraph_context_set_instructions(ctx, widest));
     free_sample(&sample);
+}
+
+static void long_walks_agree(void **state)
+{
+    (void)state;
+    check_long_walks(SIMGRAPH_INSTRUCTIONS_PORTABLE);
+}
+
+static void long_walks_agree_with_avx2(void **state)
+{
+    (void)state;
+    check_long_walks(SIMGRAPH_INSTRUCTIONS_AVX2);
 }
 
 static void types_agree(void **state)
@@ -289,11 +299,17 @@ static void threads_change_nothing(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(local_measures_agree),   cmocka_unit_test(many_sums_agree),
-        cmocka_unit_test(long_walks_agree),       cmocka_unit_test(types_agree),
-        cmocka_unit_test(global_measures_agree),  cmocka_unit_test(hits_agree),
-        cmocka_unit_test(worked_examples),        cmocka_unit_test(large_ties_agree),
-        cmocka_unit_test(huge_counts_are_exact),  cmocka_unit_test(curves_follow_the_ranking),
+        cmocka_unit_test(local_measures_agree),
+        cmocka_unit_test(many_sums_agree),
+        cmocka_unit_test(long_walks_agree),
+        cmocka_unit_test(long_walks_agree_with_avx2),
+        cmocka_unit_test(types_agree),
+        cmocka_unit_test(global_measures_agree),
+        cmocka_unit_test(hits_agree),
+        cmocka_unit_test(worked_examples),
+        cmocka_unit_test(large_ties_agree),
+        cmocka_unit_test(huge_counts_are_exact),
+        cmocka_unit_test(curves_follow_the_ranking),
         cmocka_unit_test(threads_change_nothing),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);
