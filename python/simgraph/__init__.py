@@ -22,13 +22,14 @@ from ._errors import (
     OutOfMemoryError,
     UnsupportedError,
 )
-from ._evaluate import Evaluation, Result, Split, Tuning, evaluate, tune
+from ._evaluate import Evaluation, Result, Tuning, evaluate, features, tune
 from ._graph import DegreeStatistics, Graph
 from ._labels import Ids
 from ._model import Model
 from ._native import lib as _lib
 from ._project import project
 from ._ranking import Filter, Query
+from ._split import Split, SplitWarning
 from ._table import Table
 
 __version__ = _string(_lib.simgraph_version())
@@ -56,11 +57,13 @@ __all__ = [
     "ReadOptions",
     "Result",
     "Split",
+    "SplitWarning",
     "Table",
     "Tuning",
     "UnsupportedError",
     "configure",
     "evaluate",
+    "features",
     "measure",
     "measures",
     "memory_used",
