@@ -143,7 +143,8 @@ def test_printing_is_short_and_safe(random_graph):
 
 def test_evaluation_with_given_pairs():
     graph = Graph.from_edges(list("abc"), list("bcd"))
-    split = simgraph.Split(graph, test=(["a", "a"], ["c", "?"]), negatives=(["a"], ["d"]))
+    with pytest.warns(simgraph.SplitWarning, match="left out"):
+        split = simgraph.Split(graph, test=(["a", "a"], ["c", "?"]), negatives=(["a"], ["d"]))
     assert split.summary["test_left_out"]["unknown_nodes"] == 1
     assert list(split.held_out()) == [("a", "c")]
     assert list(simgraph.Split(graph, test=split.held_out().to_pandas()).held_out()) == [("a", "c")]
