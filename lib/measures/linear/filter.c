@@ -307,8 +307,8 @@ static sg_cost cost(const sg_spec *spec, sg_extent extent)
 
 static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
 {
-    static const sg_linear_methods methods = {solve, start, finish,
-                                              "lower the rank, or " SG_RAISE_MEMORY};
+    static const sg_linear_methods methods = {
+        solve, start, finish, "lower the rank, or " SG_RAISE_MEMORY, .borrows = true};
     return sg_linear_prepare(ctx, model, &methods);
 }
 

@@ -4,8 +4,10 @@
  * r B. Where both directions are wanted, the scores of all targets for the source u are R′ B′ e_u,
  * with the map that leads back. The share of u's neighbour a in its score for v is r_a B_av. */
 #include "base/parallel.h"
+#include "measures/linear/kinds.h"
 #include "measures/linear/maps.h"
 
+#include <math.h>
 #include <string.h>
 
 /* The targets of one type. */
@@ -109,7 +111,7 @@ static simgraph_status plan_parts(simgraph_context *ctx, sg_arena *arena, int so
     const simgraph_model *model = self->model;
     const sg_ranking *ranking = self->request->ranking;
     int wanted = ranking ? ranking->filter.target_type : SG_ANY_TYPE;
-    int type_count = (int)model->graph->nodes.type_count;
+    int type_count = (int)sg_linear_graph(model)->nodes.type_count;
     self->targets = SG_NEW(ctx, arena, simgraph_node, model->graph->adjacency.size);
     simgraph_status status = arena->status;
     for (int type = type_count ? 0 : SG_ANY_TYPE; type < type_count && !status; type++) {
@@ -194,11 +196,12 @@ static simgraph_status linear_rows(simgraph_context *ctx, const simgraph_model *
     sg_arena scratch = {0};
     uint64_t *indexes = SG_NEW(ctx, &scratch, uint64_t, request->count);
     simgraph_status status = scratch.status;
-    int type_count = (int)model->graph->nodes.type_count;
+    int type_count = (int)sg_linear_graph(model)->nodes.type_count;
     for (int type = type_count ? 0 : SG_ANY_TYPE; type < type_count && !status; type++) {
         uint64_t count = 0;
         for (uint64_t i = 0; i < request->count; i++)
-            if (sg_graph_has_type(model->graph, request->sources[i], type)) indexes[count++] = i;
+            if (sg_graph_has_type(sg_linear_graph(model), request->sources[i], type))
+                indexes[count++] = i;
         if (count) status = rows_of_type(ctx, model, request, type, count, indexes);
     }
     sg_arena_free(&scratch);
@@ -212,9 +215,9 @@ static int infer_type(const simgraph_model *model, sg_vector links)
     const sg_linear_state *state = model->state;
     for (uint32_t i = 0; i < links.count; i++) {
         sg_vector peers = sg_sparse_row(&state->transpose, links.indices[i]);
-        if (peers.count) return sg_linear_type(model->graph, peers.indices[0]);
+        if (peers.count) return sg_linear_type(sg_linear_graph(model), peers.indices[0]);
     }
-    return model->graph->nodes.type_count ? 0 : SG_ANY_TYPE;
+    return sg_linear_graph(model)->nodes.type_count ? 0 : SG_ANY_TYPE;
 }
 
 static simgraph_status linear_newcomer(simgraph_context *ctx, const simgraph_model *model,
@@ -253,8 +256,9 @@ static simgraph_status linear_explain(simgraph_context *ctx, const simgraph_mode
 {
     const sg_linear_methods *methods = ((const sg_linear_state *)model->state)->methods;
     const sg_linear_map *map = NULL;
-    simgraph_status status = sg_linear_map_for(ctx, model, sg_linear_type(model->graph, source),
-                                               sg_linear_type(model->graph, target), &map);
+    simgraph_status status =
+        sg_linear_map_for(ctx, model, sg_linear_type(sg_linear_graph(model), source),
+                          sg_linear_type(sg_linear_graph(model), target), &map);
     *count = 0;
     if (status || !map || map->interactions.sources.positions[source] == SG_NO_POSITION)
         return status;
@@ -279,22 +283,28 @@ static simgraph_status linear_explain(simgraph_context *ctx, const simgraph_mode
 static void linear_borrow(simgraph_model *model, const simgraph_model *donor)
 {
     sg_linear_state *state = model->state;
-    const sg_linear_state *other = donor->state;
-    bool same_links = state->matrix.indices == other->matrix.indices &&
-                      state->matrix.values == other->matrix.values;
-    if (same_links && !state->donor) state->donor = sg_model_retain(donor);
+    static const char *const shaping[] = {"direction", "weighting", "half-life"};
+    for (size_t i = 0; i < SG_LENGTH(shaping); i++) {
+        const sg_argument *own = sg_argument_named(&model->arguments, shaping[i]);
+        const sg_argument *other = sg_argument_named(&donor->arguments, shaping[i]);
+        bool same_number = isnan(own->number) ? isnan(other->number) : own->number == other->number;
+        if (own->choice != other->choice || !same_number) return;
+    }
+    if (!state->donor) state->donor = sg_model_retain(donor);
 }
 
 static void linear_release(simgraph_model *model)
 {
-    simgraph_model_free(((sg_linear_state *)model->state)->donor);
+    const sg_linear_state *state = model->state;
+    simgraph_model_free(state->donor);
+    simgraph_graph_free(state->typed);
 }
 
 /* With one or two types, every map that a query could need is as large as the one below, so a model
  * that cannot fit is refused now. With more, the query that needs too large a map is refused. */
 static simgraph_status check_memory(simgraph_context *ctx, const simgraph_model *model)
 {
-    const simgraph_graph *graph = model->graph;
+    const simgraph_graph *graph = sg_linear_graph(model);
     const sg_linear_state *state = model->state;
     uint32_t types = graph->nodes.type_count;
     if (types > 2 || (types == 2 && (graph->type_links[0] || graph->type_links[3])))
@@ -314,17 +324,18 @@ static simgraph_status check_memory(simgraph_context *ctx, const simgraph_model 
 simgraph_status sg_linear_prepare(simgraph_context *ctx, simgraph_model *model,
                                   const sg_linear_methods *methods)
 {
-    static const sg_model_methods queries = {.rows = linear_rows,
-                                             .newcomer = linear_newcomer,
-                                             .explain = linear_explain,
-                                             .borrow = linear_borrow,
-                                             .release = linear_release};
     sg_linear_state *state = SG_NEW_ZEROED(ctx, &model->arena, sg_linear_state, 1);
     if (!state) return model->arena.status;
     state->methods = methods;
     model->state = state;
-    model->methods = &queries;
+    state->queries = (sg_model_methods){.rows = linear_rows,
+                                        .newcomer = linear_newcomer,
+                                        .explain = linear_explain,
+                                        .borrow = methods->borrows ? linear_borrow : NULL,
+                                        .release = linear_release};
+    model->methods = &state->queries;
     model->steps = 1U << 1; /* a source's targets are of the types that it links to */
-    simgraph_status status = sg_model_matrix(ctx, model, &state->matrix, &state->transpose);
+    simgraph_status status = sg_graph_with_kinds(ctx, model->given_graph, &state->typed);
+    if (!status) status = sg_model_matrix(ctx, model, &state->matrix, &state->transpose);
     return status ? status : check_memory(ctx, model);
 }

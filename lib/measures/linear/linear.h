@@ -44,6 +44,7 @@ typedef struct sg_linear_methods {
     void (*finish)(const sg_linear_batch *batch, uint32_t first, uint32_t count, double *products,
                    size_t stride);
     const char *way_out; /* when the forecast memory is not there */
+    bool borrows;        /* `solve` takes its heavy work from `earlier` */
 } sg_linear_methods;
 
 /* For a measure's `prepare`. Its catalogue row must have a `cost`. */

@@ -29,8 +29,9 @@ static simgraph_status solve_map(simgraph_context *ctx, sg_arena *arena,
     if (earlier)
         map->interactions = earlier->interactions;
     else
-        status = sg_interactions_new(ctx, arena, model->graph, &state->matrix, &state->transpose,
-                                     map->source_type, map->target_type, &map->interactions);
+        status = sg_interactions_new(ctx, arena, sg_linear_graph(model), &state->matrix,
+                                     &state->transpose, map->source_type, map->target_type,
+                                     &map->interactions);
     if (status || map->interactions.sources.matrix.size == 0) return status;
     status = sg_linear_require(ctx, model, sg_interactions_extent(&map->interactions));
     if (!status) status = state->methods->solve(ctx, arena, model, earlier, map);
@@ -60,7 +61,7 @@ simgraph_status sg_linear_map_for(simgraph_context *ctx, const simgraph_model *m
                                   int source_type, int target_type, const sg_linear_map **map)
 {
     *map = NULL;
-    const simgraph_graph *graph = model->graph;
+    const simgraph_graph *graph = sg_linear_graph(model);
     if (source_type != SG_ANY_TYPE) {
         size_t count = graph->nodes.type_count;
         if (!graph->type_links[(size_t)source_type * count + (size_t)target_type] &&

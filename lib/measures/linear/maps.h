@@ -6,11 +6,18 @@
 
 typedef struct sg_linear_state {
     const sg_linear_methods *methods;
-    sg_sparse matrix; /* A */
+    sg_model_methods queries;
+    simgraph_graph *typed; /* the model's graph, with its sides as types */
+    sg_sparse matrix;      /* A */
     sg_sparse transpose;
     sg_linear_map *maps;   /* a list, which grows under the model's lock */
     simgraph_model *donor; /* kept alive for what the maps borrow from it; or NULL */
 } sg_linear_state;
+
+static inline const simgraph_graph *sg_linear_graph(const simgraph_model *model)
+{
+    return ((const sg_linear_state *)model->state)->typed;
+}
 
 /* A node's type, where a graph without types has the one type SG_ANY_TYPE. */
 static inline int sg_linear_type(const simgraph_graph *graph, simgraph_node node)
