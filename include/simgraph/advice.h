@@ -12,7 +12,8 @@ typedef enum simgraph_job {
     SIMGRAPH_JOB_SIMILAR = 0, /* find or score nodes that are alike */
     SIMGRAPH_JOB_PREDICT = 1, /* find missing links, or recommend */
     SIMGRAPH_JOB_CLUSTER = 2,
-    SIMGRAPH_JOB_PROJECT = 3 /* weigh each pair of nodes by the neighbours that they share */
+    SIMGRAPH_JOB_PROJECT = 3, /* weigh each pair of nodes by the neighbours that they share */
+    SIMGRAPH_JOB_PREDICT_BY_RULE = 4 /* predict with a fixed measure, which needs no search */
 } simgraph_job;
 
 /* Room for any advice, with its terminating NUL, unless it names a type of over 192 bytes. */

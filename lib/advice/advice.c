@@ -5,7 +5,8 @@
  * every count of shared movies, so that takes a correlation. */
 #include <simgraph/advice.h>
 
-#include "model/spec.h"
+#include "advice/rules.h"
+#include "graph/sides.h"
 
 #include <string.h>
 
@@ -125,10 +126,10 @@ static bool has_only_even_cycles(const simgraph_graph *graph, uint32_t *links)
 static simgraph_status advise_links(simgraph_context *ctx, const simgraph_graph *graph, int type,
                                     advice *choice)
 {
-    bool two_sided = false;
+    bool two_sided = graph->sides != NULL;
     if (graph->nodes.type_count > 1) {
         two_sided = !links_own_type(graph, type);
-    } else {
+    } else if (!two_sided) {
         sg_arena scratch = {0};
         uint32_t *links = SG_NEW(ctx, &scratch, uint32_t, graph->adjacency.size);
         if (!links) return scratch.status;
@@ -159,18 +160,26 @@ static simgraph_status choose(simgraph_context *ctx, const simgraph_graph *graph
     return SIMGRAPH_OK;
 }
 
-static simgraph_status write_advice(simgraph_context *ctx, advice choice, bool directed,
-                                    size_t capacity, char *measure)
+static simgraph_status apply_rules(simgraph_context *ctx, sg_arena *arena,
+                                   const simgraph_graph *graph, simgraph_job job, int source,
+                                   int target, sg_spec **spec)
 {
-    sg_arena scratch = {0};
-    sg_spec *spec = NULL;
-    simgraph_status status = sg_spec_parse(ctx, &scratch, choice.name, &spec);
-    if (!status && choice.via) status = sg_spec_set(ctx, &scratch, spec, "via", choice.via);
-    if (!status && directed && !choice.along_arcs)
-        status = sg_spec_set(ctx, &scratch, spec, "direction", "both");
-    if (!status) status = sg_spec_export(ctx, spec, capacity, measure);
-    sg_arena_free(&scratch);
+    bool needs_kinds = job == SIMGRAPH_JOB_PREDICT || job == SIMGRAPH_JOB_PROJECT;
+    advice choice = {0};
+    simgraph_status status =
+        needs_kinds && graph->has_strays ? sg_graph_check_kinds(ctx, graph) : SIMGRAPH_OK;
+    if (!status) status = choose(ctx, graph, job, source, target, &choice);
+    if (!status) status = sg_spec_parse(ctx, arena, choice.name, spec);
+    if (!status && choice.via) status = sg_spec_set(ctx, arena, *spec, "via", choice.via);
+    if (!status && graph->directed && !choice.along_arcs)
+        status = sg_spec_set(ctx, arena, *spec, "direction", "both");
     return status;
+}
+
+simgraph_status sg_link_rule(simgraph_context *ctx, sg_arena *arena, const simgraph_graph *graph,
+                             int source_type, int target_type, sg_spec **spec)
+{
+    return apply_rules(ctx, arena, graph, SIMGRAPH_JOB_PREDICT, source_type, target_type, spec);
 }
 
 simgraph_status simgraph_advise(simgraph_context *ctx, const simgraph_graph *graph,
@@ -179,14 +188,17 @@ simgraph_status simgraph_advise(simgraph_context *ctx, const simgraph_graph *gra
 {
     if (measure && capacity) *measure = '\0';
     if (!ctx || !graph || !measure) return sg_fail_null(ctx);
-    if ((unsigned)job > SIMGRAPH_JOB_PROJECT)
+    if ((unsigned)job > SIMGRAPH_JOB_PREDICT_BY_RULE)
         return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT, "%d is not a simgraph_job", (int)job);
     int source = SG_ANY_TYPE;
     int target = SG_ANY_TYPE;
-    advice choice = {0};
+    sg_arena scratch = {0};
+    sg_spec *spec = NULL;
+    simgraph_job rule = job == SIMGRAPH_JOB_PREDICT_BY_RULE ? SIMGRAPH_JOB_PREDICT : job;
     simgraph_status status = sg_graph_find_type(ctx, graph, source_type, &source);
     if (!status) status = sg_graph_find_type(ctx, graph, target_type, &target);
-    if (!status) status = choose(ctx, graph, job, source, target, &choice);
-    if (!status) status = write_advice(ctx, choice, graph->directed, capacity, measure);
+    if (!status) status = apply_rules(ctx, &scratch, graph, rule, source, target, &spec);
+    if (!status) status = sg_spec_export(ctx, spec, capacity, measure);
+    sg_arena_free(&scratch);
     return status;
 }
