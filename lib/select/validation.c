@@ -1,0 +1,82 @@
+#include "select/validation.h"
+
+#include <math.h>
+
+enum {
+    FEWEST_HIDDEN = 100, /* edges; with fewer, a race would mostly measure luck */
+    FEWEST_SOURCES = 8,
+    FEWEST_LATE_SOURCES = 50,
+    ENOUGH_EDGES = 5000, /* for a tenth of them to tell measures apart */
+    MOST_SOURCES = 8192,
+    PAIRS_PER_SOURCE = 50,
+    LONGEST_LIST = 100
+};
+
+sg_outcome sg_validation_outcome(const sg_validation *validation, simgraph_node source,
+                                 simgraph_node target)
+{
+    if (!sg_vector_has(sg_sparse_row(&validation->fold.positives, source), target)) return SG_MISS;
+    uint64_t edge = sg_pair_pack(SG_MIN(source, target), SG_MAX(source, target));
+    return sg_mix(edge + validation->fold.seed) % 4 ? SG_HIT : SG_AUDIT_HIT;
+}
+
+void sg_validation_close(sg_validation *validation)
+{
+    sg_fold_close(&validation->fold);
+    simgraph_split_free(validation->split);
+    *validation = (sg_validation){.goal = validation->goal};
+}
+
+/* Makes the split and its fold, unless they would hide too little. */
+static simgraph_status hide_edges(simgraph_context *ctx, const simgraph_graph *graph,
+                                  simgraph_split_options options, uint32_t fewest_sources,
+                                  sg_validation *self)
+{
+    options.size = sizeof options;
+    options.seed = self->goal.seed;
+    options.source_type = self->goal.source_type;
+    options.target_type = self->goal.target_type;
+    simgraph_status status = simgraph_split_new(ctx, graph, &options, &self->split);
+    if (!status) status = sg_fold_open(ctx, self->split, 0, true, &self->fold);
+    if (status || self->split->summary.held_out < FEWEST_HIDDEN ||
+        self->fold.tested.count < fewest_sources)
+        sg_validation_close(self);
+    return sg_is_unsuitable(status) ? SIMGRAPH_OK : status;
+}
+
+static simgraph_status shuffle_sources(simgraph_context *ctx, sg_validation *self)
+{
+    sg_sources tested = self->fold.tested;
+    simgraph_node *sources = SG_NEW_ZEROED(ctx, &self->fold.arena, simgraph_node, tested.count);
+    if (!sources) return self->fold.arena.status;
+    sg_random random = {sg_mix(self->fold.seed)};
+    for (uint32_t i = 0; i < tested.count; i++) {
+        uint64_t other = sg_random_below(&random, (uint64_t)i + 1);
+        sources[i] = sources[other];
+        sources[other] = tested.ids[i];
+    }
+    self->sources = sources;
+    self->source_count = SG_MIN(tested.count, MOST_SOURCES);
+    return SIMGRAPH_OK;
+}
+
+simgraph_status sg_validation_open(simgraph_context *ctx, const simgraph_graph *graph, sg_goal goal,
+                                   sg_validation *validation)
+{
+    if (!goal.pairs) goal.k = fmin(goal.k, LONGEST_LIST);
+    *validation = (sg_validation){.goal = goal};
+    /* A recommender's rows are dear, so each should meet more hidden edges. */
+    uint64_t edges = sg_sparse_entries(&graph->adjacency) / (graph->directed ? 1 : 2);
+    double share = edges < ENOUGH_EDGES || graph->nodes.type_count > 1 ? 0.2 : 0.1;
+    simgraph_status status = SIMGRAPH_OK;
+    if (graph->events.times)
+        status = hide_edges(ctx, graph, (simgraph_split_options){.latest = 0.1},
+                            FEWEST_LATE_SOURCES, validation);
+    validation->by_time = validation->split != NULL;
+    if (!status && !validation->split)
+        status = hide_edges(ctx, graph, (simgraph_split_options){.holdout = share}, FEWEST_SOURCES,
+                            validation);
+    if (status || !validation->split) return status;
+    validation->depth = goal.pairs ? PAIRS_PER_SOURCE : 3 * (uint32_t)fmax(goal.k, 5);
+    return shuffle_sources(ctx, validation);
+}
