@@ -2,7 +2,7 @@
 #ifndef SIMGRAPH_SCORE_H
 #define SIMGRAPH_SCORE_H
 
-#include <simgraph/model.h>
+#include <simgraph/signals.h>
 
 #ifdef __cplusplus
 extern "C" {

@@ -1,0 +1,68 @@
+/* An effect is a Shapley value: the mean change in log odds that a kind of evidence brings, over
+ * all the orders in which the kinds could be revealed. Until it is revealed, a sum over short walks
+ * is 0, and any other feature has its mean from training. There are few kinds, so this is exact. */
+#include "learn/effects.h"
+
+enum { SUBSETS = 1 << SG_EVIDENCE_KINDS };
+
+static sg_evidence evidence_of_walks(size_t group)
+{
+    if (group == SG_DIRECT_LINK) return SG_EVIDENCE_REVERSE_LINK;
+    if (group == SG_LONG_WALKS) return SG_EVIDENCE_PROXIMITY;
+    return group < SG_THREE_STEPS ? SG_EVIDENCE_TWO_STEPS : SG_EVIDENCE_THREE_STEPS;
+}
+
+static sg_evidence evidence_of(size_t feature)
+{
+    static const sg_evidence of_shares[] = {SG_EVIDENCE_TWO_STEPS, SG_EVIDENCE_THREE_STEPS,
+                                            SG_EVIDENCE_THREE_STEPS, SG_EVIDENCE_PROXIMITY};
+    if (feature < SG_FEATURE(shares)) return evidence_of_walks(feature / 4);
+    if (feature < SG_FEATURE(distances)) return of_shares[feature - SG_FEATURE(shares)];
+    if (feature < SG_FEATURE(type_affinity)) return SG_EVIDENCE_PROXIMITY;
+    if (feature < SG_FEATURE(source)) return SG_EVIDENCE_TYPES;
+    if (feature < SG_FEATURE(source.activity)) return SG_EVIDENCE_SOURCE_LINKS;
+    if (feature < SG_FEATURE(target)) return SG_EVIDENCE_SOURCE_ACTIVITY;
+    return feature < SG_FEATURE(target.activity) ? SG_EVIDENCE_TARGET_LINKS
+                                                 : SG_EVIDENCE_TARGET_ACTIVITY;
+}
+
+/* The log odds with each set of kinds revealed, where bit k of a set stands for kind k. */
+static void score_subsets(const sg_network *network, const sg_features *features,
+                          float log_odds[SUBSETS])
+{
+    const simgraph_instructions any = SIMGRAPH_INSTRUCTIONS_PORTABLE;
+    sg_inputs revealed = {.named = *features};
+    sg_inputs unrevealed = {.values = {0}};
+    sg_network_standardize(network, any, 1, &revealed);
+    sg_network_standardize(network, any, 1, &unrevealed);
+    for (size_t feature = 0; feature < SG_FEATURES; feature++)
+        if (evidence_of(feature) > SG_EVIDENCE_REVERSE_LINK) unrevealed.values[feature] = 0;
+    for (uint32_t subset = 0; subset < SUBSETS; subset++) {
+        sg_inputs mixed = unrevealed;
+        for (size_t feature = 0; feature < SG_FEATURES; feature++)
+            if (subset >> evidence_of(feature) & 1)
+                mixed.values[feature] = revealed.values[feature];
+        sg_network_apply(network, any, 1, &mixed, &log_odds[subset]);
+    }
+}
+
+sg_effects sg_effects_of(const sg_network *network, const sg_features *features)
+{
+    const uint32_t paths = 1U << SG_EVIDENCE_TWO_STEPS | 1U << SG_EVIDENCE_THREE_STEPS;
+    float log_odds[SUBSETS];
+    score_subsets(network, features, log_odds);
+    sg_effects effects = {.whole = log_odds[SUBSETS - 1],
+                          .baseline = log_odds[0],
+                          .without_paths = log_odds[(SUBSETS - 1) & ~paths]};
+
+    /* The share of the orders in which a given set of this size comes just before a kind. */
+    double shares[SG_EVIDENCE_KINDS] = {1.0 / SG_EVIDENCE_KINDS};
+    for (int size = 1; size < SG_EVIDENCE_KINDS; size++)
+        shares[size] = shares[size - 1] * size / (SG_EVIDENCE_KINDS - size);
+    for (uint32_t subset = 0; subset < SUBSETS; subset++)
+        for (uint32_t kind = 0; kind < SG_EVIDENCE_KINDS; kind++)
+            if (!(subset >> kind & 1))
+                effects.of[kind] += shares[__builtin_popcount(subset)] *
+                                    ((double)log_odds[subset | 1U << kind] - log_odds[subset]);
+    return effects;
+}

@@ -1,0 +1,25 @@
+/* A predictor: all that training finds. It is plain data, and scores any graph of the same kind
+ * once that graph has been surveyed. */
+#ifndef SG_LEARN_PREDICTOR_H
+#define SG_LEARN_PREDICTOR_H
+
+#include "graph/graph.h"
+#include "learn/network.h"
+#include "learn/workload.h"
+
+typedef struct sg_predictor {
+    sg_recipe recipe;
+    sg_network network;
+    uint64_t hidden_links; /* the examples of links that it learned from */
+} sg_predictor;
+
+typedef struct sg_training_options {
+    uint64_t seed;
+    double effort; /* scales the sample */
+    bool use_times;
+} sg_training_options;
+
+simgraph_status sg_predictor_train(simgraph_context *ctx, const simgraph_graph *graph,
+                                   sg_training_options options, sg_predictor *predictor);
+
+#endif
