@@ -48,7 +48,9 @@
     /* Recommenders */ \
     X(vote) \
     X(filter) \
-    X(ease)
+    X(ease) \
+    /* Trained or chosen on the graph itself */ \
+    X(auto)
 /* clang-format on */
 
 #define DECLARE(name) extern const sg_measure sg_##name##_measure;
