@@ -99,10 +99,9 @@ static void add_each(void *data, uint32_t worker, uint64_t begin, uint64_t end)
                        self->spaces[i]);
 }
 
-simgraph_status sg_add_deviations(simgraph_context *ctx, sg_rankings rankings)
+/* Each ranking gets a worker and memory of its own. */
+static simgraph_status add_together(simgraph_context *ctx, sg_rankings rankings)
 {
-    enum { STEPS_PER_POSITIVE = 32 };
-    if (!rankings.jobs[0]->deviations) return SIMGRAPH_OK;
     uint64_t count = sg_sparse_entries(rankings.positives);
     sg_arena scratch = {0};
     loop_data data = {&rankings, SG_NEW_ZEROED(ctx, &scratch, workspace, rankings.count)};
@@ -117,10 +116,26 @@ simgraph_status sg_add_deviations(simgraph_context *ctx, sg_rankings rankings)
             own->weights = SG_NEW(ctx, &scratch, double, levels);
         status = sg_slot_index_new(ctx, &scratch, &rankings.tallies[i], &own->index);
     }
-    uint32_t workers = sg_workers(ctx, STEPS_PER_POSITIVE * (double)count * rankings.count);
     if (!status)
-        status = sg_parallel_for(ctx, (sg_loop){rankings.count, 1, SG_MIN(workers, rankings.count),
-                                                NULL, add_each, &data});
+        status = sg_parallel_for(
+            ctx, (sg_loop){rankings.count, 1, rankings.count, NULL, add_each, &data});
     sg_arena_free(&scratch);
+    return status;
+}
+
+simgraph_status sg_add_deviations(simgraph_context *ctx, sg_rankings rankings)
+{
+    enum { STEPS_PER_POSITIVE = 32 };
+    if (!rankings.jobs[0]->deviations) return SIMGRAPH_OK;
+    double steps = STEPS_PER_POSITIVE * (double)sg_sparse_entries(rankings.positives);
+    uint32_t workers = sg_workers(ctx, steps * rankings.count);
+    simgraph_status status = SIMGRAPH_OK;
+    for (uint32_t first = 0; first < rankings.count && !status; first += workers) {
+        sg_rankings some = rankings;
+        some.count = SG_MIN(workers, rankings.count - first);
+        some.jobs += first;
+        some.tallies += first;
+        status = add_together(ctx, some);
+    }
     return status;
 }

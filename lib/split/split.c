@@ -19,22 +19,21 @@ static simgraph_status check_method(simgraph_context *ctx, const simgraph_split_
         bool given;
         const char *setting;
     } settings[] = {
-        {options->test_sources != NULL, SG_SETTING("test")},
-         {options->latest > 0, SG_SETTING("latest")},
-          {options->leave_out > 0, SG_SETTING("leave-out")},
-           {options->holdout > 0, SG_SETTING("holdout")},
-            {options->keep_connected && options->holdout == 0, SG_SETTING("keep-connected")},
-             {options->folds > 1 && (options->test_sources || options->latest > 0),
-              SG_SETTING("folds")},
-              {options->hide_reverse && options->latest > 0, SG_SETTING("hide-reverse")},
-             };
+        {options->test_sources != NULL, "test"},
+        {options->latest > 0, "latest"},
+        {options->leave_out > 0, "leave-out"},
+        {options->holdout > 0, "holdout"},
+        {options->keep_connected && options->holdout == 0, "keep-connected"},
+        {options->folds > 1 && (options->test_sources || options->latest > 0), "folds"},
+        {options->hide_reverse && options->latest > 0, "hide-reverse"},
+    };
     const char *method = NULL;
     for (size_t i = 0; i < SG_LENGTH(settings); i++) {
         if (!settings[i].given) continue;
         if (method)
-            return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT,
-                           "%s gives the held-out edges itself; leave out %s", method,
-                           settings[i].setting);
+            return sg_fail(
+                ctx, SIMGRAPH_ERROR_ARGUMENT,
+                SG_SETTING("%s") " gives the held-out edges itself; leave out " SG_SETTING("%s"), method, settings[i].setting);
         method = settings[i].setting;
     }
     if (options->folds != 1 || (method && (options->holdout > 0 || !options->keep_connected)))
