@@ -18,6 +18,7 @@
 #include <simgraph/rank.h>
 #include <simgraph/read.h>
 #include <simgraph/score.h>
+#include <simgraph/signals.h>
 #include <simgraph/split.h>
 #include <simgraph/times.h>
 #include <simgraph/tune.h>

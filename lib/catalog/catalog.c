@@ -50,6 +50,7 @@
     X(filter) \
     X(ease) \
     /* Trained or chosen on the graph itself */ \
+    X(learned) \
     X(auto)
 /* clang-format on */
 

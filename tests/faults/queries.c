@@ -137,6 +137,11 @@ static void ask_extras(trial *self, const simgraph_model *model)
     persist(self, unless_unsupported(
                       self, simgraph_explain(context, model, 0, 4, K, nodes, scores, &count)));
     record_ranking(self, model, SG_MIN(count, K), nodes, scores);
+    simgraph_signals *signals = NULL;
+    persist(self, simgraph_signals_new(context, model, 0, 4, &signals));
+    for (uint32_t i = 0; simgraph_signal_at(signals, i); i++)
+        record(self, simgraph_signal_at(signals, i)->effect);
+    simgraph_signals_free(signals);
 
     static const double start[LARGE_NODES] = {0.25, 0, 0.75};
     persist(self, unless_unsupported(self, simgraph_propagate(context, model, start, scores)));
@@ -199,8 +204,9 @@ typedef bool (*measure_list)(uint32_t index, scenario *subject);
 
 static void name_measure(scenario *subject, const char *name)
 {
-    (void)snprintf(subject->measure, sizeof subject->measure, "%s",
-                   strcmp(name, "split") == 0 ? "split:low=log,high=0.5" : name);
+    if (strcmp(name, "split") == 0) name = "split:low=log,high=0.5";
+    if (strcmp(name, "learned") == 0) name = "learned:effort=0.05"; /* two folds, not thirty */
+    (void)snprintf(subject->measure, sizeof subject->measure, "%s", name);
 }
 
 /* The catalogue's measures, then parameters that take other paths. */
