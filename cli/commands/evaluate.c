@@ -167,8 +167,9 @@ void run_evaluate(job *work)
  */
 static const char *tunable_measure(job *work)
 {
-    check(work, simgraph_advise(work->ctx, work->graph, SIMGRAPH_JOB_PREDICT, work->source_type,
-                                work->target_type, sizeof work->advice, work->advice));
+    check(work,
+          simgraph_advise(work->ctx, work->graph, SIMGRAPH_JOB_PREDICT_BY_RULE, work->source_type,
+                          work->target_type, sizeof work->advice, work->advice));
     char direction[16];
     check(work,
           simgraph_measure_get(work->ctx, work->advice, "direction", sizeof direction, direction));

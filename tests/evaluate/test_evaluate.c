@@ -1,4 +1,5 @@
 /* Results, defaults, samples, progress and refusals. */
+#include "evaluate/evaluate.h"
 #include "reference.h"
 
 #include <math.h>
@@ -262,11 +263,44 @@ static void progress_rises_and_can_cancel(void **state)
     simgraph_graph_free(graph);
 }
 
+/* A measure that fails, and tells how it was asked for. */
+static simgraph_status tell_spec(simgraph_context *context, simgraph_model *model)
+{
+    return sg_fail(context, SIMGRAPH_ERROR_UNSUPPORTED, "made as %s", model->description);
+}
+
+static void a_measure_takes_the_types_that_it_leaves_unset(void **state)
+{
+    (void)state;
+    static const simgraph_parameter from = {.name = "from", .kind = SIMGRAPH_PARAMETER_TYPE};
+    static const simgraph_parameter to = {.name = "to", .kind = SIMGRAPH_PARAMETER_TYPE};
+    const sg_measure measure = {.about.name = "probe",
+                                .parameters = (const simgraph_parameter *[]){&from, &to, NULL},
+                                .prepare = tell_spec};
+    simgraph_graph *graph = typed_graph((graph_shape){.nodes = 40, .edges = 150});
+    simgraph_split *split =
+        new_split(graph, (simgraph_split_options){.source_type = "person", .target_type = "movie"});
+    sg_fold fold;
+    sg_spec *spec = NULL;
+    simgraph_model *model = NULL;
+    assert_ok(sg_fold_open(ctx, split, 0, false, &fold));
+    assert_ok(sg_spec_new(ctx, &fold.arena, &measure, &spec));
+    assert_fails(sg_train_measure(ctx, spec, &fold, 0, &model), SIMGRAPH_ERROR_UNSUPPORTED,
+                 "probe:from=person,to=movie");
+    assert_ok(sg_spec_set(ctx, &fold.arena, spec, "to", "genre"));
+    assert_fails(sg_train_measure(ctx, spec, &fold, 0, &model), SIMGRAPH_ERROR_UNSUPPORTED,
+                 "probe:from=person,to=genre");
+    sg_fold_close(&fold);
+    simgraph_split_free(split);
+    simgraph_graph_free(graph);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(results_sum_up_the_folds),
         cmocka_unit_test(defaults_suit_the_job),
+        cmocka_unit_test(a_measure_takes_the_types_that_it_leaves_unset),
         cmocka_unit_test(defaults_take_no_hours),
         cmocka_unit_test(intervals_hold_the_exact_value),
         cmocka_unit_test(a_sample_of_everything_is_exact),
