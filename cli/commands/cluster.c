@@ -21,12 +21,15 @@ void run_cluster(job *work)
     uint32_t node_count = simgraph_graph_node_count(work->graph);
     uint32_t *clusters = allocate(node_count, sizeof *clusters);
     uint32_t count = 0;
-    check(work, simgraph_cluster(work->ctx, work->model, &options, clusters, &count));
+    double modularity = 0;
+    check(work, simgraph_cluster_with_modularity(work->ctx, work->model, &options, clusters, &count,
+                                                 &modularity));
     table results = new_table(work);
     node_table rows;
     node_table_start(&rows, &results, work->graph, "cluster");
     for (simgraph_node node = 0; node < node_count; node++)
         if (clusters[node] != SIMGRAPH_NO_CLUSTER) node_table_row(&rows, node, clusters[node]);
     table_finish(&results);
+    note("%u clusters, with a modularity of %.3f among the matches", count, modularity);
     free(clusters);
 }

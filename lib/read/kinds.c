@@ -2,30 +2,46 @@
  *
  * Two kinds show in one of two ways. If the columns have next to no label in common, the graph is
  * right as it stands, and only notes its sides. If they were numbered separately, so that user 1 is
- * not movie 1, the graph would be wrong, and the caller is asked for types. */
+ * not movie 1, the graph would be wrong, and the caller is asked for types. A sample of the rows
+ * clears most tables of both. */
 #include "graph/builder.h"
 #include "graph/sides.h"
 #include "read/read.h"
 #include "read/table/names.h"
 
-enum { FEW_ROWS = 12, MANY_ROWS = 100, STRAY_SHARE = 50 };
+enum { FEW_ROWS = 12, MANY_ROWS = 100, SAMPLED_ROWS = 1024, STRAY_SHARE = 50 };
 
-/* The nodes in one column. */
-typedef struct column {
-    const simgraph_node *cells;
-    uint8_t *holds; /* for each node, 1 if it is there */
-    uint32_t count;
-    bool integers; /* its labels all are */
-    double low, high;
-} column;
-
-typedef struct table {
+typedef struct edge_columns {
     const sg_dictionary *nodes;
     uint64_t rows;
-    column ends[2];
-    uint32_t shared; /* the nodes in both columns */
-    sg_span names[2];
-} table;
+    const simgraph_node *cells[2];
+    const sg_span *names;
+    bool names_differ;
+
+    /* From the sample: */
+    bool holds_ids;    /* each column holds integers, or is named as ids are */
+    double largest[2]; /* of the integers */
+    bool ordered;      /* the same end is always the smaller, as only one numbering allows */
+
+    uint8_t *holds[2]; /* for each node, 1 if the column has it */
+    uint32_t counts[2];
+    uint32_t shared;
+} edge_columns;
+
+static bool ends_in(sg_span name, sg_span end)
+{
+    return name.length >= end.length &&
+           memcmp(name.text + name.length - end.length, end.text, end.length) == 0;
+}
+
+/* Whether the columns are named for different things. "gene1" and "gene2" are not, nor are "id" and
+ * "parent_id", nor single letters. */
+static bool names_differ(const sg_span names[2])
+{
+    return (names[0].length > 1 || names[1].length > 1) && !ends_in(names[0], names[1]) &&
+           !ends_in(names[1], names[0]) && !sg_pair_names(names[0], names[1]) &&
+           !sg_pair_names(names[1], names[0]);
+}
 
 /* The value of a label of digits, or -1. */
 static double integer_of(sg_span label)
@@ -38,167 +54,141 @@ static double integer_of(sg_span label)
     return value;
 }
 
-static void find_ranges(table *self)
+static void sample_rows(edge_columns *table)
 {
-    for (column *end = self->ends; end < self->ends + 2; end++) {
-        end->integers = true;
-        end->low = DBL_MAX;
-        for (uint32_t node = 0; end->integers && node < self->nodes->count; node++) {
-            if (!end->holds[node]) continue;
-            double value = integer_of(sg_dictionary_label(self->nodes, node));
-            end->integers = value >= 0;
-            end->low = SG_MIN(end->low, value);
-            end->high = SG_MAX(end->high, value);
+    const uint64_t count = SG_MIN(table->rows, SAMPLED_ROWS);
+    uint64_t words[2] = {0};
+    uint64_t larger[2] = {0};
+    for (uint64_t i = 0; i < count; i++) {
+        uint64_t row = count < table->rows ? sg_mix(i) % table->rows : i;
+        double values[2];
+        for (int end = 0; end < 2; end++) {
+            values[end] = integer_of(sg_dictionary_label(table->nodes, table->cells[end][row]));
+            table->largest[end] = SG_MAX(table->largest[end], values[end]);
+            words[end] += values[end] < 0;
         }
+        if (values[0] != values[1]) larger[values[1] > values[0]]++;
+    }
+    table->ordered = !larger[0] || !larger[1];
+    table->holds_ids = true;
+    for (int end = 0; end < 2; end++) {
+        sg_span name = table->names[end];
+        table->holds_ids &=
+            words[end] * FEW_ROWS <= count ||
+            (name.length >= 2 && sg_span_is(sg_span_after(name, name.length - 2), "id"));
     }
 }
 
-static bool ends_in(sg_span name, sg_span end)
+/* The smaller of the columns' largest ids, as a share of the other. */
+static double range_ratio(const edge_columns *table)
 {
-    return name.length >= end.length &&
-           sg_span_equals(sg_span_after(name, name.length - end.length), end);
+    const double *largest = table->largest;
+    return largest[0] > 0 && largest[1] > 0
+               ? SG_MIN(largest[0], largest[1]) / SG_MAX(largest[0], largest[1])
+               : 1;
 }
 
-/* Whether the columns are named for different things. "gene1" and "gene2" are not, nor are "id" and
- * "parent_id", nor single letters. */
-static bool names_differ(const sg_span names[2])
+static bool may_be_numbered_separately(const edge_columns *table)
 {
-    return (names[0].length > 1 || names[1].length > 1) && !ends_in(names[0], names[1]) &&
-           !ends_in(names[1], names[0]) && !sg_pair_names(names[0], names[1]) &&
-           !sg_pair_names(names[1], names[0]);
+    if (!table->holds_ids || table->names_differ) return table->holds_ids;
+    return table->rows >= FEW_ROWS && range_ratio(table) < (table->ordered ? 0.5 : 0.9) &&
+           sg_pair_names(table->names[0], table->names[1]) != SG_PAIRED_BY_ROLE;
 }
 
-/* What the rows say of a label that is in both columns. Between two kinds, it meets itself as often
- * as chance has it. Within one kind, it mostly never does, or far more often. */
-typedef struct loops {
-    double seen;
-    double by_chance;
-    bool ordered; /* the same end is the smaller in every row, as only one numbering allows */
-} loops;
-
-static simgraph_status count_loops(simgraph_context *ctx, sg_arena *arena, const table *self,
-                                   loops *found)
+/* Marks and counts the nodes of every `step`-th row. */
+static void mark_nodes(edge_columns *table, uint64_t step)
 {
-    double *values = SG_NEW(ctx, arena, double, self->nodes->count);
-    uint64_t *as_source = SG_NEW_ZEROED(ctx, arena, uint64_t, self->nodes->count);
-    if (arena->status) return arena->status;
-    const simgraph_node *sources = self->ends[0].cells;
-    const simgraph_node *targets = self->ends[1].cells;
-    for (uint32_t node = 0; node < self->nodes->count; node++)
-        values[node] = integer_of(sg_dictionary_label(self->nodes, node));
-    for (uint64_t i = 0; i < self->rows; i++)
-        as_source[sources[i]]++;
-    uint64_t rising = 0;
-    uint64_t falling = 0;
-    for (uint64_t i = 0; i < self->rows; i++) {
-        found->seen += sources[i] == targets[i];
-        found->by_chance += (double)as_source[targets[i]];
-        rising += values[sources[i]] < values[targets[i]];
-        falling += values[sources[i]] > values[targets[i]];
+    uint8_t *is_source = table->holds[0];
+    uint8_t *is_target = table->holds[1];
+    const simgraph_node *sources = table->cells[0];
+    const simgraph_node *targets = table->cells[1];
+    for (uint64_t i = 0, rows = table->rows; i < rows; i += step)
+        is_source[sources[i]] = is_target[targets[i]] = 1;
+    uint32_t counts[3] = {0};
+    for (uint32_t node = 0, count = table->nodes->count; node < count; node++) {
+        counts[0] += is_source[node];
+        counts[1] += is_target[node];
+        counts[2] += is_source[node] & is_target[node];
     }
-    found->by_chance /= (double)self->rows;
-    found->ordered = self->rows >= FEW_ROWS && !rising != !falling;
-    return SIMGRAPH_OK;
+    memcpy(table->counts, counts, sizeof table->counts);
+    table->shared = counts[2];
 }
 
-static bool fills_range(const column *end)
+/* Between two numberings, an id meets itself as often as chance has it. Within one, such a loop
+ * mostly never happens, or far more often. */
+static simgraph_status check_numbering(simgraph_context *ctx, sg_arena *arena,
+                                       const edge_columns *table)
 {
-    return end->low <= 1 && end->count > 0.8 * (end->high - end->low + 1);
-}
+    uint64_t *as_source = SG_NEW_ZEROED(ctx, arena, uint64_t, table->nodes->count);
+    if (!as_source) return arena->status;
+    for (uint64_t i = 0; i < table->rows; i++)
+        as_source[table->cells[0][i]]++;
+    double loops = 0;
+    double by_chance = 0;
+    for (uint64_t i = 0; i < table->rows; i++) {
+        loops += table->cells[0][i] == table->cells[1][i];
+        by_chance += (double)as_source[table->cells[1][i]];
+    }
+    by_chance /= (double)table->rows;
 
-static bool holds_ids(const table *self, int end)
-{
-    sg_span name = self->names[end];
-    return self->ends[end].integers ||
-           (name.length >= 2 && sg_span_is(sg_span_after(name, name.length - 2), "id"));
-}
-
-static simgraph_status check_numbering(simgraph_context *ctx, sg_arena *arena, table *self)
-{
-    const column *ends = self->ends;
-    const bool named = names_differ(self->names);
-    /* Either sign below takes one column that has more nodes than the other. */
-    if (!named &&
-        (self->rows < FEW_ROWS ||
-         SG_MIN(ends[0].count, ends[1].count) > 0.95 * SG_MAX(ends[0].count, ends[1].count) ||
-         (self->names[0].length &&
-          sg_pair_names(self->names[0], self->names[1]) == SG_PAIRED_BY_ROLE)))
-        return SIMGRAPH_OK;
-    find_ranges(self);
-    const double ratio =
-        SG_MIN(ends[0].high, ends[1].high) / SG_MAX(SG_MAX(ends[0].high, ends[1].high), 1);
-    const bool dense = ratio < 0.9 && fills_range(ends) && fills_range(ends + 1);
-    const bool sparse = ratio < 0.5;
-    if (!holds_ids(self, 0) || !holds_ids(self, 1) || !(named || dense || sparse))
-        return SIMGRAPH_OK;
-
-    loops found = {0};
-    simgraph_status status = count_loops(ctx, arena, self, &found);
-    if (status) return status;
-    bool two_kinds = found.seen <= 3 * found.by_chance + 3 && !found.ordered;
-    if (named)
-        two_kinds = found.seen > 0 || found.by_chance < 10;
-    else if (dense)
-        two_kinds &= found.seen > 0 || (found.by_chance < 3 && self->rows >= MANY_ROWS);
+    bool separate = loops <= 3 * by_chance + 3;
+    if (table->names_differ)
+        separate = loops > 0 || by_chance < 10;
+    else if (table->counts[0] > 0.8 * table->largest[0] &&
+             table->counts[1] > 0.8 * table->largest[1])
+        separate &= loops > 0 || (by_chance < 3 && table->rows >= MANY_ROWS && !table->ordered);
     else
-        two_kinds &= found.seen >= SG_MAX(3, found.by_chance / 3);
-    if (!two_kinds) return SIMGRAPH_OK;
+        separate &= loops >= SG_MAX(3, by_chance / 3) && range_ratio(table) < 0.5;
+    if (!separate) return SIMGRAPH_OK;
+
     simgraph_node both = 0;
-    while (!ends[0].holds[both] || !ends[1].holds[both])
+    while (!table->holds[0][both] || !table->holds[1][both])
         both++;
-    if (named)
-        sg_set_message(ctx, "columns '%.*s' and '%.*s'", SG_SHOWN(self->names[0]),
-                       SG_SHOWN(self->names[1]));
+    if (table->names_differ)
+        sg_set_message(ctx, "columns '%.*s' and '%.*s'", SG_SHOWN(table->names[0]),
+                       SG_SHOWN(table->names[1]));
     else
-        sg_set_message(ctx, "the two ends seem to be numbered separately, to %.0f and to %.0f, yet",
-                       ends[0].high, ends[1].high);
+        sg_set_message(ctx, "the sources and the targets seem to be numbered separately, yet");
     sg_append_message(ctx, " both hold the id '%.*s'; " SG_ASK_FOR_TYPES,
-                      SG_SHOWN(sg_dictionary_label(self->nodes, both)));
+                      SG_SHOWN(sg_dictionary_label(table->nodes, both)));
     return SIMGRAPH_ERROR_INPUT;
 }
 
 /* Any star or small tree has its ends in different columns. So without names, it takes a few nodes
  * on each side, and enough rows to close a cycle. */
-static bool has_two_sides(const table *self)
+static bool has_two_sides(const edge_columns *table)
 {
-    const uint32_t fewer = SG_MIN(self->ends[0].count, self->ends[1].count);
-    if (self->shared > SG_MAX(2, fewer / STRAY_SHARE) || 4 * self->shared > fewer) return false;
-    if (names_differ(self->names) && !self->shared) return fewer >= 2;
+    const uint32_t fewer = SG_MIN(table->counts[0], table->counts[1]);
+    if (table->shared > SG_MAX(2, fewer / STRAY_SHARE) || 4 * (uint64_t)table->shared > fewer)
+        return false;
+    if (table->names_differ) return fewer >= 2;
     return fewer >= 3 &&
-           self->rows + self->shared >= self->ends[0].count + (uint64_t)self->ends[1].count;
+           table->rows + table->shared >= table->counts[0] + (uint64_t)table->counts[1];
 }
 
 static simgraph_status check(simgraph_context *ctx, sg_arena *arena, simgraph_builder *builder,
-                             table *self)
+                             edge_columns *table)
 {
-    const uint32_t count = self->nodes->count;
-    uint8_t *is_source = self->ends[0].holds = SG_NEW_ZEROED(ctx, arena, uint8_t, count);
-    uint8_t *is_target = self->ends[1].holds = SG_NEW_ZEROED(ctx, arena, uint8_t, count);
+    const uint32_t count = table->nodes->count;
+    for (int end = 0; end < 2; end++)
+        table->holds[end] = SG_NEW_ZEROED(ctx, arena, uint8_t, count);
     if (arena->status) return arena->status;
-    const simgraph_node *sources = self->ends[0].cells;
-    const simgraph_node *targets = self->ends[1].cells;
-#pragma GCC unroll 8
-    for (uint64_t i = 0, rows = self->rows; i < rows; i++)
-        is_source[sources[i]] = is_target[targets[i]] = 1;
-    uint32_t counts[3] = {0};
-    for (uint32_t node = 0; node < count; node++) {
-        counts[0] += is_source[node];
-        counts[1] += is_target[node];
-        counts[2] += is_source[node] & is_target[node];
-    }
-    self->ends[0].count = counts[0];
-    self->ends[1].count = counts[1];
-    self->shared = counts[2];
-    simgraph_status status = self->shared ? check_numbering(ctx, arena, self) : SIMGRAPH_OK;
-    if (status || !has_two_sides(self)) return status;
+    sample_rows(table);
+    const bool suspect = may_be_numbered_separately(table);
+    mark_nodes(table, 8);
+    if (!suspect && table->shared > SG_MAX(2, count / STRAY_SHARE)) return SIMGRAPH_OK;
+    mark_nodes(table, 1);
+    simgraph_status status =
+        suspect && table->shared ? check_numbering(ctx, arena, table) : SIMGRAPH_OK;
+    if (status || !has_two_sides(table)) return status;
 
     builder->sides = SG_NEW(ctx, &builder->arena, uint8_t, count);
     if (!builder->sides) return sg_arena_recover(&builder->arena);
     for (uint32_t node = 0; node < count; node++)
-        builder->sides[node] = (uint8_t)(is_source[node] * SIMGRAPH_SIDE_SOURCES |
-                                         is_target[node] * SIMGRAPH_SIDE_TARGETS);
+        builder->sides[node] = (uint8_t)(table->holds[0][node] * SIMGRAPH_SIDE_SOURCES |
+                                         table->holds[1][node] * SIMGRAPH_SIDE_TARGETS);
     builder->sided_count = count;
-    builder->has_strays = self->shared > 0;
+    builder->has_strays = table->shared > 0;
     return SIMGRAPH_OK;
 }
 
@@ -209,12 +199,13 @@ simgraph_status sg_check_ends(simgraph_context *ctx, simgraph_builder *builder,
     const sg_relation *edges = builder->relations + builder->relation_count - 1;
     sg_free(&builder->arena, builder->sides);
     builder->sides = NULL;
-    table self = {.nodes = &builder->nodes,
-                  .rows = edges->count,
-                  .ends = {{.cells = edges->sources}, {.cells = edges->targets}},
-                  .names = {names[0], names[1]}};
+    edge_columns table = {&builder->nodes,
+                          edges->count,
+                          {edges->sources, edges->targets},
+                          names,
+                          .names_differ = names_differ(names)};
     sg_arena scratch = {0};
-    simgraph_status status = check(ctx, &scratch, builder, &self);
+    simgraph_status status = check(ctx, &scratch, builder, &table);
     sg_arena_free(&scratch);
     return status;
 }

@@ -31,6 +31,7 @@ static void separators_and_line_ends(void **state)
         {"sep=;\na;b\nb;c\n", PATH, {0}},
         {"\n\na,b\n\n  \n,\nb,c\n,,\n", PATH, {0}},
         {"a,b,\nb,c,\n", PATH, {0}},
+        {"from,to\na,b,\nb,c,,\n", PATH, {0}},
         {",a,b\n,b,c\n", PATH, {.header = SIMGRAPH_HEADER_ABSENT}},
         {"\ufeffa,b\nb,c\n", PATH, {0}},
         {"1 2\t0.5\n2 3\t1\n", NUMBERED_PATH, {0}},
@@ -118,6 +119,8 @@ static void headers_and_titles(void **state)
         {"source,target\n", "source target | source-target", {.header = SIMGRAPH_HEADER_ABSENT}},
         {"Friends, 2024\nby region\n\nsource,target\na,b\nb,c\n", PATH, {0}},
         {"Friends;;\n;;\nSource;Target;Weight\na;b;1,5\nb;c;2\n", WEIGHTED_PATH, {0}},
+        {"Who,,How much\nsource,target,weight\na,b,1.5\nb,c,2\n", WEIGHTED_PATH, {0}},
+        {"Who,,How much\nuser,item,weight\n,,-\na,b,1.5\nb,c,2\n", WEIGHTED_PATH, {0}},
         {"The edges of a path\n1 2\n2 3\n", NUMBERED_PATH, {0}},
         {"3\n1 2\n2 3\n", NUMBERED_PATH, {.skip_lines = 1}},
         {"source,target\na,b\nsource,target\nb,c\n", PATH, {0}},
@@ -248,7 +251,7 @@ static void exports_of_other_programs(void **state)
 {
     (void)state;
     static const file_case cases[] = {
-        {"% sym unweighted\n% 2 3 3\n1 2 1 99\n2 3 1 99\n", NUMBERED_PATH, {0}},
+        {"% sym unweighted\n% 2 3 3\n1 2 1 99\n2 3 1 99\n", "1 2 3 | 1-2@99 2-3@99", {0}},
         {"% sym positive\n1 2 5\n2 3\n3 2 2\n", "1 2 3 | 1-2:5 2-3:3", {0}},
         {"# Directed graph: x\n1 2\n2 3\n", "1 2 3 | 1>2 2>3", {0}},
         {"# Directed graph: x\n1 2\n2 1\n", "1 2 | 1-2", {0}},

@@ -78,11 +78,11 @@ static void unlikely_ends_are_not_taken(void **state)
     (void)state;
     static const file_case cases[] = {
         {"Name,Friend 1,Friend 2,Friend 3\nAnn,Bob,Cy,Dee\nBob,Ann,Cy,\n",
-         "!numbered columns",
+         "!seem to hold targets",
          {0}},
-        {"Name,Friend 1,Friend 2\nAnn,Bob,Cy\nBob,Ann,Cy\n", "!numbered columns", {0}},
-        {"id,Friend 1,Friend 2,Friend 3\n1,2,13,14\n2,1,13,14\n", "!numbered columns", {0}},
-        {"Author1,Author2,Author3\nAnn,Bob,Cy\nBob,Cy,Dee\n", "!numbered columns", {0}},
+        {"Name,Friend 1,Friend 2\nAnn,Bob,Cy\nBob,Ann,Cy\n", "!seem to hold targets", {0}},
+        {"id,Friend 1,Friend 2,Friend 3\n1,2,13,14\n2,1,13,14\n", "!seem to hold targets", {0}},
+        {"Author1,Author2,Author3\nAnn,Bob,Cy\nBob,Cy,Dee\n", "!seem to hold targets", {0}},
         {"Name,E1,E2,E3\nAnn,1,0,1\nBob,0,1,1\n", "!a grid", {0}},
         {",E1,E2,E3\nAnn,1,0,1\nBob,0,1,1\n", "!a grid", {0}},
         {"Ann,1,0,1\nBob,0,1,1\n", "!a grid", {0}},
@@ -93,7 +93,9 @@ static void unlikely_ends_are_not_taken(void **state)
         {"1700000037 12 40\n1700000074 41 34\n", "!date or number the rows; say --columns", {0}},
         {"Zeit;Anrufer;Ziel\n10:01;a;b\n10:02;c;d\n9:05;e;f\n", "!date or number the rows", {0}},
         {"1.5.2024,Ann,Bob\n2.5.2024,Cy,Dee\n", "!date or number the rows", {0}},
-        {"0 51 52\n0 52 53\n20 53 51\n40 51 54\n", "!say --columns 2,3", {0}},
+        {"0 51 52\n0 52 53\n20 53 51\n40 51 54\n",
+         "!more like the third than the first; say --columns 2,3",
+         {0}},
         {"0071\t_is\t0072\n0073\t_is\t0074\n0075\t_has\t0076\n", "!say --columns 1,3", {0}},
         {"K,4,a,1,b\nK,4,b,2,c\nL,5,c,3,d\nL,5,d,4,e\nL,5,e,5,a\n", "!say --columns 3,5", {0}},
         {"7::Up (2031)::x\n8::It (2032)::x\n9::Go (2030)::y\n", "!match one to one", {0}},
@@ -107,6 +109,23 @@ static void unlikely_ends_are_not_taken(void **state)
         {"Drug,Target,Source\naspirin,COX1,DrugBank\n", "!other columns come before", {0}},
         {"Drug,Source,Target\naspirin,DrugBank,COX1\n", "!other columns come before", {0}},
     };
+    check_cases(cases, COUNT(cases));
+}
+
+/* Among many nodes, the first rows of two columns of ends have few labels in common. */
+static void ends_are_told_by_their_ranges(void **state)
+{
+    (void)state;
+    enum { ROWS = 300 };
+    static char texts[2][ROWS * 32];
+    for (unsigned i = 0; i < ROWS; i++) {
+        unsigned source = 5000 + i * 7919 % 9000;
+        unsigned target = 5000 + i * i * 31 % 9000;
+        (void)sprintf(texts[0] + strlen(texts[0]), "%u %u %u\n", i / 50 * 20, source, target);
+        (void)sprintf(texts[1] + strlen(texts[1]), "%u %u %u\n", source, i * 37 % 150, target);
+    }
+    const file_case cases[] = {{texts[0], "!say --columns 2,3", {0}},
+                               {texts[1], "!say --columns 1,3", {0}}};
     check_cases(cases, COUNT(cases));
 }
 
@@ -225,6 +244,7 @@ int main(void)
     const struct CMUnitTest tests[] = {cmocka_unit_test(bad_rows),
                                        cmocka_unit_test(ambiguities_name_the_option),
                                        cmocka_unit_test(unlikely_ends_are_not_taken),
+                                       cmocka_unit_test(ends_are_told_by_their_ranges),
                                        cmocka_unit_test(other_kinds_of_file),
                                        cmocka_unit_test(wrong_options),
                                        cmocka_unit_test(missing_and_damaged_files),

@@ -20,7 +20,8 @@ simgraph_status sg_chunk_prepare(simgraph_context *ctx, sg_chunk *chunk,
         sg_arena_free(arena);
         chunk->room = text.length + text.length / 16; /* the next text may be a line longer */
         chunk->capacity = capacity += capacity / 16;
-        uint32_t cells = layout->widest < UINT32_MAX ? layout->widest : 3; /* up to the signs */
+        uint32_t cells = layout->widest < UINT32_MAX ? layout->widest : 0;
+        if (layout->signs != SG_NO_COLUMN) cells = SG_MAX(cells, layout->signs + 1);
         if (layout->lists_neighbors) cells = (uint32_t)chunk->room + 2;
         for (sg_column_role role = 0; role < SG_ROLES; role++)
             if (sg_has_column(layout, role)) cells = SG_MAX(cells, layout->columns[role] + 1);
@@ -230,6 +231,7 @@ static sg_stop take_neighbors(parser *state, sg_table_row row, const details *ab
 SG_INLINE sg_stop take_row(parser *state, sg_table_row row, details *about)
 {
     const sg_table_layout *layout = state->layout;
+    if (layout->lists_neighbors) return take_neighbors(state, row, about);
     if (row.count < layout->needed) return SG_STOP_SHORT;
     if (row.filled > layout->width && is_too_long(state, row.filled)) return SG_STOP_LONG;
     sg_span source = cell_for(state, row.count, SG_SOURCE);
@@ -291,7 +293,7 @@ void sg_chunk_parse(const simgraph_context *ctx, sg_chunk *chunk, const sg_table
     const char *text = cutter.start;
     uint64_t lines = 0;
     sg_stop stop = SG_STOP_NONE;
-    const bool has_pairs = known->integer_bound && !state.has_details &&
+    const bool has_pairs = known->integer_bound && !state.has_details && layout->width == 2 &&
                            layout->columns[SG_SOURCE] == 0 && layout->columns[SG_TARGET] == 1 &&
                            !dialect.comments && !dialect.long_separator &&
                            !sg_is_digit(*(header.length ? header.text : ""));
@@ -318,8 +320,7 @@ void sg_chunk_parse(const simgraph_context *ctx, sg_chunk *chunk, const sg_table
         else if (row.filled && remark && layout->marked_rows == SG_MARKED_UNCLEAR)
             stop = SG_STOP_MARKED;
         else if (row.filled)
-            stop = layout->lists_neighbors ? take_neighbors(&state, row, &about)
-                                           : take_row(&state, row, &about);
+            stop = take_row(&state, row, &about);
         if (stop) {
             chunk->cell_count = stop == SG_STOP_SHORT ? row.count : row.filled;
             break;

@@ -2,7 +2,15 @@
 #include "read/table/layout.h"
 #include "read/table/names.h"
 #include "read/table/numbers.h"
-#include "read/table/profile.h"
+
+sg_profile sg_view_column(const sg_table_view *view, uint32_t column)
+{
+    sg_profile profile = sg_profile_column(view->sample, view->heading->body, column);
+    profile.column = column;
+    profile.name = sg_column_name(view->heading, column);
+    profile.times |= sg_name_is(profile.name, "t time timestamp date datetime year");
+    return profile;
+}
 
 simgraph_status sg_fail_listing_columns(simgraph_context *ctx, const sg_table_view *view)
 {
@@ -54,12 +62,9 @@ uint32_t sg_find_amounts(const sg_table_view *view, uint32_t column)
     const uint32_t *roles = view->layout->columns;
     for (column = SG_MAX(column, SG_MIN(roles[SG_SOURCE], roles[SG_TARGET]));
          column < SG_MIN(view->width, SG_SEEN_COLUMNS); column++) {
-        sg_span name = sg_column_name(view->heading, column);
-        if (sg_is_taken(view->layout, column) || sg_name_is_id(name) ||
-            sg_name_is(name, SG_TIME_NAMES))
-            continue;
-        sg_profile cells = sg_profile_column(view->sample, view->heading->body, column);
-        if (cells.numbers && !cells.times) return column;
+        if (sg_is_taken(view->layout, column)) continue;
+        sg_profile cells = sg_view_column(view, column);
+        if (cells.numbers && !cells.times && !sg_name_is_id(cells.name)) return column;
     }
     return SG_NO_COLUMN;
 }
@@ -117,7 +122,10 @@ static void take_type_columns(const sg_table_view *view)
 {
     uint32_t *columns = view->layout->columns;
     const simgraph_graph *graph = view->request->graph;
-    if (view->request->options->source_type || (graph && !graph->nodes.type_count)) return;
+    /* A list of pairs may be given types merely as a default. */
+    const bool has_types =
+        view->request->options->source_type && !(graph && view->request->ends == 2);
+    if (has_types || (graph && !graph->nodes.type_count)) return;
     uint32_t found[2] = {SG_NO_COLUMN, SG_NO_COLUMN};
     for (uint32_t end = 0; end < view->request->ends; end++) {
         sg_span name = sg_column_name(view->heading, columns[end]);

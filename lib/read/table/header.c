@@ -6,7 +6,6 @@
 #include "read/table/layout.h"
 #include "read/table/names.h"
 #include "read/table/numbers.h"
-#include "read/table/profile.h"
 
 #include <inttypes.h>
 
@@ -155,7 +154,10 @@ static sg_first_row judge(simgraph_context *ctx, const sg_table_request *request
 static bool fits_table(const sg_table_request *request, const sg_sample *sample, uint32_t index)
 {
     const sg_sample_row *row = sample->rows + index;
-    return row->filled >= request->ends &&
+    /* A row such as "Who,,How much" groups the names below it. */
+    bool groups = index + 1 < sample->count && row->filled > 2 && !row->cells[1].length &&
+                  sg_sample_cell(row + 1, 1).length && sg_cell_is_word(sample->ctx, row->cells[0]);
+    return !groups && row->filled >= request->ends &&
            (row->count == sample->width || lacks_row_names(sample, index));
 }
 
@@ -185,7 +187,7 @@ static bool gives_units(const sg_sample *sample, uint32_t index)
     const sg_sample_row *row = sample->rows + index;
     if (index + 1 >= sample->count || sg_keeps_every_row(&sample->dialect)) return false;
     if (!row->cells[0].length && !sg_sample_cell(row, 1).length && row[1].cells[0].length)
-        return has_word_above_numbers(sample, index);
+        return !sg_cell_is_number(sample->ctx, row->cells[row->filled - 1]);
     for (uint32_t i = 0; i < row->filled; i++) {
         sg_span below = sg_sample_cell(row + 1, i);
         if (row->cells[i].length && !strchr("([", row->cells[i].text[0])) return false;

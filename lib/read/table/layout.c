@@ -160,32 +160,27 @@ static sg_marked_rows judge_marked_rows(const sg_table_view *view)
                                                                   : SG_MARKED_UNCLEAR;
 }
 
-/* Whether every label in the column is digits and then this ending, without quotes. */
-static bool holds_digits_and(const sg_table_view *view, uint32_t column, const char *ending)
-{
-    for (uint32_t i = view->heading->body; i < view->sample->count; i++) {
-        const sg_sample_row *row = view->sample->rows + i;
-        sg_span cell = sg_sample_cell(row, column);
-        size_t digits = SG_MIN(strspn(cell.text, "0123456789"), cell.length);
-        if (!digits || memchr(row->text.text, '"', row->text.length) ||
-            !sg_span_is(sg_span_after(cell, digits), ending))
-            return false;
-    }
-    return view->heading->body < view->sample->count;
-}
-
 /* pandas writes 12 as 12.0 in a column that has ever had a gap. As text, no two ends would meet. */
 static simgraph_status check_spelling(simgraph_context *ctx, const sg_table_view *view)
 {
     const sg_table_layout *layout = view->layout;
-    if (view->request->graph || view->request->options->source_type) return SIMGRAPH_OK;
-    for (int end = 0; end < 2; end++)
-        if (holds_digits_and(view, layout->columns[end], ".0") &&
-            holds_digits_and(view, layout->columns[1 - end], ""))
-            return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
-                           "column %s spells its ids like 12.0 and column %s like 12, which are "
-                           "different labels; save both as integers, or say " SG_SETTING("types A,B"), layout->titles[end], layout->titles[1 - end]);
-    return SIMGRAPH_OK;
+    if (view->request->graph || view->request->options->source_type ||
+        view->heading->body >= view->sample->count)
+        return SIMGRAPH_OK;
+    const sg_sample_row *row = view->sample->rows + view->heading->body;
+    bool points[2];
+    for (int end = 0; end < 2; end++) {
+        sg_span cell = sg_sample_cell(row, layout->columns[end]);
+        points[end] = cell.length > 2 && sg_span_is(sg_span_after(cell, cell.length - 2), ".0");
+    }
+    if (points[0] == points[1] || memchr(row->text.text, '"', row->text.length) ||
+        !sg_view_column(view, layout->columns[0]).integers ||
+        !sg_view_column(view, layout->columns[1]).integers)
+        return SIMGRAPH_OK;
+    return sg_fail(
+        ctx, SIMGRAPH_ERROR_INPUT,
+        "column %s spells its ids like 12.0 and column %s like 12, which are different labels; "
+        "save both as integers, or if they are two kinds of node, say " SG_SETTING("types A,B"), layout->titles[points[1]], layout->titles[points[0]]);
 }
 
 static const char *separator_name(char separator)

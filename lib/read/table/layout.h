@@ -4,7 +4,7 @@
 #define SG_READ_TABLE_LAYOUT_H
 
 #include "graph/time_text.h"
-#include "read/table/sample.h"
+#include "read/table/profile.h"
 
 /* What a column can be for. The first two pairs go by end: source, then target. */
 typedef enum sg_column_role {
@@ -103,6 +103,9 @@ simgraph_status sg_find_columns(simgraph_context *ctx, const sg_table_view *view
 
 /* Sets the layout's source and target, or for a table of nodes, its source and names. */
 simgraph_status sg_choose_ends(simgraph_context *ctx, const sg_table_view *view);
+
+/* The profile of a column below the heading. It also holds times if its name says so. */
+sg_profile sg_view_column(const sg_table_view *view, uint32_t column);
 
 /* The first column without a role that has one of these names, or SG_NO_COLUMN. */
 uint32_t sg_find_free(const sg_table_view *view, const char *words);

@@ -5,7 +5,6 @@
 #include "graph/span.h"
 
 #define SG_SOURCE_NAMES "source src from"
-#define SG_TIME_NAMES "t time timestamp date datetime year"
 #define SG_TARGET_NAMES "target tgt trg dst dest destination to"
 
 /* Whether the name is one of a list of lower-case words, which spaces separate. A unit or a data

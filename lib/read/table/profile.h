@@ -7,6 +7,8 @@
 enum { SG_PROFILE_SLOTS = 512 };
 
 typedef struct sg_profile {
+    uint32_t column;
+    sg_span name;     /* in the header, or empty */
     uint32_t count;   /* of cells, without gaps such as "" and "NA" */
     uint32_t variety; /* of different cells */
     /* These say that it has cells, and that each of them is so. */

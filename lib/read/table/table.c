@@ -172,8 +172,9 @@ static simgraph_status start_table(simgraph_context *ctx, edge_table *table, boo
     if (status) return status;
     sg_reader_note(ctx, reader, "%s", layout->notes);
     reader->weights_only_choose |= layout->weights_only_choose;
-    /* KONECT lists each edge once, so a pair that comes both ways is two edges. */
-    if (layout->is_konect && !options->mirrored) options->mirrored = SIMGRAPH_MIRRORED_SUM;
+    /* Where KONECT counts edges, a pair that comes both ways is two of them. */
+    if (layout->is_konect && layout->amounts_are_optional && !options->mirrored)
+        options->mirrored = SIMGRAPH_MIRRORED_SUM;
     if (layout->kind == SG_EDGE_ENTRY && options->direction) layout->kind = SG_EDGE_ARC;
     if (layout->two_mode) status = sg_reader_two_mode(ctx, reader, "left", "right");
     if (!status && reader->types[0] == SG_ANY_TYPE && !sg_has_column(layout, SG_SOURCE_TYPE))
