@@ -19,8 +19,12 @@ test_options_for_weights_and_separators() {
 
 test_two_sides_are_not_mixed() {
     shop
+    simgraph predict shop.csv -q --node ann | cut -f 2 | sort | expect pan pot target
     simgraph project shop.csv -q | cut -f 1 | sort -u | expect ann bob cy source
     refuses 1 --types evaluate shop.csv
+    printf '%s\n' ann,NA NA,cup >>shop.csv
+    refuses 1 --types predict shop.csv
+    refuses 1 --types project shop.csv
 }
 
 test_a_pair_of_one_type_is_listed_once() {
