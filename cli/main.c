@@ -4,7 +4,7 @@
  *     commands/  what each command asks of the library
  *     output/    tables, numbers and labels as text, and the files that take them
  *     plot/      SVG
- *     process/   messages, signals, the progress bar and BLAS's threads
+ *     process/   messages, signals and the progress bar
  *     manual/    the program that writes the man page and the shell completions */
 #include "commands/job.h"
 #include "process/signals.h"
