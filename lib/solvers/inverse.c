@@ -161,3 +161,24 @@ simgraph_status sg_inverse_diagonal(simgraph_context *ctx, sg_solver *solver, do
     pthread_mutex_unlock(&solver->diagonal_lock);
     return status;
 }
+
+simgraph_status sg_diagonal_is_near(simgraph_context *ctx, sg_solver *solver, double pairs,
+                                    double tolerance, bool *near)
+{
+    *near = false;
+    if (pthread_mutex_trylock(&solver->diagonal_lock) == 0) {
+        *near = solver->diagonal.values;
+        pthread_mutex_unlock(&solver->diagonal_lock);
+    }
+    if (*near) return SIMGRAPH_OK;
+    sg_workload load = {
+        .iterated = pairs, .pairs = pairs, .tolerance = tolerance, .accuracy = SG_ACCURACY_ENERGY};
+    sg_route route;
+    simgraph_status status = sg_find_route(ctx, solver, &load, &route);
+    if (status || route.choice.way != SG_WAY_FACTOR) return status;
+    /* The diagonal needs the inverse of the core, which may not fit beside it. */
+    const sg_factor *factor = &route.prepared.factor;
+    double area = pow(factor->core.size, 2) + (double)factor->rim.offsets[factor->rim.count];
+    *near = factor->inverse[0] || 16 * area < (double)sg_memory_available(ctx);
+    return SIMGRAPH_OK;
+}

@@ -118,4 +118,9 @@ typedef struct sg_diagonal {
 simgraph_status sg_inverse_diagonal(simgraph_context *ctx, sg_solver *solver, double tolerance,
                                     double goal, uint64_t rows, sg_diagonal *diagonal);
 
+/* Says whether the diagonal is known, or a query of that many differences would factorise anyway.
+ */
+simgraph_status sg_diagonal_is_near(simgraph_context *ctx, sg_solver *solver, double pairs,
+                                    double tolerance, bool *near);
+
 #endif

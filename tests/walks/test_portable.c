@@ -16,6 +16,7 @@ static void test_portable_products(void **state)
     (void)state;
     static const char *const measures[] = {"simrank", "algebraic", "katz"};
     const simgraph_instructions widest = simgraph_context_instructions(ctx);
+    if (widest == SIMGRAPH_INSTRUCTIONS_PORTABLE) skip();
     sample_graph sample =
         random_graph((graph_shape){.seed = 5, .nodes = NODES, .edges = 200, .weighted = true});
     for (size_t i = 0; i < sizeof measures / sizeof *measures; i++) {

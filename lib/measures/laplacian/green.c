@@ -101,7 +101,7 @@ simgraph_status sg_green_score(simgraph_context *ctx, const simgraph_model *mode
     if (status || !both_ways) return status;
     sg_arena scratch = {0};
     sg_subsystem_pairs back = {pairs->count, pairs->targets, pairs->sources,
-                               SG_NEW(ctx, &scratch, double, pairs->count)};
+                               SG_NEW(ctx, &scratch, double, pairs->count), pairs->ranked};
     status = back.scores ? green->formula->pairs(ctx, model, subsystem, &back) : scratch.status;
     for (uint64_t i = 0; back.scores && !status && i < pairs->count; i++)
         pairs->scores[i] += back.scores[i];

@@ -16,6 +16,7 @@ typedef struct sg_subsystem_pairs {
     uint32_t *sources;
     uint32_t *targets;
     double *scores;
+    bool ranked; /* so their scores should meet the goal, and not just the tolerance */
 } sg_subsystem_pairs;
 
 /* A source's row or column of G, to be turned in place into scores across its component. */
@@ -31,6 +32,16 @@ typedef struct sg_green_row {
     bool sure;    /* receives whether no score is in doubt */
 } sg_green_row;
 
+/* The rows that a request wants of one subsystem. */
+typedef struct sg_subsystem_rows {
+    const simgraph_model *model;
+    const sg_row_request *request;
+    sg_subsystem *subsystem;
+    uint64_t total;    /* that the whole query is expected to want of it */
+    uint64_t *indices; /* of the sources that are still to be visited */
+    uint64_t count;
+} sg_subsystem_rows;
+
 typedef struct sg_green_formula {
     bool uses_diagonal;
     /* Makes the subsystem's `vectors` in the arena, or is NULL. */
@@ -40,6 +51,8 @@ typedef struct sg_green_formula {
     /* Leaves no score in doubt. A distance is never asked for a node and itself. */
     simgraph_status (*pairs)(simgraph_context *ctx, const simgraph_model *model,
                              sg_subsystem *subsystem, const sg_subsystem_pairs *pairs);
+    /* Visits the rows of a ranking that it can find without a whole solve each; or NULL. */
+    simgraph_status (*rank)(simgraph_context *ctx, sg_subsystem_rows *rows);
 } sg_green_formula;
 
 typedef struct sg_green {
@@ -119,6 +132,13 @@ SG_INLINE void sg_note_if_sure(sg_green_row *row)
  * subtracts nothing, but costs a system for each target. b is `loads`, or else 1 at the source. */
 simgraph_status sg_reground(simgraph_context *ctx, const sg_subsystem *subsystem,
                             const double *loads, const sg_subsystem_pairs *pairs);
+
+/* The score that a resistance from a node comes to. */
+double sg_resistance_score(const sg_green *green, const sg_subsystem *subsystem, uint32_t node,
+                           double resistance);
+
+/* Ranks by resistance for all the rows, if they are too few to call for the diagonal of G. */
+simgraph_status sg_rank_nearest(simgraph_context *ctx, sg_subsystem_rows *rows);
 
 extern const sg_green_formula sg_resistance_formula;
 extern const sg_green_formula sg_passage_formula;

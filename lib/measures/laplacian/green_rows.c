@@ -3,6 +3,7 @@
  * are held in a buffer until they are complete. */
 #include "base/parallel.h"
 #include "measures/laplacian/green.h"
+#include "measures/walk/flood.h"
 
 #include <math.h>
 
@@ -171,18 +172,23 @@ static simgraph_status hold_rows(simgraph_context *ctx, row_job *job, uint64_t c
     return status;
 }
 
-static simgraph_status rows_in_subsystem(simgraph_context *ctx, void *data, sg_subsystem *subsystem,
-                                         uint64_t count, uint64_t *indices)
+static simgraph_status visit_rows(simgraph_context *ctx, row_job *job, sg_subsystem *subsystem,
+                                  uint64_t count, uint64_t *indices)
 {
-    row_job *job = data;
     const sg_green *green = job->model->state;
     const sg_laplacian *laplacian = &green->laplacian;
-    double share = (double)count / (double)job->request->count;
     job->subsystem = subsystem;
-    job->total = (uint64_t)fmin(share * (double)job->request->total, subsystem->links.size);
     job->blank = (sg_green_row){.green = green, .subsystem = subsystem};
     job->indices = indices;
     simgraph_status status = SIMGRAPH_OK;
+    if (green->formula->rank && job->request->ranking) {
+        sg_subsystem_rows rows = {job->model, job->request, subsystem, SG_MAX(job->total, count),
+                                  indices,    count};
+        status = green->formula->rank(ctx, &rows);
+        if (status || rows.count == 0) return status;
+        job->total = job->total * rows.count / count;
+        count = rows.count;
+    }
     if (green->formula->uses_diagonal)
         status = sg_inverse_diagonal(ctx, subsystem->solver, laplacian->tolerance, laplacian->goal,
                                      SG_MAX(job->total, count), &job->blank.diagonal);
@@ -197,6 +203,21 @@ static simgraph_status rows_in_subsystem(simgraph_context *ctx, void *data, sg_s
         count = left;
     }
     return status || count == 0 ? status : hold_rows(ctx, job, count);
+}
+
+static simgraph_status rows_in_subsystem(simgraph_context *ctx, void *data, sg_subsystem *subsystem,
+                                         uint64_t count, uint64_t *indices)
+{
+    row_job *job = data;
+    double share = (double)count / (double)job->request->count;
+    uint64_t total = (uint64_t)fmin(share * (double)job->request->total, subsystem->links.size);
+    uint64_t end = sg_leading_rows(job->request, count);
+    simgraph_status status = SIMGRAPH_OK;
+    for (uint64_t begin = 0; begin < count && !status; begin = end, end = count) {
+        job->total = total;
+        status = visit_rows(ctx, job, subsystem, end - begin, indices + begin);
+    }
+    return status;
 }
 
 simgraph_status sg_green_rows(simgraph_context *ctx, const simgraph_model *model,

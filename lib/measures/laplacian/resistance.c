@@ -4,12 +4,20 @@
  *
  * Rows use that sum. Pairs use (e_u − e_v)ᵀ G (e_u − e_v), which loses far less to subtraction. */
 #include "measures/laplacian/sketch.h"
+#include "measures/walk/flood.h"
 
 #include <math.h>
 
 static double unit_of(const sg_green *green, const sg_subsystem *subsystem, uint32_t node)
 {
     return green->by_volume ? subsystem->volumes[sg_component_around(subsystem, node).index] : 1;
+}
+
+double sg_resistance_score(const sg_green *green, const sg_subsystem *subsystem, uint32_t node,
+                           double resistance)
+{
+    double score = unit_of(green, subsystem, node) * resistance;
+    return green->square_root ? sqrt(score) : score;
 }
 
 SG_INLINE void score_row(sg_green_row *row)
@@ -47,6 +55,7 @@ static simgraph_status score_pairs(simgraph_context *ctx, const simgraph_model *
                                .columns = pairs->targets,
                                .form = SG_FORM_DIFFERENCE,
                                .tolerance = tolerance,
+                               .goal = pairs->ranked ? subsystem->laplacian->goal : 0,
                                .estimates = SG_NEW(ctx, &scratch, sg_inexact, pairs->count)};
     simgraph_status status = scratch.status;
     if (!status) status = sg_inverse_pairs(ctx, subsystem->solver, &request);
@@ -61,8 +70,66 @@ static simgraph_status score_pairs(simgraph_context *ctx, const simgraph_model *
     return status;
 }
 
+typedef struct flooding {
+    const sg_green *green;
+    const sg_subsystem *subsystem;
+    sg_diagonal diagonal;
+    double greatest_strength;
+} flooding;
+
+static uint32_t source_of(const void *data, simgraph_node source)
+{
+    return sg_subsystem_node(((const flooding *)data)->subsystem, source);
+}
+
+static double score_of(const void *data, uint32_t source, uint32_t target, double entry)
+{
+    const flooding *self = data;
+    if (source == target) return 0;
+    double ends = self->diagonal.values[source] + self->diagonal.values[target];
+    double resistance = ends - 2 * entry;
+    double error = (self->diagonal.relative + SG_ROUNDING) * ends;
+    bool sure = resistance * self->green->laplacian.tolerance > error;
+    return sure ? sg_resistance_score(self->green, self->subsystem, source, resistance) : NAN;
+}
+
+/* Beyond the shore, the current must still pass the target's own edges. */
+static double best_beyond(const void *data, uint32_t source, double resistance)
+{
+    const flooding *self = data;
+    double least =
+        (resistance + 1 / self->greatest_strength) * (1 - 2 * self->green->laplacian.tolerance);
+    return sg_resistance_score(self->green, self->subsystem, source, least);
+}
+
+static simgraph_status rank(simgraph_context *ctx, sg_subsystem_rows *rows)
+{
+    sg_subsystem *subsystem = rows->subsystem;
+    const sg_laplacian *laplacian = subsystem->laplacian;
+    simgraph_status status = sg_rank_nearest(ctx, rows);
+    if (status || rows->count == 0) return status;
+    flooding self = {.green = rows->model->state, .subsystem = subsystem};
+    self.greatest_strength =
+        sg_vector_largest((sg_vector){subsystem->links.size, NULL, subsystem->strengths});
+    status = sg_inverse_diagonal(ctx, subsystem->solver, laplacian->tolerance, laplacian->goal,
+                                 rows->total, &self.diagonal);
+    sg_flood flood = {.model = rows->model,
+                      .request = rows->request,
+                      .links = &subsystem->links,
+                      .nodes = subsystem->nodes,
+                      .solver = subsystem->solver,
+                      .total = rows->total,
+                      .account = &subsystem->floods,
+                      .height = SG_FLOOD_BY_DISTANCE,
+                      .source_of = source_of,
+                      .score = score_of,
+                      .best_beyond = best_beyond,
+                      .data = &self};
+    return status ? status : sg_flood_rows(ctx, &flood, rows->indices, &rows->count);
+}
+
 const sg_green_formula sg_resistance_formula = {
-    .uses_diagonal = true, .row = run_score_row, .pairs = score_pairs};
+    .uses_diagonal = true, .row = run_score_row, .pairs = score_pairs, .rank = rank};
 
 static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
 {

@@ -8,6 +8,7 @@
 #define SG_MEASURES_LAPLACIAN_SUBSYSTEMS_H
 
 #include "model/model.h"
+#include "solvers/local/attempts.h"
 #include "solvers/solver.h"
 #include "spectral/components.h"
 
@@ -46,6 +47,7 @@ typedef struct sg_subsystem {
     const double *volumes;    /* for each of its components */
     sg_absorption absorption; /* on a directed graph */
     sg_solver *solver;
+    sg_attempt_account floods;
     const void *vectors; /* what a formula has derived */
     sg_arena arena;
 } sg_subsystem;

@@ -13,7 +13,7 @@ static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
     sg_attenuation attenuation;
     status = sg_attenuation_choose(ctx, model, &matrix, symmetric, 1, &attenuation);
     if (status) return status;
-    return sg_resolvent_of_arcs(ctx, model, &transpose, symmetric, attenuation);
+    return sg_resolvent_of_arcs(ctx, model, &matrix, &transpose, attenuation);
 }
 
 const sg_measure sg_katz_measure = {
@@ -23,7 +23,7 @@ const sg_measure sg_katz_measure = {
     .parameters =
         (const simgraph_parameter *const[]){&sg_alpha_parameter, &sg_decay_parameter,
                                             &sg_direction_parameter, &sg_tolerance_parameter,
-                                            &sg_solver_parameter, NULL},
+                                            &sg_solver_parameter, &sg_epsilon_parameter, NULL},
     .prepare = prepare,
     .grids = SG_GRIDS({"decay", "alpha", 4, 7, {0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9}}),
     .baseline = {SG_BASELINE_ALWAYS, 12},

@@ -14,7 +14,8 @@ const sg_measure sg_pagerank_measure = {
               .summary = "personalised PageRank: where a walk that restarts at u spends its time"},
     .parameters =
         (const simgraph_parameter *const[]){&sg_damping_parameter, &sg_direction_parameter,
-                                            &sg_tolerance_parameter, &sg_solver_parameter, NULL},
+                                            &sg_tolerance_parameter, &sg_solver_parameter,
+                                            &sg_epsilon_parameter, NULL},
     .prepare = prepare,
     .also_called = "ppr|rwr|personalized-pagerank|rooted-pagerank|random-walk-with-restart",
     .grids = SG_GRIDS({"alpha", NULL, 4, 6, {0.1, 0.3, 0.5, 0.7, 0.85, 0.95}}),

@@ -48,7 +48,7 @@ static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
     sg_sparse cover;
     status = double_cover(ctx, &model->arena, &matrix, &cover);
     if (status) return status;
-    return sg_resolvent_of_arcs(ctx, model, &cover, true, attenuation);
+    return sg_resolvent_of_arcs(ctx, model, &cover, &cover, attenuation);
 }
 
 const sg_measure sg_regular_measure = {

@@ -15,6 +15,13 @@ const simgraph_parameter sg_damping_parameter = {
     .excludes_maximum = true,
 };
 
+const simgraph_parameter sg_epsilon_parameter = {
+    .name = "epsilon",
+    .summary = "approximate by local push, until each residual is under this times the degree",
+    .minimum = 1e-30,
+    .maximum = 1,
+};
+
 static uint64_t count_distinct(uint64_t count, const simgraph_node *nodes, uint64_t *seen)
 {
     uint64_t distinct = 0;
@@ -86,39 +93,66 @@ static simgraph_status install(simgraph_context *ctx, simgraph_model *model, sg_
                                bool whole_rows)
 {
     static const sg_model_methods methods[] = {
-        {.rows = sg_resolvent_rows, .pairs = pairs, .release = release},
-        {.rows = sg_resolvent_rows, .release = release}};
+        {.rows = sg_resolvent_rows,
+         .pairs = pairs,
+         .newcomer = sg_resolvent_seeded_row,
+         .release = release},
+        {.rows = sg_resolvent_rows, .newcomer = sg_resolvent_seeded_row, .release = release}};
     sg_resolvent *self = SG_NEW(ctx, &model->arena, sg_resolvent, 1);
     if (!self) return model->arena.status;
     *self = state;
     self->tolerance = sg_argument_named(&model->arguments, "tolerance")->number;
     self->method = (sg_method)sg_argument_named(&model->arguments, "solver")->choice;
     if (self->divided) self->tolerance /= 2; /* the sum has the same error */
+    const sg_argument *epsilon = sg_argument_named(&model->arguments, "epsilon");
+    if (epsilon && epsilon->given) {
+        self->epsilon = epsilon->number;
+        bool bounded = self->scaled && self->system.symmetric && !self->arcs.values;
+        model->report =
+            bounded ? "local push: each score is low by at most epsilon times the target's degree"
+                    : "local push: scores are low by what residuals under epsilon times the degree "
+                      "would add";
+    }
     model->state = self;
-    model->methods = &methods[whole_rows];
+    model->methods = &methods[whole_rows || self->epsilon > 0];
     return sg_solver_new(ctx, &self->system, self->method, &self->solver);
 }
 
 simgraph_status sg_resolvent_prepare(simgraph_context *ctx, simgraph_model *model,
-                                     const sg_system *system, double side)
+                                     const sg_system *system, double leak)
 {
-    return install(ctx, model, (sg_resolvent){.system = *system, .side = side}, false);
+    sg_resolvent state = {
+        .system = *system, .side = leak, .arcs = system->links, .amplification = 1 / leak};
+    return install(ctx, model, state, false);
+}
+
+/* A bound on the entries of (I − αA)⁻¹, or 0: 1/(1 − α‖A‖), in a norm that is known. */
+static double largest_entry(const sg_sparse *matrix, bool symmetric, sg_attenuation attenuation)
+{
+    double norm = symmetric ? attenuation.contraction : 0;
+    for (uint32_t node = 0; !symmetric && node < matrix->size && norm < 1; node++)
+        norm = fmax(norm, attenuation.per_arc * sg_vector_sum(sg_sparse_row(matrix, node)));
+    return norm < 1 ? 1 / (1 - norm) : 0;
 }
 
 simgraph_status sg_resolvent_of_arcs(simgraph_context *ctx, simgraph_model *model,
-                                     const sg_sparse *transpose, bool symmetric,
+                                     const sg_sparse *matrix, const sg_sparse *transpose,
                                      sg_attenuation attenuation)
 {
-    double *diagonal = SG_NEW(ctx, &model->arena, double, transpose->size);
+    double *diagonal = SG_NEW(ctx, &model->arena, double, matrix->size);
     if (!diagonal) return model->arena.status;
     double inverse = 1 / attenuation.per_arc;
-    for (uint32_t node = 0; node < transpose->size; node++)
+    for (uint32_t node = 0; node < matrix->size; node++)
         diagonal[node] = inverse;
-    sg_system system = {.links = *transpose,
-                        .symmetric = symmetric,
-                        .diagonal = diagonal,
-                        .contraction = attenuation.contraction};
-    return sg_resolvent_prepare(ctx, model, &system, inverse);
+    bool symmetric = matrix->indices == transpose->indices;
+    sg_resolvent state = {.system = {.links = *transpose,
+                                     .symmetric = symmetric,
+                                     .diagonal = diagonal,
+                                     .contraction = attenuation.contraction},
+                          .side = inverse,
+                          .arcs = *matrix,
+                          .amplification = largest_entry(matrix, symmetric, attenuation) / inverse};
+    return install(ctx, model, state, false);
 }
 
 simgraph_status sg_resolvent_of_walk(simgraph_context *ctx, simgraph_model *model, bool unit_sums)
@@ -139,14 +173,16 @@ simgraph_status sg_resolvent_of_walk(simgraph_context *ctx, simgraph_model *mode
     /* A row sums to 1/(1 − α), unless its walk can vanish at a node without arcs. */
     sg_resolvent state = {.system = system,
                           .side = 1,
+                          .unit_sums = unit_sums,
+                          .arcs = matrix,
+                          .amplification = 1 / (1 - alpha),
                           .scaled = true,
                           .isolated = isolated,
                           .least_diagonal = INFINITY};
-    double greatest = 0;
     for (uint32_t node = 0; node < matrix.size; node++) {
         double strength = sg_vector_sum(sg_sparse_row(&matrix, node));
         diagonal[node] = strength > 0 ? strength / alpha : 1;
-        greatest = SG_MAX(greatest, strength / alpha);
+        state.greatest_diagonal = SG_MAX(state.greatest_diagonal, strength / alpha);
         if (excess) excess[node] = strength > 0 ? diagonal[node] * (1 - alpha) : 1;
         if (strength > 0)
             state.least_diagonal = SG_MIN(state.least_diagonal, diagonal[node]);
@@ -157,5 +193,6 @@ simgraph_status sg_resolvent_of_walk(simgraph_context *ctx, simgraph_model *mode
     }
     if (unit_sums && !state.divided) state.side = 1 - alpha;
     /* Entries of M⁻¹ are judged before they are scaled, which uneven scales would not forgive. */
-    return install(ctx, model, state, state.divided || greatest > 1e5 * state.least_diagonal);
+    return install(ctx, model, state,
+                   state.divided || state.greatest_diagonal > 1e5 * state.least_diagonal);
 }

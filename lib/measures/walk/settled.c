@@ -16,13 +16,14 @@ bool sg_ranking_takes_the_top(const sg_ranking *ranking)
 void sg_settling_init(simgraph_context *ctx, sg_arena *arena, const sg_ranking *ranking,
                       uint32_t size, sg_selection *leaders)
 {
-    uint64_t depth = ranking->floors ? 1 : (uint64_t)ranking->depth + MOST_TWINS_AT_THE_CUT;
+    uint64_t depth = (uint64_t)ranking->depth + MOST_TWINS_AT_THE_CUT;
     sg_selection_init(ctx, arena, ranking->order, depth, size, leaders);
 }
 
 /* Whether exchanging two nodes leaves the graph as it is. */
 static bool are_twins(const sg_sparse *links, uint32_t size, uint32_t one, uint32_t other)
 {
+    if (!links) return false;
     sg_vector left = sg_sparse_row(links, one);
     sg_vector right = sg_sparse_row(links, other);
     if (left.count != right.count) return false;
@@ -49,6 +50,16 @@ static void find_leaders(const sg_ranking *ranking, uint64_t floor, sg_rough_row
             sg_selection_add(leaders, most, i);
     }
     sg_selection_sort(leaders);
+}
+
+double sg_ranking_level(const sg_ranking *ranking, uint32_t worker, sg_rough_row rough,
+                        sg_selection *leaders)
+{
+    uint64_t floor = sg_ranking_floor(ranking, worker, rough.row->source.id);
+    find_leaders(ranking, floor, rough, leaders);
+    double level = floor > SG_ZERO_KEY ? sg_rank_score(ranking->order, floor - 1) : 0;
+    if (leaders->count < ranking->depth) return level;
+    return SG_MAX(level, leaders->scores[ranking->depth - 1] - 2 * rough.error);
 }
 
 bool sg_settle(const sg_ranking *ranking, uint32_t worker, sg_rough_row rough,

@@ -16,9 +16,15 @@ typedef struct sg_rough_row {
     const sg_row *row;
     double *scores; /* the row's own, to write to */
     double error;
-    double negligible;      /* scores that an error of this share cannot tell apart are equal */
-    const sg_sparse *links; /* the symmetric matrix behind the scores, or its double cover */
+    double negligible; /* scores that an error of this share cannot tell apart are equal */
+    const sg_sparse
+        *links; /* the symmetric matrix behind the scores, or its double cover; or NULL */
 } sg_rough_row;
+
+/* A score that all which the ranking takes from the row must reach, or 0. `leaders` receives the
+ * listed targets that it might take. */
+double sg_ranking_level(const sg_ranking *ranking, uint32_t worker, sg_rough_row rough,
+                        sg_selection *leaders);
 
 /* Whether the error leaves the ranking's order in no doubt. Scores that tie are made equal. */
 bool sg_settle(const sg_ranking *ranking, uint32_t worker, sg_rough_row rough,
