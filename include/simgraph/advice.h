@@ -16,11 +16,14 @@ typedef enum simgraph_job {
     SIMGRAPH_JOB_PREDICT_BY_RULE = 4 /* predict with a fixed measure, which needs no search */
 } simgraph_job;
 
-/* Room for any advice, with its terminating NUL, unless it names a type of over 192 bytes. */
+/* Room for any advice, with its terminating NUL, unless it names types of over 192 bytes in all. */
 #define SIMGRAPH_ADVICE_SIZE 256
 
 /* Writes a measure string into `measure`, which has room for `capacity` bytes. Either
  * type may be NULL, for any. It fails if no chain of relations joins the two types.
+ *
+ * To predict links it gives auto, with the types, unless no link joins the two types. Otherwise it
+ * follows these rules:
  *
  *     nodes that are alike, and clusters             cosine
  *     missing links                                  ra

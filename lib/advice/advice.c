@@ -1,4 +1,5 @@
-/* Chooses a measure from the length of the walks that can join a source to a target.
+/* Links are predicted by `auto`. For other jobs, and where there is little to learn from, fixed
+ * rules choose a measure from the length of the walks that can join a source to a target.
  *
  * Nodes of one kind meet in two steps, at common neighbours. A person reaches a new movie in three,
  * so recommending takes rp3. A person reaches a category in two, but the largest category would win
@@ -182,6 +183,14 @@ simgraph_status sg_link_rule(simgraph_context *ctx, sg_arena *arena, const simgr
     return apply_rules(ctx, arena, graph, SIMGRAPH_JOB_PREDICT, source_type, target_type, spec);
 }
 
+/* Names a type, if a measure string can. */
+static simgraph_status name_type(simgraph_context *ctx, sg_arena *arena, sg_spec *spec,
+                                 const char *parameter, const char *type)
+{
+    return type && !strpbrk(type, "()") ? sg_spec_set(ctx, arena, spec, parameter, type)
+                                        : SIMGRAPH_OK;
+}
+
 simgraph_status simgraph_advise(simgraph_context *ctx, const simgraph_graph *graph,
                                 simgraph_job job, const char *source_type, const char *target_type,
                                 size_t capacity, char *measure)
@@ -198,6 +207,13 @@ simgraph_status simgraph_advise(simgraph_context *ctx, const simgraph_graph *gra
     simgraph_status status = sg_graph_find_type(ctx, graph, source_type, &source);
     if (!status) status = sg_graph_find_type(ctx, graph, target_type, &target);
     if (!status) status = apply_rules(ctx, &scratch, graph, rule, source, target, &spec);
+    /* Between two types that no link joins, there is nothing to learn from. */
+    bool typed = source != SG_ANY_TYPE && target != SG_ANY_TYPE;
+    if (!status && job == SIMGRAPH_JOB_PREDICT && (!typed || types_linked(graph, source, target))) {
+        status = sg_spec_parse(ctx, &scratch, "auto", &spec);
+        if (!status) status = name_type(ctx, &scratch, spec, "from", source_type);
+        if (!status) status = name_type(ctx, &scratch, spec, "to", target_type);
+    }
     if (!status) status = sg_spec_export(ctx, spec, capacity, measure);
     sg_arena_free(&scratch);
     return status;

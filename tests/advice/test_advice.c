@@ -39,17 +39,17 @@ static void test_plain_graphs(void **state)
     (void)state;
     sample_graph plain = random_graph((graph_shape){.nodes = 30, .edges = 90, .weighted = true});
     check(plain.graph, SIMGRAPH_JOB_SIMILAR, NULL, NULL, "cosine");
-    check(plain.graph, SIMGRAPH_JOB_PREDICT, NULL, NULL, "ra");
+    check(plain.graph, SIMGRAPH_JOB_PREDICT_BY_RULE, NULL, NULL, "ra");
     check(plain.graph, SIMGRAPH_JOB_CLUSTER, NULL, NULL, "cosine");
     check(plain.graph, SIMGRAPH_JOB_PROJECT, NULL, NULL, "cn");
     free_sample(&plain);
 
     sample_graph arcs = random_graph((graph_shape){.nodes = 30, .edges = 90, .directed = true});
     check(arcs.graph, SIMGRAPH_JOB_SIMILAR, NULL, NULL, "cosine:direction=both");
-    check(arcs.graph, SIMGRAPH_JOB_PREDICT, NULL, NULL, "vote");
+    check(arcs.graph, SIMGRAPH_JOB_PREDICT_BY_RULE, NULL, NULL, "vote");
     free_sample(&arcs);
     arcs = random_graph((graph_shape){.nodes = 30, .edges = 30, .directed = true});
-    check(arcs.graph, SIMGRAPH_JOB_PREDICT, NULL, NULL, "local-path");
+    check(arcs.graph, SIMGRAPH_JOB_PREDICT_BY_RULE, NULL, NULL, "local-path");
     free_sample(&arcs);
 }
 
@@ -69,7 +69,7 @@ static void check_two_sides(uint32_t side, bool odd_cycle, bool directed, const 
     }
     simgraph_graph *graph = NULL;
     assert_ok(simgraph_graph_from_edges(ctx, &edges, &graph));
-    check(graph, SIMGRAPH_JOB_PREDICT, NULL, NULL, expected);
+    check(graph, SIMGRAPH_JOB_PREDICT_BY_RULE, NULL, NULL, expected);
     simgraph_graph_free(graph);
 }
 
@@ -88,23 +88,23 @@ static void test_types(void **state)
     const char *const chain[] = {"person", "movie", "movie", "genre", "genre", "shelf",
                                  "shelf",  "shop",  "city",  "city",  NULL};
     simgraph_graph *graph = graph_of_relations(chain, false);
-    check(graph, SIMGRAPH_JOB_PREDICT, "person", "movie", "rp3");
+    check(graph, SIMGRAPH_JOB_PREDICT_BY_RULE, "person", "movie", "rp3");
     check(graph, SIMGRAPH_JOB_SIMILAR, "movie", "person", "rp3");
-    check(graph, SIMGRAPH_JOB_PREDICT, "person", NULL, "rp3");
-    check(graph, SIMGRAPH_JOB_PREDICT, "person", "genre", "pearson:via=movie");
-    check(graph, SIMGRAPH_JOB_PREDICT, "person", "shelf", "rp3");
-    check(graph, SIMGRAPH_JOB_PREDICT, "person", "shop", "pagerank");
-    check(graph, SIMGRAPH_JOB_PREDICT, "person", "person", "ra");
-    check(graph, SIMGRAPH_JOB_PREDICT, "city", NULL, "ra");
+    check(graph, SIMGRAPH_JOB_PREDICT_BY_RULE, "person", NULL, "rp3");
+    check(graph, SIMGRAPH_JOB_PREDICT_BY_RULE, "person", "genre", "pearson:via=movie");
+    check(graph, SIMGRAPH_JOB_PREDICT_BY_RULE, "person", "shelf", "rp3");
+    check(graph, SIMGRAPH_JOB_PREDICT_BY_RULE, "person", "shop", "pagerank");
+    check(graph, SIMGRAPH_JOB_PREDICT_BY_RULE, "person", "person", "ra");
+    check(graph, SIMGRAPH_JOB_PREDICT_BY_RULE, "city", NULL, "ra");
     check(graph, SIMGRAPH_JOB_SIMILAR, "person", "person", "cosine");
     check(graph, SIMGRAPH_JOB_PROJECT, "person", "genre", "cn");
 
     char measure[SIMGRAPH_ADVICE_SIZE];
-    assert_fails(simgraph_advise(ctx, graph, SIMGRAPH_JOB_PREDICT, "person", "city", sizeof measure,
-                                 measure),
+    assert_fails(simgraph_advise(ctx, graph, SIMGRAPH_JOB_PREDICT_BY_RULE, "person", "city",
+                                 sizeof measure, measure),
                  SIMGRAPH_ERROR_UNSUPPORTED, "no chain of relations joins");
-    assert_fails(simgraph_advise(ctx, graph, SIMGRAPH_JOB_PREDICT, "person", "film", sizeof measure,
-                                 measure),
+    assert_fails(simgraph_advise(ctx, graph, SIMGRAPH_JOB_PREDICT_BY_RULE, "person", "film",
+                                 sizeof measure, measure),
                  SIMGRAPH_ERROR_NOT_FOUND, "types are person, movie");
     assert_fails(simgraph_advise(ctx, graph, SIMGRAPH_JOB_SIMILAR, NULL, NULL, 6, measure),
                  SIMGRAPH_ERROR_LIMIT, "room for 6");
@@ -113,11 +113,24 @@ static void test_types(void **state)
     simgraph_graph_free(graph);
 }
 
+static void test_links_are_predicted_by_auto(void **state)
+{
+    (void)state;
+    const char *const chain[] = {"person", "film, short", "film, short", "genre", NULL};
+    simgraph_graph *graph = graph_of_relations(chain, false);
+    check(graph, SIMGRAPH_JOB_PREDICT, NULL, NULL, "auto");
+    check(graph, SIMGRAPH_JOB_PREDICT, "person", NULL, "auto:from=person");
+    check(graph, SIMGRAPH_JOB_PREDICT, "person", "film, short",
+          "auto:from=person,to=(film, short)");
+    check(graph, SIMGRAPH_JOB_PREDICT, "person", "genre", "pearson:via=(film, short)");
+    simgraph_graph_free(graph);
+}
+
 static void check_between(const char *type, bool directed, const char *expected)
 {
     simgraph_graph *graph =
         graph_of_relations((const char *[]){"a", type, type, "b", NULL}, directed);
-    check(graph, SIMGRAPH_JOB_PREDICT, "a", "b", expected);
+    check(graph, SIMGRAPH_JOB_PREDICT_BY_RULE, "a", "b", expected);
     simgraph_graph_free(graph);
 }
 
@@ -135,6 +148,7 @@ int main(void)
         cmocka_unit_test(test_plain_graphs),
         cmocka_unit_test(test_two_sides_without_types),
         cmocka_unit_test(test_types),
+        cmocka_unit_test(test_links_are_predicted_by_auto),
         cmocka_unit_test(test_any_type_name_gives_a_valid_measure),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);
