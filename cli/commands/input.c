@@ -1,6 +1,7 @@
 /* Turns reading options into the library's, and labels into nodes. */
 #include "commands/input.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -204,6 +205,33 @@ simgraph_node find_node(const job *work, const char *type, const char *label)
     fail("%s", library_error(work));
 }
 
+node_pair find_operands(const job *work)
+{
+    node_pair pair = {.source = find_node(work, work->source_type, work->line->operands[0])};
+    pair.target = find_node(work, work->target_type, work->line->operands[1]);
+    return pair;
+}
+
+bool skips_unknown(const job *work)
+{
+    return first_use(work->line, OPTION_SKIP_UNKNOWN) != NULL;
+}
+
+void warn_of_skipped(uint64_t count)
+{
+    if (count)
+        warning("left out %" PRIu64 " of the listed rows, for nodes that the graph lacks", count);
+}
+
+static bool is_known(const job *work, const char *type, const char *label)
+{
+    simgraph_node node = SIMGRAPH_NO_NODE;
+    return simgraph_graph_find(work->ctx, work->graph, type, label, &node) !=
+               SIMGRAPH_ERROR_NOT_FOUND ||
+           simgraph_graph_find(work->ctx, work->graph, NULL, label, &node) !=
+               SIMGRAPH_ERROR_NOT_FOUND;
+}
+
 node_list gather_nodes(const job *work, option_id single, option_id file, const char *type)
 {
     const arguments *line = work->line;
@@ -213,6 +241,7 @@ node_list gather_nodes(const job *work, option_id single, option_id file, const 
     simgraph_list *listed = NULL;
     if (path) {
         simgraph_read_options options = reading_options(work, path, type, NULL);
+        options.skip_unknown = skips_unknown(work);
         options.with_weights =
             file == OPTION_NEWCOMER && (options.weight || simgraph_graph_is_weighted(work->graph));
         check(work,
@@ -220,8 +249,13 @@ node_list gather_nodes(const job *work, option_id single, option_id file, const 
     }
     uint64_t listed_count = listed ? simgraph_list_count(listed) : 0;
     node_list all = {.nodes = allocate(line->option_count + listed_count, sizeof *all.nodes)};
+    uint64_t skipped = simgraph_list_skipped(listed);
     for (const argument *use = first_use(line, single); use; use = next_use(line, use))
-        all.nodes[all.count++] = find_node(work, type, use->text);
+        if (skips_unknown(work) && !is_known(work, type, use->text))
+            skipped++;
+        else
+            all.nodes[all.count++] = find_node(work, type, use->text);
+    warn_of_skipped(skipped);
     for (uint64_t i = 0; i < listed_count; i++)
         all.nodes[all.count++] = simgraph_list_sources(listed)[i];
     const double *weights = simgraph_list_weights(listed);

@@ -22,13 +22,26 @@ simgraph_list *read_scores(const job *work, const argument *file);
 /* Finds a node by "label" or "type:label". It must have `type`, unless that is NULL. */
 simgraph_node find_node(const job *work, const char *type, const char *label);
 
+typedef struct node_pair {
+    simgraph_node source;
+    simgraph_node target;
+} node_pair;
+
+/* The two nodes that follow GRAPH on the command line. */
+node_pair find_operands(const job *work);
+
+/* Whether --skip-unknown was given; and the warning that it left out some of a list. */
+bool skips_unknown(const job *work);
+void warn_of_skipped(uint64_t count);
+
 typedef struct node_list {
     simgraph_node *nodes; /* NULL if no option gave any; the caller frees it */
     double *weights;      /* NULL unless a newcomer's file has them; the caller frees it */
     uint64_t count;
 } node_list;
 
-/* The nodes of an option that names one at a time, then those of an option that names a file. */
+/* The nodes of an option that names one at a time, then those of an option that names a file.
+ * `single` may be OPTION_COUNT for none. */
 node_list gather_nodes(const job *work, option_id single, option_id file, const char *type);
 
 /* The type that all these nodes have, or NULL. */

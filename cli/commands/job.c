@@ -152,6 +152,12 @@ table new_table(const job *work)
     return (table){.out = &work->out, .format = choose_format(work)};
 }
 
+static bool sets(const job *work, const char *measure, const char *parameter)
+{
+    char value[64];
+    return !simgraph_measure_get(work->ctx, measure, parameter, sizeof value, value) && *value;
+}
+
 void warn_of_ignored_weights(const job *work, const char *measure)
 {
     const simgraph_measure *entry = NULL;
@@ -159,9 +165,11 @@ void warn_of_ignored_weights(const job *work, const char *measure)
     while (file && !use_on_file(work->line, file, OPTION_WEIGHT))
         file = next_use(work->line, file);
     char text[1024];
-    if (!file || simgraph_measure_find(work->ctx, measure, &entry)) return;
-    /* These fail for a measure that has no such parameter. */
-    if (simgraph_measure_get(work->ctx, measure, "weights", sizeof text, text) || *text ||
+    if (!file || sets(work, measure, "weighting") || sets(work, measure, "half-life") ||
+        simgraph_measure_find(work->ctx, measure, &entry))
+        return;
+    /* The second fails for a measure that has no such parameter. */
+    if (sets(work, measure, "weights") ||
         simgraph_measure_set(work->ctx, measure, "weights", "product", sizeof text, text))
         return;
     warning("%s ignores the weights that --weight reads; to use them, say -m %s", entry->name,
@@ -170,13 +178,22 @@ void warn_of_ignored_weights(const job *work, const char *measure)
 
 void make_model(job *work, simgraph_job purpose, const char *source_type, const char *target_type)
 {
-    work->measure = option_text(work->line, OPTION_MEASURE);
-    if (!work->measure) {
+    const char *given = option_text(work->line, OPTION_MEASURE);
+    if (!given)
         check(work, simgraph_advise(work->ctx, work->graph, purpose, source_type, target_type,
                                     sizeof work->advice, work->advice));
-        work->measure = work->advice;
+    char aimed[4096];
+    check(work,
+          simgraph_measure_aim(work->ctx, given ? given : work->advice, source_type, target_type,
+                               option_count(work->line, OPTION_BEST), sizeof aimed, aimed));
+    check(work, simgraph_model_new(work->ctx, work->graph, aimed, &work->model));
+    work->measure = simgraph_model_description(work->model);
+
+    const char *report = simgraph_model_report(work->model);
+    if (report)
+        note("%s", report);
+    else if (!given)
         note("using the measure %s; choose another with -m", work->measure);
-    }
-    check(work, simgraph_model_new(work->ctx, work->graph, work->measure, &work->model));
-    warn_of_ignored_weights(work, work->measure);
+    /* A measure that was chosen by trial has been judged with the weights, and without. */
+    if (!report) warn_of_ignored_weights(work, work->measure);
 }

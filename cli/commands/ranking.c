@@ -90,6 +90,23 @@ static bool links_only_other_types(const job *work, const char *type)
     return linked && strcmp(linked, type) != 0 && simgraph_graph_type_count(work->graph) == 2;
 }
 
+/* The filter of --targets and --exclude, or NULL. Their labels are those of the likely targets. */
+static simgraph_filter *read_filter(const job *work, const simgraph_query *query)
+{
+    if (!first_use(work->line, OPTION_TARGETS) && !first_use(work->line, OPTION_EXCLUDE))
+        return NULL;
+    const char *type = query->target_type;
+    if (!type && query->exclude_links) type = linked_type(work, query->source_type);
+    node_list allowed = gather_nodes(work, OPTION_COUNT, OPTION_TARGETS, type);
+    node_list excluded = gather_nodes(work, OPTION_COUNT, OPTION_EXCLUDE, type);
+    simgraph_filter *filter = NULL;
+    check(work, simgraph_filter_new(work->ctx, work->graph, allowed.count, allowed.nodes,
+                                    excluded.count, excluded.nodes, &filter));
+    free(allowed.nodes);
+    free(excluded.nodes);
+    return filter;
+}
+
 static void rank_nodes(job *work, simgraph_query query, simgraph_job purpose)
 {
     const arguments *line = work->line;
@@ -98,6 +115,8 @@ static void rank_nodes(job *work, simgraph_query query, simgraph_job purpose)
     query.source_count = sources.count;
     if (!query.source_type && simgraph_graph_type_count(work->graph) > 1)
         query.source_type = common_type(work, sources.nodes, sources.count);
+    simgraph_filter *filter = read_filter(work, &query);
+    query.filter = filter;
     make_model(work, purpose, query.source_type, query.target_type);
     /* Where the measure finds only nodes of the sources' own type, a pair is listed once. */
     if (!query.target_type && !query.exclude_links &&
@@ -111,11 +130,12 @@ static void rank_nodes(job *work, simgraph_query query, simgraph_job purpose)
     const argument *cutoff = first_use(line, OPTION_CUTOFF);
     if (best)
         check(work, simgraph_cursor_best(ctx, work->model, &query, best->count, &cursor));
-    else if (cutoff)
+    else if (cutoff && !first_use(line, OPTION_TOP))
         check(work, simgraph_cursor_cutoff(ctx, work->model, &query, cutoff->number, &cursor));
     else
         check(work, simgraph_cursor_top_k(ctx, work->model, &query, matches_wanted(work), &cursor));
     write_cursor(work, new_table(work), cursor, !best && !sources.nodes);
+    simgraph_filter_free(filter);
     free(sources.nodes);
 }
 
@@ -127,9 +147,12 @@ static void rank_for_newcomer(job *work, simgraph_query query, simgraph_job purp
         fail("%s lists no node, and a newcomer needs at least one link",
              option_text(work->line, OPTION_NEWCOMER));
     if (query.exclude_links && !query.target_type) query.target_type = link_type;
+    simgraph_filter *filter = read_filter(work, &query);
+    query.filter = filter;
     make_model(work, purpose, query.source_type, query.target_type);
 
-    uint32_t k = matches_wanted(work);
+    bool all_that_reach = query.cutoff && !first_use(work->line, OPTION_TOP);
+    uint32_t k = all_that_reach ? simgraph_graph_node_count(work->graph) : matches_wanted(work);
     simgraph_node *targets = allocate(k, sizeof *targets);
     double *scores = allocate(k, sizeof *scores);
     uint32_t count = 0;
@@ -143,6 +166,7 @@ static void rank_for_newcomer(job *work, simgraph_query query, simgraph_job purp
                                 .newcomer_type = query.source_type});
     free(scores);
     free(targets);
+    simgraph_filter_free(filter);
     free(links.weights);
     free(links.nodes);
 }
@@ -151,7 +175,9 @@ void run_ranking(job *work)
 {
     const arguments *line = work->line;
     read_graph(work);
+    const argument *cutoff = first_use(line, OPTION_CUTOFF);
     simgraph_query query = {.size = sizeof query,
+                            .cutoff = cutoff ? &cutoff->number : NULL,
                             .source_type = work->source_type,
                             .target_type = work->target_type,
                             .exclude_links = line->command == COMMAND_PREDICT,

@@ -1,4 +1,4 @@
-/* simgraph score and simgraph explain: the pairs that the user names. */
+/* simgraph score: the pairs that the user names. */
 #include "commands/input.h"
 #include "output/nodes.h"
 #include "output/pairs.h"
@@ -6,18 +6,6 @@
 #include <simgraph/score.h>
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct named_pair {
-    simgraph_node source;
-    simgraph_node target;
-} named_pair;
-
-static named_pair find_operands(const job *work)
-{
-    named_pair pair = {.source = find_node(work, work->source_type, work->line->operands[0])};
-    pair.target = find_node(work, work->target_type, work->line->operands[1]);
-    return pair;
-}
 
 static void add_features(table *results, const simgraph_graph *graph, node_details details,
                          const simgraph_node ends[2], size_t count, const double *scores,
@@ -111,38 +99,13 @@ void run_score(job *work)
         fail_usage("name either two nodes, or a file of pairs with --pairs");
     read_graph(work);
     if (file) {
-        simgraph_list *list = read_pairs(work, file, false);
+        simgraph_list *list = read_pairs(work, file, skips_unknown(work));
+        warn_of_skipped(simgraph_list_skipped(list));
         score_list(work, simgraph_list_count(list), simgraph_list_sources(list),
                    simgraph_list_targets(list));
         simgraph_list_free(list);
     } else {
-        named_pair pair = find_operands(work);
+        node_pair pair = find_operands(work);
         score_list(work, 1, &pair.source, &pair.target);
     }
-}
-
-void run_explain(job *work)
-{
-    if (work->line->operand_count != 2) fail_usage("name the two nodes whose score to explain");
-    read_graph(work);
-    const simgraph_graph *graph = work->graph;
-    named_pair pair = find_operands(work);
-    make_model(work, SIMGRAPH_JOB_PREDICT, simgraph_graph_type(graph, pair.source),
-               simgraph_graph_type(graph, pair.target));
-
-    uint32_t capacity = simgraph_graph_node_count(graph);
-    simgraph_node *nodes = allocate(capacity, sizeof *nodes);
-    double *shares = allocate(capacity, sizeof *shares);
-    uint32_t count = 0;
-    check(work, simgraph_explain(work->ctx, work->model, pair.source, pair.target, capacity, nodes,
-                                 shares, &count));
-    table results = new_table(work);
-    node_table rows;
-    node_table_start(&rows, &results, graph, "share");
-    for (uint32_t i = 0; i < count; i++)
-        node_table_row(&rows, nodes[i], shares[i]);
-    table_finish(&results);
-    if (count == 0) note("no neighbour adds to this score");
-    free(shares);
-    free(nodes);
 }

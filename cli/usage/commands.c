@@ -20,7 +20,7 @@ const char about_output[] =
 const char about_exit_status[] = "0 for success, 1 for a failure, and 2 for wrong usage.";
 
 #define RANKING_SYNOPSIS \
-    "GRAPH [-m MEASURE] [-k K | --best N | --cutoff X] [--node A]... [--nodes FILE]"
+    "GRAPH [-m MEASURE] [-k K | --best N] [--cutoff X] [--node A]... [--nodes FILE]"
 
 const command_spec command_specs[COMMAND_COUNT] = {
     [COMMAND_MEASURES] =
@@ -73,7 +73,9 @@ const command_spec command_specs[COMMAND_COUNT] = {
             .name = "predict",
             .synopsis = RANKING_SYNOPSIS,
             .summary = "find missing links, or recommend",
-            .description = "As similar, but without the pairs that are already linked.",
+            .description = "As similar, but without the pairs that are already linked. Without -m, "
+                           "the measure is auto: it hides some edges, takes the measure that finds "
+                           "them best, and says which.",
             .examples = {"lesmis.csv --best 20",
                          "ratings.csv --types person,movie --from person --to movie",
                          "ratings.csv --types person,movie --from person --newcomer seen.txt"},
@@ -92,10 +94,10 @@ const command_spec command_specs[COMMAND_COUNT] = {
         {
             .name = "explain",
             .synopsis = "GRAPH [-m MEASURE] A B",
-            .summary = "show the neighbours behind a score",
-            .description = "Lists the common neighbours behind a local score, or the neighbours "
-                           "that led to a vote or rp3 recommendation, largest share first. The "
-                           "columns are node and share.",
+            .summary = "show the neighbours or signals behind a score",
+            .description = "Lists the neighbours behind a score, largest share first, in the "
+                           "columns node and share. For the measure learned it lists the signals, "
+                           "in the columns signal, effect and reason.",
             .examples = {"lesmis.csv -m ra Cosette Gavroche"},
             .most_operands = 2,
         },

@@ -42,6 +42,15 @@ SIMGRAPH_API simgraph_status simgraph_advise(simgraph_context *ctx, const simgra
                                              const char *target_type, size_t capacity,
                                              char *measure);
 
+/* Tells a measure that suits itself to its query, as auto does, what the query will be: the types,
+ * either of which may be NULL, and the N of a best-N query or 0 for any other. Parameters that the
+ * string sets are kept, and other measures stay as they are. It writes the canonical string into
+ * `result`, which has room for `capacity` bytes and may be the same array as `measure`. */
+SIMGRAPH_API simgraph_status simgraph_measure_aim(simgraph_context *ctx, const char *measure,
+                                                  const char *source_type, const char *target_type,
+                                                  uint64_t pair_count, size_t capacity,
+                                                  char *result);
+
 #ifdef __cplusplus
 }
 #endif

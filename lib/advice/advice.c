@@ -183,12 +183,40 @@ simgraph_status sg_link_rule(simgraph_context *ctx, sg_arena *arena, const simgr
     return apply_rules(ctx, arena, graph, SIMGRAPH_JOB_PREDICT, source_type, target_type, spec);
 }
 
-/* Names a type, if a measure string can. */
+/* Names a type, unless one is named already or a measure string cannot. */
 static simgraph_status name_type(simgraph_context *ctx, sg_arena *arena, sg_spec *spec,
                                  const char *parameter, const char *type)
 {
-    return type && !strpbrk(type, "()") ? sg_spec_set(ctx, arena, spec, parameter, type)
-                                        : SIMGRAPH_OK;
+    if (!type || strpbrk(type, "()") || sg_argument_named(spec, parameter)->given)
+        return SIMGRAPH_OK;
+    return sg_spec_set(ctx, arena, spec, parameter, type);
+}
+
+static simgraph_status aim(simgraph_context *ctx, sg_arena *arena, sg_spec *spec,
+                           const char *source_type, const char *target_type, uint64_t pair_count)
+{
+    const sg_argument *goal = sg_argument_named(spec, "goal");
+    if (!goal) return SIMGRAPH_OK;
+    simgraph_status status = name_type(ctx, arena, spec, "from", source_type);
+    if (!status) status = name_type(ctx, arena, spec, "to", target_type);
+    if (status || pair_count == 0 || goal->given) return status;
+    status = sg_spec_set(ctx, arena, spec, "goal", "pairs");
+    if (status || sg_argument_named(spec, "k")->given) return status;
+    return sg_spec_set_number(ctx, spec, "k", (double)pair_count);
+}
+
+simgraph_status simgraph_measure_aim(simgraph_context *ctx, const char *measure,
+                                     const char *source_type, const char *target_type,
+                                     uint64_t pair_count, size_t capacity, char *result)
+{
+    if (!ctx || !measure || !result) return sg_fail_null(ctx);
+    sg_arena scratch = {0};
+    sg_spec *spec = NULL;
+    simgraph_status status = sg_spec_parse(ctx, &scratch, measure, &spec);
+    if (!status) status = aim(ctx, &scratch, spec, source_type, target_type, pair_count);
+    if (!status) status = sg_spec_export(ctx, spec, capacity, result);
+    sg_arena_free(&scratch);
+    return status;
 }
 
 simgraph_status simgraph_advise(simgraph_context *ctx, const simgraph_graph *graph,
@@ -211,8 +239,7 @@ simgraph_status simgraph_advise(simgraph_context *ctx, const simgraph_graph *gra
     bool typed = source != SG_ANY_TYPE && target != SG_ANY_TYPE;
     if (!status && job == SIMGRAPH_JOB_PREDICT && (!typed || types_linked(graph, source, target))) {
         status = sg_spec_parse(ctx, &scratch, "auto", &spec);
-        if (!status) status = name_type(ctx, &scratch, spec, "from", source_type);
-        if (!status) status = name_type(ctx, &scratch, spec, "to", target_type);
+        if (!status) status = aim(ctx, &scratch, spec, source_type, target_type, 0);
     }
     if (!status) status = sg_spec_export(ctx, spec, capacity, measure);
     sg_arena_free(&scratch);

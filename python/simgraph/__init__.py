@@ -1,5 +1,7 @@
 """Which nodes of a graph are alike, and which links are missing?
 
+    simgraph.predict("coauthors.csv", k=10).to_pandas()
+
 A graph and a measure make a model, and every model answers the same queries:
 
     model = simgraph.Model(simgraph.Graph.read("coauthors.csv"), "ra")
@@ -25,8 +27,9 @@ from ._errors import (
 from ._evaluate import Evaluation, Result, Tuning, evaluate, features, tune
 from ._graph import DegreeStatistics, Graph
 from ._labels import Ids
-from ._model import Model
+from ._model import Model, Signal
 from ._native import lib as _lib
+from ._predict import Predictions, predict
 from ._project import project
 from ._ranking import Filter, Query
 from ._split import Split, SplitWarning
@@ -53,9 +56,11 @@ __all__ = [
     "NotFoundError",
     "OutOfMemoryError",
     "Parameter",
+    "Predictions",
     "Query",
     "ReadOptions",
     "Result",
+    "Signal",
     "Split",
     "SplitWarning",
     "Table",
@@ -68,5 +73,6 @@ __all__ = [
     "measures",
     "memory_used",
     "project",
+    "predict",
     "tune",
 ]

@@ -1,10 +1,10 @@
 """The library's catalogue of measures and their parameters."""
 
 from itertools import count, takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ._context import call
-from ._convert import Handle, optional_string, required_text, string
+from ._convert import Handle, optional_string, required_text, string, text, whole
 from ._native import ffi, lib
 
 
@@ -70,13 +70,20 @@ def measure(name: str) -> Measure:
     return describe(entry[0])
 
 
+def _rewritten(function: Any, measure: str, *arguments: object) -> str:
+    result = ffi.new("char[]", 1 << 16)
+    call(function, required_text("the measure", measure), *arguments, len(result), result)
+    return string(result)
+
+
 def with_parameter(measure: str, name: str, value: str) -> str:
     """A measure string in which a parameter has this value."""
-    texts = [
-        required_text(*each)
-        for each in [("the measure", measure), ("a parameter", name), (name, value)]
-    ]
-    # Numbers may be printed in full, and nested measures gain parentheses.
-    result = ffi.new("char[]", 16 * (len(measure) + len(name) + len(value)))
-    call(lib.simgraph_measure_set, *texts, len(result), result)
-    return string(result)
+    return _rewritten(
+        lib.simgraph_measure_set, measure, text("a parameter", name), text(name, value)
+    )
+
+
+def aimed(measure: str, source_type: str | None, target_type: str | None, best: int) -> str:
+    """A measure string in which `auto` knows the query that it is to suit."""
+    types = text("source_type", source_type), text("target_type", target_type)
+    return _rewritten(lib.simgraph_measure_aim, measure, *types, whole("best", best, 64))

@@ -42,7 +42,7 @@ if TYPE_CHECKING:
     import networkx
     import scipy.sparse
 
-Job: TypeAlias = Literal["similar", "predict", "cluster", "project"]
+Job: TypeAlias = Literal["similar", "predict", "cluster", "project", "predict-by-rule"]
 
 
 class DegreeStatistics(NamedTuple):
@@ -469,7 +469,7 @@ class Graph(Owner):
         call(
             lib.simgraph_advise,
             graph._handle,
-            choice("job", job, ("similar", "predict", "cluster", "project")),
+            choice("job", job, ("similar", "predict", "cluster", "project", "predict-by-rule")),
             text("source_type", source_type),
             text("target_type", target_type),
             len(measure),

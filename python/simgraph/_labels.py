@@ -48,6 +48,11 @@ class Property:
     def _fetch_all(self) -> Array:
         return self._fetch(np.arange(self._count, dtype=np.uint32))
 
+    @property
+    def exist(self) -> bool:
+        """Whether any node has one."""
+        return len(self._bytes(np.arange(self._count, dtype=np.uint32))) > self._count
+
     @cached_property
     def all(self) -> Array:
         values = self._fetch_all()

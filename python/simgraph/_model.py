@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 from functools import partial
-from typing import Any, Unpack
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -33,6 +33,13 @@ from ._labels import Nodes
 from ._native import ffi, lib
 from ._ranking import Cursor, Query, query_struct
 from ._table import Table, node_table
+
+
+class Signal(NamedTuple):
+    name: str
+    effect: float  # on the pair's log odds
+    summary: str
+    nodes: list[Any]  # through which the signal's paths run, strongest first
 
 
 class Model(GraphUser):
@@ -182,6 +189,26 @@ class Model(GraphUser):
             outputs = pointer(nodes), pointer(shares), count
             call(lib.simgraph_explain, model, *pair, capacity, *outputs)
         return node_table(graph._labels, {"node": nodes[: count[0]]}, share=shares[: count[0]])
+
+    def signals(
+        self,
+        source: Hashable,
+        target: Hashable,
+        *,
+        source_type: str | None = None,
+        target_type: str | None = None,
+    ) -> list[Signal]:
+        """The kinds of evidence behind a score of `learned`, most helpful first."""
+        model, graph = self._parts()
+        find = graph._labels.find_one
+        pair = find(source, source_type), find(target, target_type)
+        signals = create("signals", lib.simgraph_signals_new, model, *pair)
+        found: list[Signal] = []
+        while each := lib.simgraph_signal_at(signals, len(found)):
+            ids = ffi.unpack(each.nodes, each.node_count) if each.node_count else []
+            nodes = graph._labels.take_list(ids)
+            found.append(Signal(string(each.name), each.effect, string(each.summary), nodes))
+        return found
 
     def propagate(self, start: ArrayLike) -> Floats:
         """Where a random walker ends up, given its chance of starting on each node."""

@@ -48,6 +48,7 @@ class Query(TypedDict, total=False):
     exclude_links: bool
     worst: bool
     filter: Filter | None
+    skip_unknown: bool  # leave out listed nodes that the graph lacks
 
 
 def query_struct(labels: Labels, query: Query, cutoff: float | None) -> Struct:
@@ -61,7 +62,9 @@ def query_struct(labels: Labels, query: Query, cutoff: float | None) -> Struct:
         if node_type is not None:
             fields[f"{end}_type"] = text(f"{end}_type", node_type)
         if nodes is not None:
-            ids = labels.find(f"{end}s", nodes, node_type)
+            lenient = bool(query.get("skip_unknown"))
+            ids = labels.find(f"{end}s", nodes, node_type, lenient)
+            ids = ids[ids != lib.SIMGRAPH_NO_NODE] if lenient else ids
             fields |= {f"{end}s": pointer(ids), f"{end}_count": len(ids)}
     if targets_filter := query.get("filter"):
         fields["filter"] = targets_filter._handle

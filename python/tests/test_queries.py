@@ -96,7 +96,7 @@ def test_other_questions(square):
     assert Model(square, "commute-pca", dimensions=2).embedding().shape == (5, 2)
     low, tied, high = model.rank_keys([0.3, 0.1 + 0.2, 0.4])
     assert low == tied < high
-    assert square.advise("predict") == "ra"
+    assert square.advise("predict") == "auto"
     triangles = Graph.from_edges(list("abcxyz"), list("bcayzx"))
     clusters = Model(triangles, "cosine").cluster()
     assert clusters["cluster"].tolist() == [0, 0, 0, 1, 1, 1]

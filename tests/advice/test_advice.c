@@ -113,6 +113,20 @@ static void test_types(void **state)
     simgraph_graph_free(graph);
 }
 
+static void test_only_auto_is_aimed(void **state)
+{
+    (void)state;
+    const char *const cases[][2] = {{"auto", "auto:goal=pairs,k=50,from=a"},
+                                    {"auto:from=b,k=7", "auto:goal=pairs,k=7,from=b"},
+                                    {"auto:goal=lists", "auto:goal=lists,from=a"},
+                                    {"vote", "vote"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        char aimed[64];
+        assert_ok(simgraph_measure_aim(ctx, cases[i][0], "a", NULL, 50, sizeof aimed, aimed));
+        assert_string_equal(aimed, cases[i][1]);
+    }
+}
+
 static void test_links_are_predicted_by_auto(void **state)
 {
     (void)state;
@@ -149,6 +163,7 @@ int main(void)
         cmocka_unit_test(test_two_sides_without_types),
         cmocka_unit_test(test_types),
         cmocka_unit_test(test_links_are_predicted_by_auto),
+        cmocka_unit_test(test_only_auto_is_aimed),
         cmocka_unit_test(test_any_type_name_gives_a_valid_measure),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);

@@ -291,6 +291,8 @@ static void rewrite_measure(trial *self)
     const char *measure = "vote:by=(cn:via=movie)";
     persist(self, simgraph_measure_set(self->ctx, measure, "k", "3", sizeof text, text));
     record_text(self, text);
+    persist(self, simgraph_measure_aim(self->ctx, "auto", "a", "b", 5, sizeof text, text));
+    record_text(self, text);
     persist(self, simgraph_measure_get(self->ctx, measure, "by", sizeof text, text));
     record_text(self, text);
 }

@@ -187,6 +187,7 @@ static void test_models(void **state)
     assert_refused(simgraph_filter_new(ctx, graph, 0, NULL, 2, bad, &filter));
     simgraph_filter_free(NULL);
     char text[16];
+    assert_needs(simgraph_measure_aim(N(ctx), N("auto"), NULL, NULL, 0, sizeof text, N(text)));
     assert_needs(simgraph_measure_set(N(ctx), N("rp3"), "beta", N("1"), sizeof text, N(text)));
     assert_needs(simgraph_measure_get(N(ctx), N("rp3"), N("beta"), sizeof text, N(text)));
     assert_false(simgraph_model_description(NULL) || simgraph_model_report(NULL));
