@@ -29,6 +29,9 @@ static void apply_reading_option(simgraph_read_options *options, const argument 
     case OPTION_MIN_WEIGHT:
         options->min_weight = &use->number;
         break;
+    case OPTION_NO_TIME:
+        options->no_time = true;
+        break;
     case OPTION_MAP:
         options->map = true;
         break;
@@ -177,6 +180,30 @@ bool has_type(const job *work, simgraph_node node, const char *type)
     return !type || strcmp(simgraph_graph_type(work->graph, node), type) == 0;
 }
 
+const char *linked_type(const job *work, const char *type)
+{
+    const char *linked = NULL;
+    for (simgraph_node node = 0; type && node < simgraph_graph_node_count(work->graph); node++) {
+        const simgraph_node *neighbors = NULL;
+        uint32_t degree = simgraph_graph_neighbors(work->graph, node, &neighbors, NULL);
+        if (degree == 0 || !has_type(work, node, type)) continue;
+        if (!linked) linked = simgraph_graph_type(work->graph, neighbors[0]);
+        for (uint32_t i = 0; i < degree; i++)
+            if (!has_type(work, neighbors[i], linked)) return NULL;
+    }
+    return linked;
+}
+
+bool is_two_mode(const job *work)
+{
+    if (simgraph_graph_type_count(work->graph) != 2) return false;
+    const char *second = simgraph_graph_type_at(work->graph, 1);
+    const char *from_first = linked_type(work, simgraph_graph_type_at(work->graph, 0));
+    const char *from_second = linked_type(work, second);
+    if (!from_first || strcmp(from_first, second) != 0) return false;
+    return from_second ? strcmp(from_second, second) != 0 : simgraph_graph_is_directed(work->graph);
+}
+
 /* Fails with the node's label if the text is a display name. */
 static void refuse_display_name(const job *work, const char *type, const char *text)
 {
@@ -274,16 +301,12 @@ static simgraph_list *read_list_of_pairs(const job *work, const argument *file, 
     simgraph_read_options options = reading_options(work, file, both ? work->source_type : NULL,
                                                     both ? work->target_type : NULL);
     /* Test edges and negatives are laid out like the graph's own file. */
-    const argument *graph_file = first_use(work->line, OPTION_WITH);
-    simgraph_read_options graph = reading_options(work, graph_file, NULL, NULL);
-    if (file->option != OPTION_PAIRS) {
-        if (!options.format && file->option == OPTION_TEST && graph.format &&
-            strcmp(graph.format, "adjlist") == 0)
-            options.format = graph.format;
-        if (!options.source_type) {
-            options.source_type = graph.source_type;
-            options.target_type = graph.target_type;
-        }
+    const char *format =
+        text_on_file(work, first_use(work->line, OPTION_WITH), OPTION_INPUT_FORMAT);
+    if (file->option == OPTION_TEST && !options.format) options.format = format;
+    if (file->option != OPTION_PAIRS && !options.source_type && is_two_mode(work)) {
+        options.source_type = simgraph_graph_type_at(work->graph, 0);
+        options.target_type = simgraph_graph_type_at(work->graph, 1);
     }
     options.skip_unknown = skip_unknown;
     options.with_scores = with_scores;

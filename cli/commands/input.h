@@ -13,7 +13,7 @@ void read_graph(job *work);
 void read_whole_graph(job *work);
 
 /* Reads a file of pairs, whose types are --from and --to unless it has a --types of its own.
- * Failing both, test edges and negatives have the types of GRAPH. */
+ * Failing both, test edges and negatives have the types of a two-mode graph. */
 simgraph_list *read_pairs(const job *work, const argument *file, bool skip_unknown);
 
 /* The same, with a score for each pair in simgraph_list_weights, if the file has scores. */
@@ -49,6 +49,12 @@ const char *common_type(const job *work, const simgraph_node *nodes, uint64_t co
 
 /* Whether a node has this type, or the type is NULL. */
 bool has_type(const job *work, simgraph_node node, const char *type);
+
+/* The one type that nodes of this type link to, or NULL. */
+const char *linked_type(const job *work, const char *type);
+
+/* Whether the graph has two types, and its edges lead from the first to the second. */
+bool is_two_mode(const job *work);
 
 /* The one type of --from and --to, for a command that works within a type; NULL for none. */
 const char *single_type(const job *work);

@@ -6,7 +6,6 @@
 #include <float.h>
 #include <simgraph/rank.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { DEFAULT_K = 10 };
 
@@ -68,28 +67,6 @@ static uint32_t matches_wanted(const job *work)
     return (uint32_t)MIN(given ? given : DEFAULT_K, most);
 }
 
-/* The one type that nodes of this type link to, or NULL. It tells that a new person's "1" is the
- * movie 1. */
-static const char *linked_type(const job *work, const char *type)
-{
-    const char *linked = NULL;
-    for (simgraph_node node = 0; type && node < simgraph_graph_node_count(work->graph); node++) {
-        const simgraph_node *neighbors = NULL;
-        uint32_t degree = simgraph_graph_neighbors(work->graph, node, &neighbors, NULL);
-        if (degree == 0 || !has_type(work, node, type)) continue;
-        if (!linked) linked = simgraph_graph_type(work->graph, neighbors[0]);
-        for (uint32_t i = 0; i < degree; i++)
-            if (!has_type(work, neighbors[i], linked)) return NULL;
-    }
-    return linked;
-}
-
-static bool links_only_other_types(const job *work, const char *type)
-{
-    const char *linked = linked_type(work, type);
-    return linked && strcmp(linked, type) != 0 && simgraph_graph_type_count(work->graph) == 2;
-}
-
 /* The filter of --targets and --exclude, or NULL. Their labels are those of the likely targets. */
 static simgraph_filter *read_filter(const job *work, const simgraph_query *query)
 {
@@ -119,8 +96,7 @@ static void rank_nodes(job *work, simgraph_query query, simgraph_job purpose)
     query.filter = filter;
     make_model(work, purpose, query.source_type, query.target_type);
     /* Where the measure finds only nodes of the sources' own type, a pair is listed once. */
-    if (!query.target_type && !query.exclude_links &&
-        links_only_other_types(work, query.source_type) &&
+    if (!query.target_type && !query.exclude_links && query.source_type && is_two_mode(work) &&
         simgraph_model_measure(work->model)->local)
         query.target_type = query.source_type;
 
@@ -141,6 +117,7 @@ static void rank_nodes(job *work, simgraph_query query, simgraph_job purpose)
 
 static void rank_for_newcomer(job *work, simgraph_query query, simgraph_job purpose)
 {
+    /* It tells that a new person's "1" is the movie 1. */
     const char *link_type = linked_type(work, query.source_type);
     node_list links = gather_nodes(work, OPTION_LINKED_TO, OPTION_NEWCOMER, link_type);
     if (links.count == 0)

@@ -62,9 +62,34 @@ test_predict_leaves_out_links() {
     contains notes 'finds no pair'
 }
 
+test_targets_exclusions_and_unknown_nodes() {
+    rows 'source target' 'a x' 'a y' 'a z' 'b x' 'b y' 'c x' 'x y' >graph.tsv
+    rows b >excluded.txt
+    rows c b nobody >targets.txt
+    local similar=(simgraph similar graph.tsv -q -m cn --node a)
+    "${similar[@]}" -k 3 --cutoff 2 | expect 'source target score' 'a b 2'
+    "${similar[@]}" -k 1 --exclude excluded.txt | expect 'source target score' 'a x 1'
+    refuses 1 nobody "${similar[@]:1}" --targets targets.txt
+    "${similar[@]}" --node zed --targets targets.txt --exclude excluded.txt --skip-unknown 2>notes |
+        expect 'source target score' 'a c 1'
+    contains notes 'left out 1 of the listed rows'
+}
+
+test_auto_names_a_measure_that_repeats_it() {
+    awk 'BEGIN { for (i = 0; i < 400; i++) for (j = i + 1; j < i - i % 10 + 10; j++)
+        if ((i * 7 + j * j) % 4) print "n" i, "n" j }' >clubs.txt
+    simgraph predict clubs.txt --best 20 >chosen 2>notes
+    contains notes 'hidden edges'
+    local measure
+    measure=$(sed -n 's/.*auto chose \(.*\), which.*/\1/p' notes)
+    simgraph predict clubs.txt --best 20 -q -m "$measure" | cmp - chosen
+    simgraph explain clubs.txt -q -m learned n0 n2 >signals
+    contains signals 'both are linked to n'
+}
+
 test_defaults() {
     simgraph predict "$lesmis" --node Valjean >chosen 2>notes
-    contains notes 'using the measure ra;'
+    contains notes 'auto chose ra by a fixed rule'
     simgraph predict "$lesmis" -q --node Valjean -m ra -k 10 | cmp - chosen
     equal "$(wc -l <chosen)" 11
 }
