@@ -33,9 +33,9 @@ static simgraph_status advised_model(simgraph_context *ctx, const simgraph_graph
     char measure[SIMGRAPH_ADVICE_SIZE];
     simgraph_status status =
         simgraph_advise(ctx, graph, job, "person", type, sizeof measure, measure);
-    if (status) return status;
-    printf("person to %s, by %s\n", type, measure);
-    return simgraph_model_new(ctx, graph, measure, model);
+    if (!status) status = simgraph_model_new(ctx, graph, measure, model);
+    if (!status) printf("person to %s, by %s\n", type, simgraph_model_description(*model));
+    return status;
 }
 
 static simgraph_status group_by_taste(simgraph_context *ctx, const simgraph_graph *graph)

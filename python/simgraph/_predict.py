@@ -2,7 +2,7 @@
 
 from typing import Unpack
 
-from ._builder import Path
+from ._files import Path
 from ._catalog import aimed
 from ._graph import Graph
 from ._labels import Property

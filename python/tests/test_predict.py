@@ -33,7 +33,7 @@ def test_predict_gives_display_names_and_skips_unknown_nodes():
     builder.add_edges(["ann", "bob", "bob"], ["1", "1", "2"], types=("user", "film"))
     builder.add_nodes(["2"], type="film", names=["Second"])
     query = {"source_type": "user", "target_type": "film", "sources": ["ann", "zed"]}
-    graph = builder.finish()
+    graph = simgraph.Graph.build(builder)
     (row,) = simgraph.predict(graph, 5, skip_unknown=True, **query)
     assert (row.source, row.target, row.target_name) == ("ann", "2", "Second")
     with pytest.raises(simgraph.NotFoundError, match="zed"):
@@ -45,6 +45,6 @@ def test_signals_name_the_common_neighbours(clubs):
     model = simgraph.Model(graph, "learned")
     (pair,) = model.best(1, exclude_links=True)
     signals = {each.name: each for each in model.signals(pair.source, pair.target)}
-    shared = set(graph.neighbors(pair.source)) & set(graph.neighbors(pair.target))
+    shared = set.intersection(*(set(graph.neighbors(end)["node"]) for end in pair[:2]))
     assert set(signals["common-neighbors"].nodes) == shared
     assert simgraph.Model(graph, "ra").signals(pair.source, pair.target) == []
