@@ -43,6 +43,11 @@ void sg_builder_rewind(simgraph_builder *builder, sg_builder_mark mark)
     for (uint64_t node = mark.nodes; node < SG_MIN(builder->named_count, builder->nodes.count);
          node++)
         builder->node_names[node] = 0;
+    if (builder->sided_count > mark.nodes) {
+        sg_free(&builder->arena, builder->sides);
+        builder->sides = NULL;
+        builder->sided_count = 0;
+    }
     if (builder->nodes.count > mark.nodes) sg_dictionary_rewind(&builder->nodes, mark.nodes);
     if (builder->types.count > mark.types) sg_dictionary_rewind(&builder->types, mark.types);
     while (builder->relation_count > mark.relations) {

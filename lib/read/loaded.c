@@ -12,7 +12,7 @@ static simgraph_status copy_node(simgraph_context *ctx, sg_reader *reader,
     const char *type_name = simgraph_graph_type(graph, node);
     const char *name = simgraph_graph_name(graph, node);
     sg_span text = label ? sg_span_of(label) : sg_integer_label(node, digits + sizeof digits);
-    int type = reader->types[0];
+    int type = reader->types[graph->sides && graph->sides[node] == SIMGRAPH_SIDE_TARGETS];
     simgraph_status status = SIMGRAPH_OK;
     if (type_name) status = sg_reader_type(ctx, reader, sg_span_of(type_name), &type);
     if (!status) status = sg_reader_node(ctx, reader, type, text, copy);
@@ -61,19 +61,43 @@ static simgraph_status copy_row(simgraph_context *ctx, sg_reader *reader,
     return status;
 }
 
+/* A graph without types can be given one, or two if its sides say which node has which. */
+static simgraph_status check_types(simgraph_context *ctx, const sg_reader *reader,
+                                   const simgraph_graph *graph)
+{
+    if (reader->types[0] == SG_ANY_TYPE) return SIMGRAPH_OK;
+    if (graph->nodes.type_count)
+        return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT,
+                       "the saved graph has its own types; leave out " SG_SETTING("types"));
+    if (reader->types[0] == reader->types[1] || (graph->sides && !graph->has_strays))
+        return SIMGRAPH_OK;
+    return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT,
+                   "the saved graph does not say which node has which type; give " SG_SETTING("types") " to the table that it was made from");
+}
+
+/* Sides count only in a graph of one file, whose nodes keep their ids. */
+static simgraph_status copy_sides(simgraph_context *ctx, simgraph_builder *builder,
+                                  const simgraph_graph *graph)
+{
+    if (!graph->sides || builder->nodes.count) return SIMGRAPH_OK;
+    builder->sides = SG_NEW(ctx, &builder->arena, uint8_t, graph->adjacency.size);
+    if (!builder->sides) return sg_arena_recover(&builder->arena);
+    memcpy(builder->sides, graph->sides, graph->adjacency.size);
+    builder->sided_count = graph->adjacency.size;
+    builder->has_strays = graph->has_strays;
+    return SIMGRAPH_OK;
+}
+
 simgraph_status sg_read_graph(simgraph_context *ctx, sg_reader *reader, const simgraph_graph *graph)
 {
-    if (reader->types[0] != SG_ANY_TYPE &&
-        (graph->nodes.type_count || reader->types[0] != reader->types[1]))
-        return sg_fail(
-            ctx, SIMGRAPH_ERROR_ARGUMENT,
-            SG_SETTING("types") " can only give one type to a saved graph that has none");
+    simgraph_status status = check_types(ctx, reader, graph);
+    if (!status) status = copy_sides(ctx, reader->builder, graph);
+    if (status) return status;
     if (!graph->directed) reader->options.mirrored = SIMGRAPH_MIRRORED_MAX;
     uint32_t count = graph->adjacency.size;
     simgraph_node *copies = SG_NEW(ctx, &reader->scratch, simgraph_node, count);
     if (!copies) return reader->scratch.status;
-    simgraph_status status =
-        sg_reader_declare(ctx, reader, graph->directed ? SG_EDGE_ARC : SG_EDGE_SYMMETRIC);
+    status = sg_reader_declare(ctx, reader, graph->directed ? SG_EDGE_ARC : SG_EDGE_SYMMETRIC);
     for (simgraph_node node = 0; !status && node < count; node++)
         status = copy_node(ctx, reader, graph, node, copies + node);
     for (simgraph_node node = 0; !status && node < count; node++)

@@ -170,6 +170,7 @@ test_times_are_reported_and_converted() {
     simgraph convert g.sgraph -q -o g.mtx
     simgraph convert mail.csv -q --time timestamp -o g.sgraph
     refuses 1 --no-time convert g.sgraph -o g.mtx
+    simgraph convert g.sgraph -q --no-time -o g.mtx
 }
 
 run_tests

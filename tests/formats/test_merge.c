@@ -70,7 +70,8 @@ static void test_ids_become_labels_of_one_type(void **state)
     assert_ok(simgraph_builder_new(ctx, &builder));
 
     simgraph_read_options options = {sizeof options, .source_type = "t", .target_type = "u"};
-    assert_fails(add_snapshot(builder, graph, &options), SIMGRAPH_ERROR_ARGUMENT, "one type");
+    assert_fails(add_snapshot(builder, graph, &options), SIMGRAPH_ERROR_ARGUMENT,
+                 "which node has which type");
     options.target_type = NULL;
     assert_ok(add_snapshot(builder, graph, &options));
     check_finished(builder, "t:0 t:1 t:2 | 0-1 1-2");

@@ -147,7 +147,7 @@ static char *find_section(char *bytes, sg_section section)
     return bytes;
 }
 
-/* Changes an item, puts the checksum right, and expects a refusal from each variant of the code. */
+/* Changes an item, puts the checksum right, and expects a refusal. */
 static void check_crafted(buffer file, sg_section section, size_t index, const void *item,
                           size_t size, const char *message)
 {
@@ -156,17 +156,12 @@ static void check_crafted(buffer file, sg_section section, size_t index, const v
     memcpy(original, place, size);
     memcpy(place, item, size);
     seal_snapshot(file.bytes, file.length);
-    simgraph_instructions widest = simgraph_context_instructions(ctx);
-    for (simgraph_instructions set = 0; set <= widest; set++) {
-        assert_ok(simgraph_context_set_instructions(ctx, set));
-        assert_fails(try_to_open(file.bytes, file.length), SIMGRAPH_ERROR_INPUT, message);
-    }
+    assert_fails(try_to_open(file.bytes, file.length), SIMGRAPH_ERROR_INPUT, message);
     memcpy(place, original, size);
 }
 
-static void crafted_contents_are_refused(void **state)
+static void check_crafted_contents(void)
 {
-    (void)state;
     buffer file = load_file(VERSION_1);
     check_crafted(file, SG_SECTION_OFFSETS, 0, &(uint64_t){1}, 8, "row offsets");
     check_crafted(file, SG_SECTION_OFFSETS, 2, &(uint64_t){UINT64_MAX}, 8, "row offsets");
@@ -197,9 +192,8 @@ static void crafted_contents_are_refused(void **state)
 }
 
 /* The checks work in batches and blocks, so order must hold across their edges too. */
-static void faults_are_found_on_the_edges_of_blocks(void **state)
+static void check_edges_of_blocks(void)
 {
-    (void)state;
     simgraph_graph *graph = labeled_graph(5, 300, 40000, DIRECTED);
     buffer file;
     assert_ok(write_buffer(ctx, graph, "sgraph", &file));
@@ -213,6 +207,28 @@ static void faults_are_found_on_the_edges_of_blocks(void **state)
                       "a neighbour");
     free(file.bytes);
     simgraph_graph_free(graph);
+}
+
+static void crafted_files_are_refused(simgraph_instructions set)
+{
+    simgraph_instructions widest = simgraph_context_instructions(ctx);
+    if (set > widest) skip();
+    assert_ok(simgraph_context_set_instructions(ctx, set));
+    check_crafted_contents();
+    check_edges_of_blocks();
+    assert_ok(simgraph_context_set_instructions(ctx, widest));
+}
+
+static void portable_code_refuses_crafted_files(void **state)
+{
+    (void)state;
+    crafted_files_are_refused(0);
+}
+
+static void avx2_code_refuses_crafted_files(void **state)
+{
+    (void)state;
+    crafted_files_are_refused(SIMGRAPH_INSTRUCTIONS_AVX2);
 }
 
 static void large_snapshots_are_the_same_on_any_threads(void **state)
@@ -241,8 +257,8 @@ int main(void)
         cmocka_unit_test(a_pipe_will_do),
         cmocka_unit_test(a_graph_outlives_its_file),
         cmocka_unit_test(any_damage_is_refused),
-        cmocka_unit_test(crafted_contents_are_refused),
-        cmocka_unit_test(faults_are_found_on_the_edges_of_blocks),
+        cmocka_unit_test(portable_code_refuses_crafted_files),
+        cmocka_unit_test(avx2_code_refuses_crafted_files),
         cmocka_unit_test(large_snapshots_are_the_same_on_any_threads),
     };
     return cmocka_run_group_tests(tests, open_folder, close_folder);

@@ -1,4 +1,4 @@
-/* Times in files: every format keeps them, or says that it cannot. */
+/* Times in files: every format keeps them, or says that it cannot. Also a table's sides. */
 #include "formats/helpers.h"
 
 #include <stdlib.h>
@@ -53,6 +53,26 @@ static void a_rebuilt_snapshot_keeps_its_events(void **state)
     }
 }
 
+static void a_snapshot_keeps_the_sides_of_a_table(void **state)
+{
+    (void)state;
+    simgraph_graph *graph = read_text("*Vertices 3\n*Edges\n1 2\n3 2\n");
+    graph->sides =
+        (const uint8_t[]){SIMGRAPH_SIDE_SOURCES, SIMGRAPH_SIDE_TARGETS, SIMGRAPH_SIDE_SOURCES};
+    simgraph_graph *copy =
+        from_snapshot(graph, (simgraph_read_options){.source_type = "u", .target_type = "m"});
+    assert_string_equal(describe(copy), "u:1 m:2 u:3 | 1-2 2-3");
+    simgraph_graph_free(copy);
+    graph->has_strays = true;
+    for (int rebuilt = 0; rebuilt < 2; rebuilt++) {
+        copy = from_snapshot(graph, (simgraph_read_options){.unweighted = rebuilt});
+        assert_memory_equal(copy->sides, graph->sides, 3);
+        assert_true(copy->has_strays);
+        simgraph_graph_free(copy);
+    }
+    simgraph_graph_free(graph);
+}
+
 static void only_times_found_unasked_may_be_left_out(void **state)
 {
     (void)state;
@@ -97,6 +117,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(events_read_back),
         cmocka_unit_test(a_rebuilt_snapshot_keeps_its_events),
+        cmocka_unit_test(a_snapshot_keeps_the_sides_of_a_table),
         cmocka_unit_test(only_times_found_unasked_may_be_left_out),
         cmocka_unit_test(an_edge_list_has_a_row_for_each_event),
     };
