@@ -13,6 +13,8 @@ typedef struct sample_file {
     simgraph_read_options options;
 } sample_file;
 
+static const double two = 2;
+
 static const sample_file samples[] = {
     {"plain.txt", "# a comment\n1 2\n2 3\n3 1\n3 3\n", {0}},
     {"quoted.csv", "source,target,weight\r\n\"a, b\",c,1.5\r\nc,\"d\"\"\",2.5e-1\r\n", {0}},
@@ -25,6 +27,12 @@ static const sample_file samples[] = {
       .source_column = "movie",
       .target_column = "genres",
       .split = "|"}},
+    {"sides.csv", "user,item,time\nann,cup,1\nann,jar,2\nbob,cup,3\n", {0}},
+    {"counts.txt", "a b\nb a\nb c\n", {.count_repeats = true, .min_weight = &two}},
+    {"lists.adjlist", "a b c\nb c\nd\n", {.format = "adjlist"}},
+    {"times.gml",
+     "graph [ node [ id 1 ] node [ id 2 ] edge [ source 1 target 2 at 5 ] ]",
+     {.time = "at"}},
     {"out.konect", "% bip unweighted\n% 3 2 2\n1 1\n1 2\n2 2\n", {0}},
     {"a.mtx",
      "%%MatrixMarket matrix coordinate real general\n3 3 3\n1 2 0.5\n2 3 1.5\n3 1 2\n",
@@ -95,6 +103,7 @@ static void read_sample(trial *self)
     simgraph_builder *builder = NULL;
     persist(self, simgraph_builder_new(context, &builder));
     persist(self, simgraph_builder_read_memory(context, builder, sample->text, length, &options));
+    persist(self, simgraph_builder_check_ends(context, builder, NULL, NULL));
     persist(self, simgraph_builder_read(context, builder, file.text, &options));
     persist(self, simgraph_builder_finish(context, builder, &graph));
     simgraph_builder_free(builder);
