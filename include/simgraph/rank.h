@@ -72,8 +72,9 @@ SIMGRAPH_API simgraph_status simgraph_top_k(simgraph_context *ctx, const simgrap
                                             uint32_t k, simgraph_node *targets, double *scores,
                                             uint32_t *count);
 
-/* The same for a newcomer, with a local measure, vote, walk or rp3. The graph stays as it is, so
- * the newcomer adds to no degree. The query's source type is the newcomer's type. */
+/* The same for a newcomer, with a local measure, a short walk, a recommender or learned. The graph
+ * stays as it is, so the newcomer adds to no degree. The query's source type is the newcomer's
+ * type. To pagerank, katz, katz-normalized and forest, its links are a set of weighted seeds. */
 SIMGRAPH_API simgraph_status simgraph_top_k_newcomer(simgraph_context *ctx,
                                                      const simgraph_model *model,
                                                      const simgraph_query *query,

@@ -119,7 +119,7 @@ static simgraph_status check_newcomer(simgraph_context *ctx, const simgraph_mode
 {
     if (!model->methods->newcomer)
         return sg_fail(ctx, SIMGRAPH_ERROR_UNSUPPORTED,
-                       "%s cannot score a newcomer; a local measure, vote, walk or rp3 can",
+                       "%s cannot score a newcomer; a local measure, rp3, pagerank or learned can",
                        model->measure->about.name);
     if (newcomer->count > SG_MAX_NODES || (newcomer->count && !newcomer->neighbors))
         return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT, "the newcomer's count does not fit its list");
