@@ -6,8 +6,13 @@
 
 #include <math.h>
 
-/* A measure that trains does so on a smaller sample in the race, where it may still lose. */
-static const double trial_effort = 0.25;
+sg_spec sg_trial_spec(const sg_spec *spec)
+{
+    sg_spec trial = *spec;
+    sg_argument *effort = sg_argument_named(&trial, "effort");
+    if (effort) *effort = (sg_argument){.given = true, .number = 0.25, .choice = SG_NO_CHOICE};
+    return trial;
+}
 
 typedef struct ranking_job {
     const sg_validation *validation;
@@ -63,11 +68,8 @@ static simgraph_status rank_sources(simgraph_context *ctx, sg_arena *scratch,
 static simgraph_status make_model(simgraph_context *ctx, const sg_validation *validation,
                                   const simgraph_model *donor, sg_entrant *entrant)
 {
-    sg_spec spec = *entrant->spec;
-    simgraph_status status = SIMGRAPH_OK;
-    if (sg_argument_named(&spec, "effort"))
-        status = sg_spec_set_number(ctx, &spec, "effort", trial_effort);
-    if (!status) status = sg_model_new(ctx, validation->fold.training, &spec, &entrant->model);
+    sg_spec spec = sg_trial_spec(entrant->spec);
+    simgraph_status status = sg_model_new(ctx, validation->fold.training, &spec, &entrant->model);
     if (status) return status;
     const sg_model_methods *methods = entrant->model->methods;
     if (donor && methods->borrow) methods->borrow(entrant->model, donor);

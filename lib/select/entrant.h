@@ -8,7 +8,7 @@
 
 typedef struct sg_entrant {
     const sg_spec *spec;
-    sg_cost cost;
+    sg_cost cost;          /* in the race */
     simgraph_model *model; /* of the training graph; made when it is needed */
     bool unsuitable;       /* the measure refused the graph or the query */
     bool tuned;            /* its measure has had its turn at tuning */
@@ -17,6 +17,9 @@ typedef struct sg_entrant {
     uint8_t *outcomes; /* [source × depth + place] */
     uint64_t *keys;    /* of the same scores, or 0 past a list's end; only for the goal of pairs */
 } sg_entrant;
+
+/* The form in which a spec races. A measure that trains uses a smaller sample, as it may lose. */
+sg_spec sg_trial_spec(const sg_spec *spec);
 
 /* Ranks more sources, up to `count`. A new model borrows from `donor`, which may be NULL. The
  * results grow in `arena`. */

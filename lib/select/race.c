@@ -15,7 +15,7 @@ enum { FIRST_SAMPLE = 64, LEAST_FULL_SAMPLE = 512, DUELS_PER_STAGE = 7, SWEEPS =
 
 /* An untuned measure with this share of the leader's gain may yet overtake it. One that is
  * nearly free to tune gets the benefit of more doubt, and goes first. */
-static const double close_share = 0.8;
+static const double close_share = 0.85;
 static const double close_share_if_cheap = 0.5;
 
 const char sg_race_stage[] = "choosing a measure";
@@ -39,8 +39,9 @@ static sg_entrant *enter(sg_race *self, const sg_spec *spec)
     for (uint32_t i = 0; i < self->count; i++)
         if (same_arguments(self->entrants[i].spec, spec)) return NULL;
     if (self->count == SG_MOST_ENTRANTS) return NULL;
+    sg_spec trial = sg_trial_spec(spec);
     self->entrants[self->count] =
-        (sg_entrant){spec, .cost = sg_budget_forecast(&self->budget, spec)};
+        (sg_entrant){spec, .cost = sg_budget_forecast(&self->budget, &trial)};
     return &self->entrants[self->count++];
 }
 

@@ -71,10 +71,18 @@ static void test_auto(void **state)
     check_no_leak("auto", true);
 }
 
+static void test_learned(void **state)
+{
+    (void)state;
+    check_no_leak("learned:effort=0.2", false);
+    check_no_leak("learned:effort=0.2", true);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_auto),
+        cmocka_unit_test(test_learned),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);
 }
