@@ -145,7 +145,7 @@ simgraph_status sg_entrant_gains(simgraph_context *ctx, const sg_validation *val
     /* A sample holds its share of the best k pairs, which may be too few to judge by. */
     double k = validation->goal.k;
     if (validation->goal.pairs)
-        k = fmax(k * count / validation->fold.tested.count, hidden_edges(validation, count) / 10);
+        k = fmax(k * count / validation->population, hidden_edges(validation, count) / 10);
     sg_arena scratch = {0};
     uint32_t *places = NULL;
     simgraph_status status = find_places(ctx, &scratch, validation, entrant, count, &places);

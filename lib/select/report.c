@@ -7,26 +7,27 @@
 #include <math.h>
 #include <string.h>
 
-/* The variant of a measure that stayed longest in the race, or NULL. */
-static sg_entrant *best_of(const sg_race *race, const char *name)
-{
-    sg_entrant *best = NULL;
-    for (uint32_t i = 0; i < race->count; i++) {
-        sg_entrant *entrant = &race->entrants[i];
-        if (strcmp(entrant->spec->measure->about.name, name) == 0 &&
-            entrant->ranked > (best ? best->ranked : 0))
-            best = entrant;
-    }
-    return best;
-}
+enum { ENOUGH_SOURCES = 2048 };
 
-static simgraph_status audit(simgraph_context *ctx, sg_race *race, sg_entrant *entrant,
-                             uint32_t count, sg_audit *result)
+/* Finds the variant of a measure that gains most on `count` sources, or NULL. */
+static simgraph_status best_variant(simgraph_context *ctx, sg_race *race, const char *name,
+                                    uint32_t count, const sg_entrant **best)
 {
-    simgraph_status status =
-        sg_entrant_extend(ctx, &race->arena, race->validation, NULL, count, entrant);
-    if (status) return status;
-    return sg_entrant_audit(ctx, race->validation, entrant, SG_MIN(count, entrant->ranked), result);
+    simgraph_status status = SIMGRAPH_OK;
+    double best_gain = -1;
+    *best = NULL;
+    for (uint32_t i = 0; !status && i < race->count; i++) {
+        sg_entrant *entrant = &race->entrants[i];
+        if (strcmp(entrant->spec->measure->about.name, name) != 0) continue;
+        status = sg_entrant_extend(ctx, &race->arena, race->validation, NULL, count, entrant);
+        sg_entrant_rest(entrant);
+        if (status || entrant->ranked < count) continue;
+        status = sg_entrant_gains(ctx, race->validation, entrant, count, race->gains[0]);
+        double gain = sg_vector_sum((sg_vector){.count = count, .values = race->gains[0]});
+        if (gain > best_gain) *best = entrant;
+        best_gain = fmax(best_gain, gain);
+    }
+    return status;
 }
 
 simgraph_status sg_race_report(simgraph_context *ctx, sg_race *race, size_t capacity, char *line)
@@ -34,10 +35,13 @@ simgraph_status sg_race_report(simgraph_context *ctx, sg_race *race, size_t capa
     static const char *const baselines[][2] = {{"ra", "ra"}, {"pa", "popularity"}};
     const sg_validation *validation = race->validation;
     sg_entrant *winner = race->leader;
-    uint32_t count = SG_MAX(winner->ranked, sg_race_sample(race, winner->cost.row));
+    uint32_t wanted = SG_MIN(sg_race_sample(race, winner->cost.row), ENOUGH_SOURCES);
     const char *name = sg_spec_print(ctx, &race->arena, winner->spec);
+    simgraph_status status = race->arena.status;
+    if (!status) status = sg_entrant_extend(ctx, &race->arena, validation, NULL, wanted, winner);
+    uint32_t count = winner->ranked;
     sg_audit won = {0};
-    simgraph_status status = name ? audit(ctx, race, winner, count, &won) : race->arena.status;
+    if (!status) status = sg_entrant_audit(ctx, validation, winner, count, &won);
     if (status) return status;
 
     char where[64] = "among as many best pairs as were hidden";
@@ -47,10 +51,11 @@ simgraph_status sg_race_report(simgraph_context *ctx, sg_race *race, size_t capa
         ctx, line, capacity, "auto chose %s, which found %.1f%% of %" PRIu64 " %s edges %s (", name,
         100 * won.found, won.edges, validation->by_time ? "hidden latest" : "hidden", where);
     for (size_t i = 0; i < SG_LENGTH(baselines) && !status; i++) {
-        sg_entrant *baseline = best_of(race, baselines[i][0]);
+        const sg_entrant *baseline = NULL;
+        status = best_variant(ctx, race, baselines[i][0], count, &baseline);
         sg_audit other = {0};
-        if (!baseline) continue;
-        status = audit(ctx, race, baseline, count, &other);
+        if (status || !baseline) continue;
+        status = sg_entrant_audit(ctx, validation, baseline, count, &other);
         used += sg_format(ctx, line + used, capacity - used, "%s %.1f%%, ", baselines[i][1],
                           100 * other.found);
     }

@@ -7,7 +7,7 @@ enum {
     FEWEST_SOURCES = 8,
     FEWEST_LATE_SOURCES = 50,
     ENOUGH_EDGES = 5000, /* for a tenth of them to tell measures apart */
-    MOST_SOURCES = 8192,
+    MOST_SOURCES = 4096,
     PAIRS_PER_SOURCE = 50,
     LONGEST_LIST = 100
 };
@@ -20,11 +20,29 @@ sg_outcome sg_validation_outcome(const sg_validation *validation, simgraph_node 
     return sg_mix(edge + validation->fold.seed) % 4 ? SG_HIT : SG_AUDIT_HIT;
 }
 
+static void close_split(sg_validation *self)
+{
+    sg_fold_close(&self->fold);
+    simgraph_split_free(self->split);
+    self->fold = (sg_fold){0};
+    self->split = NULL;
+}
+
 void sg_validation_close(sg_validation *validation)
 {
-    sg_fold_close(&validation->fold);
-    simgraph_split_free(validation->split);
-    *validation = (sg_validation){.goal = validation->goal};
+    close_split(validation);
+    sg_arena_free(&validation->arena);
+}
+
+static simgraph_status open_split(simgraph_context *ctx, const simgraph_graph *graph,
+                                  simgraph_split_options options, sg_validation *self)
+{
+    options.size = sizeof options;
+    options.seed = self->goal.seed;
+    options.source_type = self->goal.source_type;
+    options.target_type = self->goal.target_type;
+    simgraph_status status = simgraph_split_new(ctx, graph, &options, &self->split);
+    return status ? status : sg_fold_open(ctx, self->split, 0, true, &self->fold);
 }
 
 /* Makes the split and its fold, unless they would hide too little. */
@@ -32,23 +50,38 @@ static simgraph_status hide_edges(simgraph_context *ctx, const simgraph_graph *g
                                   simgraph_split_options options, uint32_t fewest_sources,
                                   sg_validation *self)
 {
-    options.size = sizeof options;
-    options.seed = self->goal.seed;
-    options.source_type = self->goal.source_type;
-    options.target_type = self->goal.target_type;
-    simgraph_status status = simgraph_split_new(ctx, graph, &options, &self->split);
-    if (!status) status = sg_fold_open(ctx, self->split, 0, true, &self->fold);
+    simgraph_status status = open_split(ctx, graph, options, self);
     if (status || self->split->summary.held_out < FEWEST_HIDDEN ||
         self->fold.tested.count < fewest_sources)
-        sg_validation_close(self);
+        close_split(self);
     return sg_is_unsuitable(status) ? SIMGRAPH_OK : status;
+}
+
+/* Puts back the hidden edges of the sources outside the sample. A sparser graph favours more
+ * smoothing, so the race is best run on one that is nearly whole. */
+static simgraph_status hide_sample_only(simgraph_context *ctx, const simgraph_graph *graph,
+                                        sg_validation *self)
+{
+    sg_pairs hidden = sg_pairs_new(ctx, &self->arena, sg_sparse_entries(&self->fold.positives));
+    if (self->arena.status) return self->arena.status;
+    simgraph_split_options options = {
+        .test_sources = hidden.sources, .test_targets = hidden.targets, .remove_test_edges = true};
+    for (uint32_t i = 0; i < self->source_count; i++) {
+        sg_vector targets = sg_validation_hidden(self, i);
+        for (uint32_t j = 0; j < targets.count; j++) {
+            hidden.sources[options.test_count] = self->sources[i];
+            hidden.targets[options.test_count++] = targets.indices[j];
+        }
+    }
+    close_split(self);
+    return open_split(ctx, graph, options, self);
 }
 
 static simgraph_status shuffle_sources(simgraph_context *ctx, sg_validation *self)
 {
     sg_sources tested = self->fold.tested;
-    simgraph_node *sources = SG_NEW_ZEROED(ctx, &self->fold.arena, simgraph_node, tested.count);
-    if (!sources) return self->fold.arena.status;
+    simgraph_node *sources = SG_NEW_ZEROED(ctx, &self->arena, simgraph_node, tested.count);
+    if (!sources) return self->arena.status;
     sg_random random = {sg_mix(self->fold.seed)};
     for (uint32_t i = 0; i < tested.count; i++) {
         uint64_t other = sg_random_below(&random, (uint64_t)i + 1);
@@ -56,6 +89,7 @@ static simgraph_status shuffle_sources(simgraph_context *ctx, sg_validation *sel
         sources[other] = tested.ids[i];
     }
     self->sources = sources;
+    self->population = tested.count;
     self->source_count = SG_MIN(tested.count, MOST_SOURCES);
     return SIMGRAPH_OK;
 }
@@ -78,5 +112,9 @@ simgraph_status sg_validation_open(simgraph_context *ctx, const simgraph_graph *
                             validation);
     if (status || !validation->split) return status;
     validation->depth = goal.pairs ? PAIRS_PER_SOURCE : 3 * (uint32_t)fmax(goal.k, 5);
-    return shuffle_sources(ctx, validation);
+    status = shuffle_sources(ctx, validation);
+    bool sampled = validation->source_count < validation->population;
+    if (!status && sampled && !validation->by_time && sg_split_joins_two_types(validation->split))
+        status = hide_sample_only(ctx, graph, validation);
+    return status;
 }

@@ -27,7 +27,9 @@ typedef struct sg_validation {
     /* Sources that have a hidden edge, in random order. An entrant ranks the first so many. */
     const simgraph_node *sources;
     uint32_t source_count;
-    uint32_t depth; /* of those rankings */
+    uint32_t population; /* from which they were drawn */
+    uint32_t depth;      /* of their rankings */
+    sg_arena arena;
 } sg_validation;
 
 /* Leaves `source_count` at 0 if the graph has too few edges to hide. The caller closes the
