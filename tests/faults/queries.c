@@ -212,19 +212,13 @@ static void name_measure(scenario *subject, const char *name)
 /* The catalogue's measures, then parameters that take other paths. */
 static bool usual_measure_at(uint32_t index, scenario *subject)
 {
-    static const char *const variants[] = {"cn:weights=product",
-                                           "katz:decay=0.95",
-                                           "katz:solver=iterative",
-                                           "commute:solver=iterative",
-                                           "resistance:sketch=0.5",
-                                           "vote:side=target,k=3",
-                                           "vote:by=(katz:decay=0.25)",
-                                           "commute-pca:dimensions=3",
-                                           "cosine:weighting=bm25",
-                                           "rp3:weighting=bm25",
-                                           "ra:weighting=log",
-                                           "pagerank:epsilon=1e-4",
-                                           NULL};
+    static const char *const variants[] = {"cn:weights=product",        "katz:decay=0.95",
+                                           "katz:solver=iterative",     "commute:solver=iterative",
+                                           "resistance:sketch=0.5",     "vote:side=target,k=3",
+                                           "vote:by=(katz:decay=0.25)", "commute-pca:dimensions=3",
+                                           "cosine:weighting=bm25",     "rp3:weighting=bm25",
+                                           "ra:weighting=log",          "pagerank:epsilon=1e-4",
+                                           "simrank:error=0.05",        NULL};
     uint32_t count = 0;
     while (simgraph_measure_at(count))
         count++;
