@@ -16,6 +16,7 @@ typedef struct sg_walks {
     const double *scales; /* or NULL for ones */
     uint32_t steps;       /* t */
     bool unscaled_start;  /* the first step is A's own, without the source's scale */
+    double power;         /* to which a newcomer's first step is raised */
     double gain;
     double keep;
     const double *target_scales; /* or NULL for ones */
@@ -25,7 +26,7 @@ typedef struct sg_walks {
 simgraph_status sg_walks_prepare(simgraph_context *ctx, simgraph_model *model, uint32_t steps);
 
 /* For a measure whose steps are not chances: fails if three steps could overflow. */
-simgraph_status sg_walks_check_weights(simgraph_context *ctx, const sg_walks *walks);
+simgraph_status sg_walks_check_weights(simgraph_context *ctx, const sg_sparse *matrix);
 
 /* Takes the workspace's frontier through the steps after the first `done`, until `goal` are done.
  * Returns false, and leaves the cancel pending, if it is cut short. */
@@ -35,7 +36,7 @@ bool sg_walks_advance(simgraph_context *ctx, const sg_walks *walks, sg_workspace
 /* A rough count of the entries that a typical source reads in its first steps. */
 double sg_walks_work(const sg_walks *walks, uint32_t steps);
 
-/* Methods. A newcomer's first step is that of a random walk. */
+/* Methods. A newcomer's first step is that of a random walk if a source's is scaled. */
 simgraph_status sg_walks_rows(simgraph_context *ctx, const simgraph_model *model,
                               const sg_row_request *request);
 simgraph_status sg_walks_pairs(simgraph_context *ctx, const simgraph_model *model, uint64_t count,
@@ -43,7 +44,12 @@ simgraph_status sg_walks_pairs(simgraph_context *ctx, const simgraph_model *mode
                                double *scores);
 simgraph_status sg_walks_newcomer(simgraph_context *ctx, const simgraph_model *model,
                                   sg_vector links, int type, const sg_row_request *request);
-#define SG_WALKS_METHODS .rows = sg_walks_rows, .pairs = sg_walks_pairs, .release = sg_pool_release
+simgraph_status sg_walks_explain(simgraph_context *ctx, const simgraph_model *model,
+                                 simgraph_node source, simgraph_node target, sg_arena *arena,
+                                 sg_share **shares, uint32_t *count);
+#define SG_WALKS_METHODS \
+    .rows = sg_walks_rows, .pairs = sg_walks_pairs, .newcomer = sg_walks_newcomer, \
+    .explain = sg_walks_explain, .release = sg_pool_release
 
 static inline double sg_scale_at(const double *scales, simgraph_node node)
 {

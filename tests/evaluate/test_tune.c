@@ -40,7 +40,8 @@ static void the_best_trial_wins(void **state)
     check_tuning(split, "katz", "auc", "katz:decay=0.", 1);
     check_tuning(split, "vote:by=(ra1:threshold=auto),k=auto", "recall@5", "vote:by=(ra1:tail=", 2);
     check_tuning(split, "vote:by=(ra1:threshold=4)", "mrr", "vote:by=(ra1:threshold=4),k=", 1);
-    const char *const others[] = {"regular", "simrank", "pagerank", "forest", "local-path", "rp3"};
+    check_tuning(split, "rp3", "recall@5", "rp3:beta=", 3);
+    const char *const others[] = {"regular", "simrank", "pagerank", "forest", "local-path"};
     for (uint32_t i = 0; i < LENGTH(others); i++)
         check_tuning(split, others[i], "recall@5", others[i], 1);
     simgraph_split_free(split);

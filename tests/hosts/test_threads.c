@@ -100,7 +100,7 @@ static bool let_another_thread_ask(void *user, const char *stage, double fractio
 static void test_a_wait_for_another_thread_can_be_cancelled(void **state)
 {
     (void)state;
-    static const char *const measures[] = {"simrank", "vote", "commute:solver=direct",
+    static const char *const measures[] = {"simrank", "commute:solver=direct",
                                            "pinv-cosine:solver=iterative"};
     for (size_t i = 0; i < sizeof measures / sizeof *measures; i++) {
         overlap both = {new_model(graphs.large, measures[i]), 0};

@@ -189,6 +189,72 @@ static void test_newcomer(void **state)
     check_newcomer("vote:side=target", 1 + 1 / sqrt(2), 0.5);
 }
 
+enum { MANY = 20000 };
+
+static simgraph_graph *ring_with_chords(void)
+{
+    static simgraph_node sources[3 * MANY];
+    static simgraph_node targets[3 * MANY];
+    for (uint32_t i = 0; i < 3 * MANY; i++) {
+        sources[i] = i / 3;
+        targets[i] = (i / 3 + 1 + i % 3 * (i % 3) * 7) % MANY;
+    }
+    simgraph_edges edges = {
+        .size = sizeof edges, .count = 3 * (uint64_t)MANY, .sources = sources, .targets = targets};
+    simgraph_graph *graph = NULL;
+    assert_ok(simgraph_graph_from_edges(ctx, &edges, &graph));
+    return graph;
+}
+
+/* After its first request, a worker may allocate far less than a byte for each node. */
+static void test_requests_cost_a_worker_no_lasting_memory(void **state)
+{
+    (void)state;
+    simgraph_graph *graph = ring_with_chords();
+    for (int side = 0; side < 2; side++) {
+        simgraph_model *model = new_model(graph, side ? "vote:side=target,k=10" : "vote:k=10");
+        simgraph_context *worker = simgraph_context_new();
+        simgraph_node targets[3];
+        double scores[3];
+        uint32_t count = 0;
+        assert_ok(simgraph_top_k(worker, model, NULL, 0, 3, targets, scores, &count));
+        uint64_t used = simgraph_context_memory_used(worker);
+        assert_ok(simgraph_context_set_memory_limit(worker, used + MANY / 2));
+        for (simgraph_node source = 0; source < MANY; source++)
+            assert_ok(simgraph_top_k(worker, model, NULL, source, 3, targets, scores, &count));
+        assert_int_equal(simgraph_context_memory_used(worker), used);
+        simgraph_model_free(model);
+        simgraph_context_free(worker);
+    }
+    simgraph_graph_free(graph);
+}
+
+static void test_a_full_cache_changes_no_score(void **state)
+{
+    (void)state;
+    enum { PAIRS = 9000 };
+    static simgraph_node sources[PAIRS];
+    static simgraph_node targets[PAIRS];
+    static double scores[2][PAIRS];
+    for (uint32_t i = 0; i < PAIRS; i++) {
+        sources[i] = 2 * i;
+        targets[i] = 2 * i + 1;
+    }
+    simgraph_graph *graph = ring_with_chords();
+    for (size_t tight = 0; tight < 2; tight++) {
+        uint64_t limit = tight ? simgraph_context_memory_used(ctx) + 40 * (uint64_t)MANY : 0;
+        assert_ok(simgraph_context_set_memory_limit(ctx, limit));
+        simgraph_model *model = new_model(graph, "vote:side=target");
+        assert_ok(simgraph_context_set_memory_limit(ctx, 0));
+        for (int again = 0; again < 2; again++)
+            assert_ok(simgraph_score_pairs(ctx, model, PAIRS, sources, targets, scores[tight]));
+        simgraph_model_free(model);
+    }
+    assert_true(scores[0][PAIRS - 1] > 0);
+    assert_memory_equal(scores[0], scores[1], sizeof scores[0]);
+    simgraph_graph_free(graph);
+}
+
 static void test_refused_bases(void **state)
 {
     (void)state;
@@ -213,6 +279,8 @@ int main(void)
         cmocka_unit_test(test_the_base_follows_the_direction),
         cmocka_unit_test(test_peers_share_a_type),
         cmocka_unit_test(test_newcomer),
+        cmocka_unit_test(test_requests_cost_a_worker_no_lasting_memory),
+        cmocka_unit_test(test_a_full_cache_changes_no_score),
         cmocka_unit_test(test_refused_bases),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);

@@ -27,6 +27,37 @@ static double *rp3_scores(size_t size, const double *matrix, double beta)
     return scores;
 }
 
+/* Q W. A `keep` of 0 keeps all of W. */
+static double *pruned_rp3_scores(size_t size, const double *matrix, double alpha, size_t keep)
+{
+    double *step = transitions(size, matrix);
+    double *degrees = zeros(size);
+    for (size_t i = 0; i < size * size; i++) {
+        step[i] = step[i] > 0 ? pow(step[i], alpha) : 0;
+        degrees[i % size] += matrix[i] != 0;
+    }
+    double *near = power(size, step, 2);
+    for (size_t i = 0; i < size * size; i++)
+        near[i] /= sqrt(fmax(degrees[i % size], 1));
+    double *scores = zeros(size);
+    for (size_t item = 0; item < size; item++)
+        for (size_t v = 0; v < size; v++) {
+            const double *row = near + item * size;
+            size_t better = 0;
+            for (size_t other = 0; other < size; other++) {
+                bool tied = fabs(row[other] - row[v]) <= 1e-13 * row[v];
+                better += other != item && (tied ? other < v : row[other] > row[v]);
+            }
+            for (size_t u = 0;
+                 (keep == 0 || keep >= size || (v != item && better < keep)) && u < size; u++)
+                scores[u * size + v] += step[u * size + item] * row[v];
+        }
+    free(step);
+    free(degrees);
+    free(near);
+    return scores;
+}
+
 static double *local_path_scores(size_t size, const double *matrix, double epsilon)
 {
     double *scores = power(size, matrix, 2);
@@ -64,12 +95,16 @@ static void check_shape(graph_shape shape)
                   "local-path:epsilon=0");
     check_measure(&sample, rp3_scores(size, sample.matrix, 0.5), exact, "rp3");
     check_measure(&sample, l3_scores(size, sample.matrix, 0.5), exact, "l3");
+    check_measure(&sample, pruned_rp3_scores(size, sample.matrix, 0.6, 0), exact, "rp3:alpha=0.6");
+    check_measure(&sample, pruned_rp3_scores(size, sample.matrix, 1, 4), exact, "rp3:keep=4");
     for (unsigned steps = 0; steps < 6; steps += 1 + steps / 3)
         check_measure(&sample, walk_scores(size, sample.matrix, steps), exact, "walk:steps=%u",
                       steps);
     double *reversed = transposed(size, sample.matrix);
     check_measure(&sample, rp3_scores(size, reversed, 1), exact, "rp3:beta=1,direction=in");
     check_measure(&sample, l3_scores(size, reversed, 1), exact, "l3:power=1,direction=in");
+    check_measure(&sample, pruned_rp3_scores(size, reversed, 1.5, 9), exact,
+                  "rp3:alpha=1.5,keep=9,direction=in");
     free(reversed);
     free_sample(&sample);
 }
@@ -84,7 +119,10 @@ static void agree_with_dense_powers(void **state)
 static void agree_when_threads_share_blocks(void **state)
 {
     (void)state;
-    sample_graph sample = random_graph((graph_shape){.seed = 8, .nodes = 300, .edges = 1500});
+    sample_graph sample =
+        random_graph((graph_shape){.seed = 8, .nodes = 300, .edges = 1500, .hubs = 2});
+    check_measure(&sample, pruned_rp3_scores(sample.nodes, sample.matrix, 1, 5), exact,
+                  "rp3:keep=5");
     check_measure(&sample, rp3_scores(sample.nodes, sample.matrix, 0.5), exact, "rp3");
     free_sample(&sample);
 }
@@ -136,9 +174,11 @@ static void a_newcomer_scores_as_a_node_with_its_links(void **state)
     simgraph_newcomer newcomer = {.size = sizeof newcomer};
     newcomer.count =
         simgraph_graph_neighbors(sample.graph, 7, &newcomer.neighbors, &newcomer.weights);
-    const char *measures[] = {"rp3", "walk", "walk:steps=1", "walk:steps=0"};
-    const uint32_t counts[] = {41, 41, (uint32_t)newcomer.count, 0};
-    for (size_t i = 0; i < 4; i++) {
+    const char *measures[] = {"rp3",          "walk",          "walk:steps=1",
+                              "walk:steps=0", "rp3:alpha=0.7", "rp3:alpha=0.7,keep=40",
+                              "l3",           "local-path"};
+    const uint32_t counts[] = {41, 41, (uint32_t)newcomer.count, 0, 41, 41, 41, 41};
+    for (size_t i = 0; i < 8; i++) {
         simgraph_model *model = new_model(sample.graph, measures[i]);
         simgraph_node targets[41];
         double scores[41];
@@ -186,6 +226,31 @@ static void rp3_explains_by_first_step(void **state)
     free_sample(&sample);
 }
 
+static void shares_add_up_to_the_score(void **state)
+{
+    (void)state;
+    const char *const measures[] = {"l3",           "local-path",    "walk:steps=0", "walk:steps=1",
+                                    "walk:steps=4", "rp3:alpha=0.5", "rp3:keep=5"};
+    sample_graph sample = random_graph(shapes[5]);
+    for (size_t i = 0; i < 7; i++) {
+        simgraph_model *model = new_model(sample.graph, measures[i]);
+        for (simgraph_node v = 1; v < sample.nodes; v++) {
+            simgraph_node nodes[37];
+            double shares[37];
+            uint32_t count = 0;
+            double score = 0;
+            double total = 0;
+            assert_ok(simgraph_score(ctx, model, v / 2, v, &score));
+            assert_ok(simgraph_explain(ctx, model, v / 2, v, 37, nodes, shares, &count));
+            for (uint32_t j = 0; j < count; j++)
+                total += shares[j];
+            assert_close(total, score, 1e-12, 0);
+        }
+        simgraph_model_free(model);
+    }
+    free_sample(&sample);
+}
+
 static simgraph_status score_with_weights(const char *measure, double weight)
 {
     simgraph_edges edges = {.size = sizeof edges,
@@ -221,6 +286,7 @@ int main(void)
         cmocka_unit_test(walk_takes_any_start),
         cmocka_unit_test(a_newcomer_scores_as_a_node_with_its_links),
         cmocka_unit_test(rp3_explains_by_first_step),
+        cmocka_unit_test(shares_add_up_to_the_score),
         cmocka_unit_test(weights_that_would_overflow_are_refused),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);

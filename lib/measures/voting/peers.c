@@ -1,118 +1,183 @@
+/* Lists the rows that the cache lacks, asks the base measure for them, and keeps those that fit. */
 #include "measures/voting/peers.h"
 
+#include "base/sort.h"
 #include "query/table.h"
 
-#include <string.h>
+#include <simgraph/rank.h>
 
-static uint32_t list_missing(const simgraph_graph *graph, const sg_peers *peers,
-                             const uint64_t *wanted, simgraph_node *missing)
+/* The cache has room for every row, but takes at most a quarter of the memory that is free, and is
+ * in proportion to the graph however large k is. Pages that it never fills are never touched. */
+simgraph_status sg_peers_start(simgraph_context *ctx, simgraph_model *model, sg_peers *peers)
 {
-    uint32_t node_count = graph->adjacency.size;
-    uint32_t count = 0;
-    for (uint64_t word = 0; word < sg_bit_words(node_count); word++)
-        for (uint64_t bits = wanted ? wanted[word] : UINT64_MAX; bits; bits &= bits - 1) {
-            uint64_t node = word * 64 + (uint64_t)__builtin_ctzll(bits);
-            if (node < node_count && !peers->rows[node].indices)
-                missing[count++] = (simgraph_node)node;
+    enum { ENTRY_BYTES = sizeof *peers->nodes + sizeof *peers->scores, PEERS_PER_LINK = 256 };
+    const sg_sparse *arcs = &model->graph->adjacency;
+    peers->k = SG_MIN(peers->k, SG_MAX(arcs->size, 1));
+    peers->capacity = SG_MIN((uint64_t)arcs->size * peers->k,
+                             PEERS_PER_LINK * (sg_sparse_entries(arcs) + arcs->size));
+    uint64_t affordable = sg_memory_available(ctx) / 4 / ENTRY_BYTES;
+    peers->capacity = SG_MIN(peers->capacity, affordable);
+    peers->starts = SG_NEW_ZEROED(ctx, &model->arena, _Atomic uint64_t, arcs->size);
+    peers->counts = SG_NEW(ctx, &model->arena, uint32_t, arcs->size);
+    peers->nodes = SG_NEW(ctx, &model->arena, simgraph_node, peers->capacity);
+    peers->scores = SG_NEW(ctx, &model->arena, double, peers->capacity);
+    return model->arena.status;
+}
+
+/* Sorts a list, which has as much room again after `room`, and returns its length without repeats.
+ */
+static uint64_t keep_distinct(uint64_t *list, uint64_t count, uint64_t room)
+{
+    sg_sort_numbers(count, list, list + room);
+    uint64_t distinct = 0;
+    for (uint64_t i = 0; i < count; i++)
+        if (i == 0 || list[i] != list[i - 1]) list[distinct++] = list[i];
+    return distinct;
+}
+
+static simgraph_status list_missing(simgraph_context *ctx, sg_arena *scratch, const sg_peers *peers,
+                                    uint64_t count, const simgraph_node *nodes,
+                                    const sg_sparse *links, sg_found_peers *found)
+{
+    uint64_t room = links ? 0 : count;
+    for (uint64_t i = 0; links && i < count; i++)
+        room += sg_sparse_degree(links, nodes[i]);
+    room = SG_MIN(room, 4 * (uint64_t)peers->base->graph->adjacency.size);
+    uint64_t *list = SG_NEW(ctx, scratch, uint64_t, 2 * room);
+    if (!list) return scratch->status;
+    uint64_t listed = 0;
+    for (uint64_t i = 0; i < count; i++) {
+        simgraph_node node = nodes ? nodes[i] : (simgraph_node)i;
+        sg_vector wanted = links ? sg_sparse_row(links, node) : (sg_vector){1, &node, NULL};
+        for (uint32_t j = 0; j < wanted.count; j++) {
+            if (listed == room) listed = keep_distinct(list, listed, room);
+            if (!atomic_load(&peers->starts[wanted.indices[j]])) list[listed++] = wanted.indices[j];
         }
-    return count;
-}
-
-/* Moves the nodes of one type to the front, and counts them. */
-static uint32_t gather_type(const simgraph_graph *graph, int type, uint32_t count,
-                            simgraph_node *nodes)
-{
-    uint32_t gathered = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        simgraph_node node = nodes[i];
-        if (!sg_graph_has_type(graph, node, type)) continue;
-        nodes[i] = nodes[gathered];
-        nodes[gathered++] = node;
     }
-    return gathered;
+    found->count = (uint32_t)keep_distinct(list, listed, room);
+    simgraph_node *missing = SG_NEW(ctx, scratch, simgraph_node, found->count);
+    for (uint32_t i = 0; missing && i < found->count; i++)
+        missing[i] = (simgraph_node)list[i];
+    found->nodes = missing;
+    sg_free(scratch, list);
+    return scratch->status;
 }
 
-static simgraph_status find_in_type(simgraph_context *ctx, simgraph_model *model, sg_peers *peers,
-                                    int type, uint32_t count, const simgraph_node *nodes)
+static int type_of_peers(const sg_peers *peers, simgraph_node node)
 {
-    sg_arena made = {0};
+    const uint8_t *types = peers->base->graph->nodes.types;
+    return types && !peers->any_type ? types[node] : SG_ANY_TYPE;
+}
+
+/* One node's query, unlike a cursor, needs no memory in proportion to the graph. */
+static simgraph_status find_one(simgraph_context *ctx, sg_arena *scratch, const sg_peers *peers,
+                                simgraph_node node, sg_vector *row)
+{
+    simgraph_node *nodes = SG_NEW(ctx, scratch, simgraph_node, peers->k);
+    double *scores = SG_NEW(ctx, scratch, double, peers->k);
+    if (scratch->status) return scratch->status;
+    const char *type = sg_query_type(peers->base->graph, type_of_peers(peers, node));
+    simgraph_query query = {.size = sizeof query, .source_type = type, .target_type = type};
+    *row = (sg_vector){.indices = nodes, .values = scores};
+    return simgraph_top_k(ctx, peers->base, &query, node, peers->k, nodes, scores, &row->count);
+}
+
+/* Finds the rows of all the missing nodes that have the type of the one at `first`. */
+static simgraph_status find_many(simgraph_context *ctx, sg_arena *scratch, const sg_peers *peers,
+                                 const sg_found_peers *found, uint32_t first, sg_vector *rows)
+{
+    int type = type_of_peers(peers, found->nodes[first]);
+    simgraph_node *sources = SG_NEW(ctx, scratch, simgraph_node, found->count - first);
+    if (!sources) return scratch->status;
+    uint32_t count = 0;
+    for (uint32_t i = first; i < found->count; i++)
+        if (type_of_peers(peers, found->nodes[i]) == type) sources[count++] = found->nodes[i];
     sg_sparse table;
     simgraph_status status =
-        sg_top_k_table(ctx, &made, peers->base, type, count, nodes, peers->k, &table);
-    if (!status) {
-        for (uint32_t i = 0; i < count; i++)
-            peers->rows[nodes[i]] = sg_sparse_row(&table, i);
-        sg_free(&made, table.offsets);
-        sg_arena_adopt(&model->arena, &made);
-    }
-    sg_arena_free(&made);
+        sg_top_k_table(ctx, scratch, peers->base, type, count, sources, peers->k, &table);
+    for (uint32_t i = first, row = 0; row < count && !status; i++)
+        if (found->nodes[i] == sources[row]) rows[i] = sg_sparse_row(&table, row++);
     return status;
 }
 
-simgraph_status sg_peers_find(simgraph_context *ctx, const simgraph_model *model, sg_peers *peers,
-                              const uint64_t *wanted)
+static void keep(const simgraph_model *model, sg_peers *peers, simgraph_node node, sg_vector row)
 {
-    const simgraph_graph *graph = model->graph;
-    sg_arena scratch = {0};
-    simgraph_node *missing = SG_NEW(ctx, &scratch, simgraph_node, graph->adjacency.size);
-    if (!missing) return scratch.status;
-
-    simgraph_model *locked = NULL;
-    simgraph_status status = sg_model_await(ctx, model, &locked);
-    if (status) {
-        sg_arena_free(&scratch);
-        return status;
-    }
-    for (uint32_t left = list_missing(graph, peers, wanted, missing); left && !status;) {
-        int type = graph->nodes.types ? graph->nodes.types[missing[0]] : SG_ANY_TYPE;
-        uint32_t count = gather_type(graph, type, left, missing);
-        status = find_in_type(ctx, locked, peers, type, count, missing);
-        missing += count;
-        left -= count;
+    sg_model_lock(model);
+    if (!atomic_load(&peers->starts[node]) && row.count <= peers->capacity - peers->used) {
+        memcpy(peers->nodes + peers->used, row.indices, row.count * sizeof *row.indices);
+        memcpy(peers->scores + peers->used, row.values, row.count * sizeof *row.values);
+        peers->counts[node] = row.count;
+        atomic_store(&peers->starts[node], peers->used + 1);
+        peers->used += row.count;
     }
     sg_model_unlock(model);
-    sg_arena_free(&scratch);
+}
+
+simgraph_status sg_peers_find(simgraph_context *ctx, sg_arena *scratch, const simgraph_model *model,
+                              sg_peers *peers, uint64_t count, const simgraph_node *nodes,
+                              const sg_sparse *links, sg_found_peers *found)
+{
+    enum { NODES_PER_ROW = 256 };
+    simgraph_status status = list_missing(ctx, scratch, peers, count, nodes, links, found);
+    if (status || found->count == 0) return status;
+    sg_vector *rows = SG_NEW_ZEROED(ctx, scratch, sg_vector, found->count);
+    if (!rows) return scratch->status;
+    found->rows = rows;
+    uint64_t node_count = model->graph->adjacency.size;
+    bool few =
+        peers->base->ranks_rows ? found->count < node_count / NODES_PER_ROW : found->count == 1;
+    for (uint32_t i = 0; i < found->count && !status; i++) {
+        if (!rows[i].indices)
+            status = few ? find_one(ctx, scratch, peers, found->nodes[i], &rows[i])
+                         : find_many(ctx, scratch, peers, found, i, rows);
+        if (!status) keep(model, peers, found->nodes[i], rows[i]);
+    }
     return status;
 }
 
-static simgraph_status transpose_rows(simgraph_context *ctx, sg_arena *arena, uint32_t count,
-                                      const sg_vector *rows, sg_sparse *transpose)
+static simgraph_status transpose_rows(simgraph_context *ctx, sg_arena *kept, sg_arena *scratch,
+                                      const sg_peers *peers, const sg_found_peers *found,
+                                      sg_sparse *transpose)
 {
+    uint32_t count = peers->base->graph->adjacency.size;
     uint64_t entries = 0;
     for (uint32_t node = 0; node < count; node++)
-        entries += rows[node].count;
-    sg_arena scratch = {0};
-    uint64_t *offsets = SG_NEW_ZEROED(ctx, &scratch, uint64_t, (uint64_t)count + 1);
-    uint32_t *indices = SG_NEW(ctx, &scratch, uint32_t, entries);
-    double *values = SG_NEW(ctx, &scratch, double, entries);
-    simgraph_status status = scratch.status;
-    for (uint32_t node = 0; node < count && !status; node++) {
-        memcpy(indices + offsets[node], rows[node].indices, rows[node].count * sizeof *indices);
-        memcpy(values + offsets[node], rows[node].values, rows[node].count * sizeof *values);
-        offsets[node + 1] = offsets[node] + rows[node].count;
+        entries += sg_peers_of(peers, found, node).count;
+    uint64_t *offsets = SG_NEW_ZEROED(ctx, scratch, uint64_t, (uint64_t)count + 1);
+    uint32_t *indices = SG_NEW(ctx, scratch, uint32_t, entries);
+    double *values = SG_NEW(ctx, scratch, double, entries);
+    if (scratch->status) return scratch->status;
+    for (uint32_t node = 0; node < count; node++) {
+        sg_vector row = sg_peers_of(peers, found, node);
+        /* Another thread may have kept this row meanwhile, from a base that is not exact. */
+        size_t length = SG_MIN(row.count, entries - offsets[node]);
+        memcpy(indices + offsets[node], row.indices, length * sizeof *indices);
+        memcpy(values + offsets[node], row.values, length * sizeof *values);
+        offsets[node + 1] = offsets[node] + length;
     }
-    const sg_sparse matrix = {count, offsets, indices, values};
-    if (!status) status = sg_sparse_transpose(ctx, arena, &matrix, transpose);
-    sg_arena_free(&scratch);
-    return status;
+    return sg_sparse_transpose(ctx, kept, &(sg_sparse){count, offsets, indices, values}, transpose);
 }
 
 simgraph_status sg_peers_transpose(simgraph_context *ctx, const simgraph_model *model,
                                    sg_peers *peers)
 {
-    simgraph_status status = sg_peers_find(ctx, model, peers, NULL);
-    if (status) return status;
+    if (atomic_load(&peers->transpose)) return SIMGRAPH_OK;
+    sg_arena kept = {0};
+    sg_arena scratch = {0};
+    sg_found_peers found = {0};
+    sg_sparse *transpose = SG_NEW(ctx, &kept, sg_sparse, 1);
+    simgraph_status status = kept.status;
+    if (!status)
+        status = sg_peers_find(ctx, &scratch, model, peers, model->graph->adjacency.size, NULL,
+                               NULL, &found);
+    if (!status) status = transpose_rows(ctx, &kept, &scratch, peers, &found, transpose);
     simgraph_model *locked = sg_model_lock(model);
-    if (!peers->transpose.offsets) {
-        sg_arena made = {0};
-        sg_sparse transpose;
-        status = transpose_rows(ctx, &made, model->graph->adjacency.size, peers->rows, &transpose);
-        if (!status) {
-            peers->transpose = transpose;
-            sg_arena_adopt(&locked->arena, &made);
-        }
-        sg_arena_free(&made);
+    if (!status && !atomic_load(&peers->transpose)) {
+        sg_arena_adopt(&locked->arena, &kept);
+        atomic_store(&peers->transpose, transpose);
     }
     sg_model_unlock(model);
+    sg_arena_free(&kept);
+    sg_arena_free(&scratch);
     return status;
 }

@@ -1,6 +1,9 @@
-/* A node's peers: the k nodes of its own type that a base measure finds most like it.
+/* A node's peers: the k nodes that a base measure finds most like it. They are the rows of a matrix
+ * S, best first, and each is found when a query first needs it.
  *
- * They are the rows of a matrix S. Each is found when a query first needs it, and is then kept. */
+ * The cache of rows is reserved when the model is made, so it never grows and costs a querying
+ * context nothing. Once it is full, each query finds the other rows that it needs for itself. Rows
+ * are found without the model's lock, which is held only to copy them in. */
 #ifndef SG_MEASURES_VOTING_PEERS_H
 #define SG_MEASURES_VOTING_PEERS_H
 
@@ -9,19 +12,44 @@
 typedef struct sg_peers {
     simgraph_model *base;
     uint32_t k;
-    sg_vector *rows;     /* for each node, best first; `indices` is NULL until they are found */
-    sg_sparse transpose; /* Sᵀ; `offsets` is NULL until it is made */
+    bool any_type; /* or else a node's peers are of its own type */
+
+    _Atomic uint64_t *starts; /* for each node: 1 + where its row is in the cache, or 0 */
+    uint32_t *counts;
+    simgraph_node *nodes;
+    double *scores;
+    uint64_t capacity;
+    uint64_t used;                        /* under the model's lock */
+    _Atomic(const sg_sparse *) transpose; /* Sᵀ, once a query of the whole graph has made it */
 } sg_peers;
 
-/* Both calls take the lock of the model that holds `peers`, and keep their results in its arena.
- * What they have made never changes, so the caller reads it without the lock. */
+/* The rows that one query needs and the cache lacked. */
+typedef struct sg_found_peers {
+    uint32_t count;
+    const simgraph_node *nodes; /* in order of id */
+    const sg_vector *rows;
+} sg_found_peers;
 
-/* Finds the rows of the nodes in a set, which has a bit for each node, or of all for NULL. */
-simgraph_status sg_peers_find(simgraph_context *ctx, const simgraph_model *model, sg_peers *peers,
-                              const uint64_t *wanted);
+/* Reserves the cache in the model's arena. Set the first three fields before. */
+simgraph_status sg_peers_start(simgraph_context *ctx, simgraph_model *model, sg_peers *peers);
 
-/* Finds every row, and makes the transpose. */
+/* Finds the peers of some nodes, or of all for NULL. With `links`, it finds instead those of the
+ * nodes in these nodes' rows there. */
+simgraph_status sg_peers_find(simgraph_context *ctx, sg_arena *scratch, const simgraph_model *model,
+                              sg_peers *peers, uint64_t count, const simgraph_node *nodes,
+                              const sg_sparse *links, sg_found_peers *found);
+
+/* Makes the transpose, unless it is made. */
 simgraph_status sg_peers_transpose(simgraph_context *ctx, const simgraph_model *model,
                                    sg_peers *peers);
+
+/* The row of a node that sg_peers_find was asked for. */
+static inline sg_vector sg_peers_of(const sg_peers *peers, const sg_found_peers *found,
+                                    simgraph_node node)
+{
+    uint64_t start = atomic_load_explicit(&peers->starts[node], memory_order_acquire);
+    if (!start) return found->rows[sg_lower_bound(found->nodes, found->count, node)];
+    return (sg_vector){peers->counts[node], peers->nodes + start - 1, peers->scores + start - 1};
+}
 
 #endif

@@ -20,7 +20,7 @@ static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
     static const sg_model_methods methods = {SG_WALKS_METHODS};
     model->methods = &methods;
     simgraph_status status = sg_walks_prepare(ctx, model, 3);
-    if (!status) status = sg_walks_check_weights(ctx, model->state);
+    if (!status) status = sg_walks_check_weights(ctx, &model->graph->adjacency);
     if (status) return status;
 
     sg_walks *walks = model->state;

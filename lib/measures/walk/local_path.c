@@ -16,7 +16,7 @@ static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
     model->methods = &methods;
     double epsilon = sg_argument_named(&model->arguments, "epsilon")->number;
     simgraph_status status = sg_walks_prepare(ctx, model, epsilon > 0 ? 3 : 2);
-    if (!status) status = sg_walks_check_weights(ctx, model->state);
+    if (!status) status = sg_walks_check_weights(ctx, &model->graph->adjacency);
     if (status || epsilon == 0) return status;
 
     sg_walks *walks = model->state;

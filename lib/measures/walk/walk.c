@@ -48,8 +48,7 @@ static simgraph_status propagate(simgraph_context *ctx, const simgraph_model *mo
 
 static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
 {
-    static const sg_model_methods methods = {SG_WALKS_METHODS, .newcomer = sg_walks_newcomer,
-                                             .propagate = propagate};
+    static const sg_model_methods methods = {SG_WALKS_METHODS, .propagate = propagate};
     model->methods = &methods;
     uint32_t steps = (uint32_t)sg_argument_named(&model->arguments, "steps")->number;
     simgraph_status status = sg_walks_prepare(ctx, model, steps);

@@ -4,6 +4,8 @@
 #include "product/walks.h"
 #include "solvers/product.h"
 
+#include <math.h>
+
 enum {
     WIDTH = 16,
     TILE = 256,      /* rows of a product that are transposed while they are in cache */
@@ -95,6 +97,11 @@ static bool defer(const row_job *job, const sg_workspace *space, uint64_t index)
     return true;
 }
 
+static bool is_random(const sg_walks *walks)
+{
+    return walks->scales && !walks->unscaled_start;
+}
+
 static void walk_from_sources(void *data, sg_workspace *space, uint64_t begin, uint64_t end)
 {
     const row_job *job = data;
@@ -106,7 +113,10 @@ static void walk_from_sources(void *data, sg_workspace *space, uint64_t begin, u
         sg_source source;
         if (job->newcomer) {
             source = (sg_source){SIMGRAPH_NO_NODE, *job->newcomer};
-            sg_frontier_set(frontier, source.links, 1 / sg_vector_sum(source.links));
+            sg_frontier_set(frontier, source.links,
+                            is_random(walks) ? 1 / sg_vector_sum(source.links) : 1);
+            for (uint32_t i = 0; walks->power != 1 && i < frontier->count; i++)
+                frontier->values[i] = pow(frontier->values[i], walks->power);
             if (walks->steps == 0) frontier->count = 0; /* it never enters the graph */
         } else {
             source = sg_source_of(job->model->graph, job->request->sources[index]);
@@ -151,6 +161,8 @@ simgraph_status sg_walks_newcomer(simgraph_context *ctx, const simgraph_model *m
                                   sg_vector links, int type, const sg_row_request *request)
 {
     (void)type;
+    sg_sparse row = {1, (uint64_t[]){0, links.count}, links.indices, links.values};
+    if (!is_random(model->state) && sg_walks_check_weights(ctx, &row)) return SIMGRAPH_ERROR_LIMIT;
     row_job job = {ctx, model, request, NULL, &links};
     return sg_product_for(ctx, model,
                           &(sg_product_loop){1, .body = walk_from_sources, &job, .frontier = true});

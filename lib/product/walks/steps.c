@@ -7,16 +7,15 @@ simgraph_status sg_walks_prepare(simgraph_context *ctx, simgraph_model *model, u
 {
     sg_walks *walks = SG_NEW(ctx, &model->arena, sg_walks, 1);
     if (!walks) return model->arena.status;
-    *walks = (sg_walks){.steps = steps, .gain = 1};
+    *walks = (sg_walks){.steps = steps, .power = 1, .gain = 1};
     model->state = walks;
     /* Past the last bit, only the parity of the steps still tells types apart. */
     model->steps = (uint64_t)1 << (steps < 64 ? steps : 62 + steps % 2);
     return sg_model_matrix(ctx, model, &walks->matrix, &walks->transpose);
 }
 
-simgraph_status sg_walks_check_weights(simgraph_context *ctx, const sg_walks *walks)
+simgraph_status sg_walks_check_weights(simgraph_context *ctx, const sg_sparse *matrix)
 {
-    const sg_sparse *matrix = &walks->matrix;
     const double limit = 1e85; /* so that no sum of cubes overflows */
     for (uint64_t entry = 0; matrix->values && entry < sg_sparse_entries(matrix); entry++)
         if (matrix->values[entry] > limit)

@@ -1,0 +1,168 @@
+/* A row of either product is a sum of rows: each entry of the first factor's row, a voter, adds its
+ * own row of the second. On an undirected graph, the scores in the other direction are Aᵀ Sᵀ and
+ * Sᵀ Aᵀ, which have the same form. */
+#include "measures/voting/votes.h"
+
+#include "base/parallel.h"
+#include "query/table.h"
+
+#include <math.h>
+#include <simgraph/rank.h>
+
+typedef struct job {
+    const simgraph_model *model;
+    const sg_row_request *request;
+    sg_found_peers found;
+    const sg_vector *newcomer; /* its links, or NULL */
+    sg_vector newcomer_voters;
+    sg_sparse reverse[2]; /* the two factors of the scores in the other direction */
+} job;
+
+/* A node's row in the first factor, or in the second. */
+static inline sg_vector row_of(const job *self, bool second, simgraph_node node)
+{
+    const sg_votes *votes = self->model->state;
+    return votes->target_side == second ? sg_peers_of(&votes->peers, &self->found, node)
+                                        : sg_sparse_row(&votes->links, node);
+}
+
+static void add_votes(sg_workspace *space, bool positive, double weight, sg_vector row)
+{
+    if (positive)
+        sg_accumulate(&space->accumulator, SG_TERM_PRODUCT, 1, weight, row, true);
+    else
+        sg_accumulate(&space->accumulator, SG_TERM_SIGNED, 1, weight, row, true);
+}
+
+static void count_rows(void *data, sg_workspace *space, uint64_t begin, uint64_t end)
+{
+    const job *self = data;
+    const bool positive = ((const sg_votes *)self->model->state)->walks;
+    for (uint64_t index = begin; index < end; index++) {
+        sg_source source = self->newcomer
+                               ? (sg_source){SIMGRAPH_NO_NODE, *self->newcomer}
+                               : sg_source_of(self->model->graph, self->request->sources[index]);
+        sg_vector voters = self->newcomer ? self->newcomer_voters : row_of(self, false, source.id);
+        for (uint32_t i = 0; i < voters.count; i++)
+            add_votes(space, positive, sg_vector_value(voters, i),
+                      row_of(self, true, voters.indices[i]));
+        voters =
+            self->request->both_ways ? sg_sparse_row(&self->reverse[0], source.id) : (sg_vector){0};
+        for (uint32_t i = 0; i < voters.count; i++)
+            add_votes(space, positive, sg_vector_value(voters, i),
+                      sg_sparse_row(&self->reverse[1], voters.indices[i]));
+        sg_accumulator_take(&space->accumulator, &space->frontier);
+        sg_visit_frontier(self->request, space, index, source);
+    }
+}
+
+/* Finds the peers that the rows of some sources need. */
+static simgraph_status find_peers(simgraph_context *ctx, sg_arena *scratch, uint64_t count,
+                                  const simgraph_node *sources, job *self)
+{
+    sg_votes *votes = self->model->state;
+    return sg_peers_find(ctx, scratch, self->model, &votes->peers, count, sources,
+                         votes->target_side ? &votes->links : NULL, &self->found);
+}
+
+static simgraph_status rows(simgraph_context *ctx, const simgraph_model *model,
+                            const sg_row_request *request)
+{
+    enum { GRAIN = 16 };
+    sg_votes *votes = model->state;
+    sg_arena scratch = {0};
+    job self = {.model = model, .request = request};
+    simgraph_status status =
+        request->both_ways ? sg_peers_transpose(ctx, model, &votes->peers) : SIMGRAPH_OK;
+    if (!status && request->both_ways) {
+        self.reverse[!votes->target_side] = *atomic_load(&votes->peers.transpose);
+        self.reverse[votes->target_side] = votes->reverse_links;
+    }
+    if (!status) status = find_peers(ctx, &scratch, request->count, request->sources, &self);
+
+    double degree = (double)sg_sparse_entries(&votes->links) / SG_MAX(votes->links.size, 1);
+    uint32_t workers = sg_workers(ctx, (double)request->count * votes->peers.k * degree);
+    sg_product_loop loop = {request->count,  GRAIN,      SG_MIN(request->workers, workers),
+                            request->stage,  count_rows, &self,
+                            .frontier = true};
+    if (!status) status = sg_product_for(ctx, model, &loop);
+    sg_arena_free(&scratch);
+    return status;
+}
+
+static simgraph_status find_newcomer_voters(simgraph_context *ctx, sg_arena *scratch, int type,
+                                            job *self)
+{
+    sg_votes *votes = self->model->state;
+    sg_peers *peers = &votes->peers;
+    sg_vector links = *self->newcomer;
+    simgraph_node *nodes = SG_NEW(ctx, scratch, simgraph_node, peers->k);
+    double *values = SG_NEW(ctx, scratch, double, SG_MAX(peers->k, links.count));
+    if (scratch->status) return scratch->status;
+    if (votes->target_side) {
+        double sum = sg_vector_sum(links);
+        for (uint32_t i = 0; votes->walks && i < links.count; i++)
+            values[i] = pow(sg_vector_value(links, i) / sum, votes->power);
+        self->newcomer_voters =
+            (sg_vector){links.count, links.indices, votes->walks ? values : links.values};
+        return sg_peers_find(ctx, scratch, self->model, peers, links.count, links.indices, NULL,
+                             &self->found);
+    }
+    const char *type_name = sg_query_type(peers->base->graph, type);
+    simgraph_query query = {
+        .size = sizeof query, .source_type = type_name, .target_type = type_name};
+    simgraph_newcomer described = {sizeof described, links.indices, links.count, links.values};
+    self->newcomer_voters = (sg_vector){.indices = nodes, .values = values};
+    return simgraph_top_k_newcomer(ctx, peers->base, &query, &described, peers->k, nodes, values,
+                                   &self->newcomer_voters.count);
+}
+
+static simgraph_status newcomer(simgraph_context *ctx, const simgraph_model *model, sg_vector links,
+                                int type, const sg_row_request *request)
+{
+    sg_arena scratch = {0};
+    job self = {model, request, .newcomer = &links};
+    simgraph_status status = find_newcomer_voters(ctx, &scratch, type, &self);
+    if (!status)
+        status = sg_product_for(ctx, model,
+                                &(sg_product_loop){1, .body = count_rows, &self, .frontier = true});
+    sg_arena_free(&scratch);
+    return status;
+}
+
+static simgraph_status explain(simgraph_context *ctx, const simgraph_model *model,
+                               simgraph_node source, simgraph_node target, sg_arena *arena,
+                               sg_share **shares, uint32_t *count)
+{
+    job self = {.model = model};
+    simgraph_status status = find_peers(ctx, arena, 1, &source, &self);
+    if (status) return status;
+    sg_vector voters = row_of(&self, false, source);
+    *shares = SG_NEW(ctx, arena, sg_share, voters.count);
+    if (!*shares) return arena->status;
+    *count = 0;
+    for (uint32_t i = 0; i < voters.count; i++) {
+        sg_vector row = row_of(&self, true, voters.indices[i]);
+        for (uint32_t j = 0; j < row.count; j++) {
+            if (row.indices[j] != target) continue;
+            double share = sg_vector_value(voters, i) * sg_vector_value(row, j);
+            if (share != 0) (*shares)[(*count)++] = (sg_share){voters.indices[i], share};
+        }
+    }
+    return SIMGRAPH_OK;
+}
+
+static void release(simgraph_model *model)
+{
+    simgraph_model_free(((sg_votes *)model->state)->peers.base);
+    sg_pool_release(model);
+}
+
+simgraph_status sg_votes_new(simgraph_context *ctx, simgraph_model *model, sg_votes **votes)
+{
+    static const sg_model_methods methods = {
+        .rows = rows, .newcomer = newcomer, .explain = explain, .release = release};
+    model->state = *votes = SG_NEW_ZEROED(ctx, &model->arena, sg_votes, 1);
+    if (*votes) model->methods = &methods;
+    return model->arena.status;
+}
