@@ -4,15 +4,16 @@
  *
  * Balancing replaces B by X⁻¹BX, so the ratios are its row sums and x, whose entries may span more
  * than a double can, is never stored. Steps take x = (B·1)^¾, which is damped and so converges on
- * periodic graphs too. If they are slow, as on long cycles, Noda's inverse iteration takes over:
- * x = (σI − B)⁻¹·1, with σ at the upper bound. That crawls while x is many orders out, so every
- * other step tries a bolder σ between the bounds. */
+ * periodic graphs too. If they are slow, the steps of newton.h join in. If those are too, as on
+ * very long cycles, Noda's inverse iteration takes over: x = (σI − B)⁻¹·1, with σ at the upper
+ * bound. That crawls while x is many orders out, so every other step tries a bolder σ between the
+ * bounds. */
 #include "spectral/radius.h"
 
 #include "base/parallel.h"
 #include "solvers/product.h"
-#include "solvers/solver.h"
 #include "spectral/components.h"
+#include "spectral/newton.h"
 #include "spectral/perron.h"
 
 #include <float.h>
@@ -22,7 +23,10 @@
 enum {
     BOUND_STEPS = 5,
     LANCZOS_STEPS = 2000,
-    POWER_STEPS = 2000,
+    PATIENT_STEPS = 1 << 17, /* where no factorisation may follow */
+    POWER_STEPS = 800,
+    FIRST_NEWTON_STEP = 160, /* from which one power step in every few gives way to one */
+    STEPS_PER_NEWTON_STEP = 16,
     INVERSE_STEPS = 1000,
     STALLS = 6,
     ROWS_AT_A_TIME = 1024
@@ -74,13 +78,10 @@ static simgraph_status quick_bound(simgraph_context *ctx, sg_arena *arena, const
 }
 
 typedef struct balancer {
-    sg_sparse matrix; /* B, a block for each strong component */
-    double *values;   /* B's own, to write to */
-    const uint32_t *starts;
-    uint32_t block_count;
+    sg_balancing blocks;
+    double *values; /* B's own, to write to */
     double *vector; /* x */
-    double *sums;   /* B·1 */
-    bool *beaten;   /* the rows of blocks whose radius is surely not the greatest; they rest */
+    sg_method method;
     double lower;
     double upper;
     double boldness; /* how far from the upper bound to the lower a bold σ goes */
@@ -90,24 +91,24 @@ static void rescale_rows(void *data, uint32_t worker, uint64_t begin, uint64_t e
 {
     (void)worker;
     const balancer *self = data;
-    const sg_sparse *matrix = &self->matrix;
+    const sg_sparse *matrix = &self->blocks.matrix;
     for (uint64_t row = begin; row < end; row++) {
-        if (self->beaten[row]) continue;
+        if (self->blocks.beaten[row]) continue;
         double shrink = 1 / self->vector[row];
         double sum = 0;
         for (uint64_t entry = matrix->offsets[row]; entry < matrix->offsets[row + 1]; entry++) {
             self->values[entry] *= self->vector[matrix->indices[entry]] * shrink;
             sum += self->values[entry];
         }
-        self->sums[row] = sum;
+        self->blocks.sums[row] = sum;
     }
 }
 
 /* B ← X⁻¹BX, and the bounds that follow. λ is the greatest of the blocks' radii. */
 static simgraph_status rescale(simgraph_context *ctx, balancer *self)
 {
-    double entries = (double)sg_sparse_entries(&self->matrix);
-    simgraph_status status = sg_parallel_for(ctx, (sg_loop){.count = self->matrix.size,
+    double entries = (double)sg_sparse_entries(&self->blocks.matrix);
+    simgraph_status status = sg_parallel_for(ctx, (sg_loop){.count = self->blocks.matrix.size,
                                                             .grain = ROWS_AT_A_TIME,
                                                             .workers = sg_workers(ctx, entries),
                                                             .body = rescale_rows,
@@ -115,17 +116,17 @@ static simgraph_status rescale(simgraph_context *ctx, balancer *self)
     if (status) return status;
     double to_beat = self->lower * (1 - SG_RADIUS_ERROR);
     self->lower = self->upper = 0;
-    for (uint32_t block = 0; block < self->block_count; block++) {
-        uint32_t first = self->starts[block];
-        uint32_t end = self->starts[block + 1];
-        if (self->beaten[first]) continue;
+    for (uint32_t block = 0; block < self->blocks.block_count; block++) {
+        uint32_t first = self->blocks.starts[block];
+        uint32_t end = self->blocks.starts[block + 1];
+        if (self->blocks.beaten[first]) continue;
         double least = INFINITY;
         double greatest = 0;
         for (uint32_t row = first; row < end; row++) {
-            least = SG_MIN(least, self->sums[row]);
-            greatest = SG_MAX(greatest, self->sums[row]);
+            least = SG_MIN(least, self->blocks.sums[row]);
+            greatest = SG_MAX(greatest, self->blocks.sums[row]);
         }
-        if (greatest < to_beat) memset(self->beaten + first, true, end - first);
+        if (greatest < to_beat) memset(self->blocks.beaten + first, true, end - first);
         self->lower = SG_MAX(self->lower, least);
         self->upper = SG_MAX(self->upper, greatest);
     }
@@ -134,9 +135,9 @@ static simgraph_status rescale(simgraph_context *ctx, balancer *self)
 
 static void choose_power_step(const balancer *self)
 {
-    for (uint32_t row = 0; row < self->matrix.size; row++) {
-        if (self->beaten[row]) continue;
-        double root = sqrt(SG_MAX(self->sums[row] / self->upper, 1e-100));
+    for (uint32_t row = 0; row < self->blocks.matrix.size; row++) {
+        if (self->blocks.beaten[row]) continue;
+        double root = sqrt(SG_MAX(self->blocks.sums[row] / self->upper, 1e-100));
         self->vector[row] = root * sqrt(root);
     }
 }
@@ -144,7 +145,7 @@ static void choose_power_step(const balancer *self)
 /* x = (σI − B)⁻¹·1. Below the upper bound, σ may be below λ too, and then this fails. */
 static simgraph_status solve_shifted(simgraph_context *ctx, const balancer *self, double shift)
 {
-    uint32_t size = self->matrix.size;
+    uint32_t size = self->blocks.matrix.size;
     sg_arena scratch = {0};
     double *diagonal = SG_NEW(ctx, &scratch, double, size);
     double *excess = SG_NEW(ctx, &scratch, double, size);
@@ -152,12 +153,12 @@ static simgraph_status solve_shifted(simgraph_context *ctx, const balancer *self
     if (!status) {
         for (uint32_t row = 0; row < size; row++) {
             diagonal[row] = self->vector[row] = shift;
-            excess[row] = shift - self->sums[row];
+            excess[row] = shift - self->blocks.sums[row];
         }
-        sg_system system = {.links = self->matrix,
+        sg_system system = {.links = self->blocks.matrix,
                             .diagonal = diagonal,
                             .excess = shift > self->upper ? excess : NULL};
-        status = sg_solve_once(ctx, &system, SG_METHOD_DIRECT, SG_RADIUS_ERROR, self->vector);
+        status = sg_solve_once(ctx, &system, self->method, SG_RADIUS_ERROR, self->vector);
     }
     sg_arena_free(&scratch);
     return status;
@@ -191,8 +192,18 @@ static simgraph_status balance(simgraph_context *ctx, balancer *self, double eno
         double progress = log1p(-self->lower / self->upper) / log(SG_RADIUS_ERROR / 10);
         status = sg_checkpoint(ctx, "finding the spectral radius", progress);
         if (!status && step >= power_steps) status = choose_inverse_step(ctx, self, step % 2);
+        if (status == SIMGRAPH_ERROR_ACCURACY && self->method == SG_METHOD_ITERATIVE &&
+            power_steps < PATIENT_STEPS) { /* an inverse step would have needed a factor */
+            power_steps = PATIENT_STEPS;
+            status = SIMGRAPH_OK;
+        }
         if (status) return status;
-        if (step < power_steps) choose_power_step(self);
+        if (step >= power_steps) continue;
+        if (step >= FIRST_NEWTON_STEP && step % STEPS_PER_NEWTON_STEP == 0)
+            status = sg_newton_step(ctx, &self->blocks, self->vector);
+        else
+            choose_power_step(self);
+        if (status) return status;
     }
     return sg_fail(ctx, SIMGRAPH_ERROR_ACCURACY,
                    "the spectral radius lies between %.12g and %.12g, and would not settle; give "
@@ -201,51 +212,54 @@ static simgraph_status balance(simgraph_context *ctx, balancer *self, double eno
 }
 
 static simgraph_status radius_by_balancing(simgraph_context *ctx, sg_arena *arena,
-                                           const sg_sparse *matrix, double enough, int power_steps,
-                                           double *radius)
+                                           const sg_sparse *matrix, sg_method method, double enough,
+                                           int power_steps, double *radius)
 {
-    balancer self = {.boldness = 0.5};
-    simgraph_status status =
-        sg_strong_blocks(ctx, arena, matrix, &self.matrix, &self.starts, &self.block_count);
+    balancer self = {.method = method == SG_METHOD_ITERATIVE ? method : SG_METHOD_DIRECT,
+                     .boldness = 0.5};
+    simgraph_status status = sg_strong_blocks(ctx, arena, matrix, &self.blocks.matrix,
+                                              &self.blocks.starts, &self.blocks.block_count);
     if (status) return status;
-    uint64_t entries = sg_sparse_entries(&self.matrix);
+    uint64_t entries = sg_sparse_entries(&self.blocks.matrix);
     self.values = SG_NEW(ctx, arena, double, entries);
-    self.vector = SG_NEW(ctx, arena, double, self.matrix.size);
-    self.sums = SG_NEW(ctx, arena, double, self.matrix.size);
-    self.beaten = SG_NEW_ZEROED(ctx, arena, bool, self.matrix.size);
+    self.vector = SG_NEW(ctx, arena, double, self.blocks.matrix.size);
+    self.blocks.sums = SG_NEW(ctx, arena, double, self.blocks.matrix.size);
+    self.blocks.beaten = SG_NEW_ZEROED(ctx, arena, bool, self.blocks.matrix.size);
     if (arena->status) return arena->status;
 
     for (uint64_t entry = 0; entry < entries; entry++)
-        self.values[entry] = sg_sparse_value(&self.matrix, entry);
-    for (uint32_t row = 0; row < self.matrix.size; row++)
+        self.values[entry] = sg_sparse_value(&self.blocks.matrix, entry);
+    for (uint32_t row = 0; row < self.blocks.matrix.size; row++)
         self.vector[row] = 1;
-    self.matrix.values = self.values;
+    self.blocks.matrix.values = self.values;
     status = balance(ctx, &self, enough, power_steps);
     *radius = self.upper;
     return status;
 }
 
 static simgraph_status find_radius(simgraph_context *ctx, sg_arena *arena, const sg_sparse *matrix,
-                                   bool symmetric, double enough, double *radius)
+                                   bool symmetric, sg_method method, double enough, double *radius)
 {
     simgraph_status status = SIMGRAPH_OK;
     if (enough > 0) {
         status = quick_bound(ctx, arena, matrix, enough, radius);
         if (status || *radius <= enough) return status;
     }
-    if (!symmetric) return radius_by_balancing(ctx, arena, matrix, enough, POWER_STEPS, radius);
-    status = sg_perron_root(ctx, matrix, LANCZOS_STEPS, radius);
+    if (!symmetric)
+        return radius_by_balancing(ctx, arena, matrix, method, enough, POWER_STEPS, radius);
+    status = sg_perron_root(ctx, matrix,
+                            method == SG_METHOD_ITERATIVE ? PATIENT_STEPS : LANCZOS_STEPS, radius);
     if (status != SIMGRAPH_ERROR_ACCURACY) return status;
-    return radius_by_balancing(ctx, arena, matrix, enough, 0, radius);
+    return radius_by_balancing(ctx, arena, matrix, method, enough, 0, radius);
 }
 
 simgraph_status sg_spectral_radius(simgraph_context *ctx, const sg_sparse *matrix, bool symmetric,
-                                   double enough, double *radius)
+                                   sg_method method, double enough, double *radius)
 {
     *radius = 0;
     if (sg_sparse_entries(matrix) == 0) return SIMGRAPH_OK;
     sg_arena scratch = {0};
-    simgraph_status status = find_radius(ctx, &scratch, matrix, symmetric, enough, radius);
+    simgraph_status status = find_radius(ctx, &scratch, matrix, symmetric, method, enough, radius);
     sg_arena_free(&scratch);
     return status;
 }

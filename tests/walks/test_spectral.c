@@ -1,4 +1,5 @@
 /* The spectral radius, and the eigensolver for operators. */
+#include "base/random.h"
 #include "graph/graph.h"
 #include "spectral/lanczos.h"
 #include "spectral/radius.h"
@@ -8,11 +9,13 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static double radius_of(const simgraph_graph *graph, double enough)
 {
     double radius = NAN;
-    assert_ok(sg_spectral_radius(ctx, &graph->adjacency, !graph->directed, enough, &radius));
+    assert_ok(sg_spectral_radius(ctx, &graph->adjacency, !graph->directed, SG_METHOD_AUTO, enough,
+                                 &radius));
     return radius;
 }
 
@@ -20,6 +23,10 @@ static void check_radius(sample_graph sample, double expected)
 {
     if (isnan(expected)) expected = dense_radius(sample.nodes, sample.matrix);
     assert_close(radius_of(sample.graph, 0), expected, SG_RADIUS_ERROR, 0);
+    double iterated = NAN;
+    assert_ok(sg_spectral_radius(ctx, &sample.graph->adjacency, !sample.graph->directed,
+                                 SG_METHOD_ITERATIVE, 0, &iterated));
+    assert_close(iterated, expected, SG_RADIUS_ERROR, 0);
     assert_close(radius_of(sample.graph, expected / 2), expected, SG_RADIUS_ERROR, 0);
     double bound = radius_of(sample.graph, 1.5 * expected);
     assert_true(bound >= expected * (1 - SG_RADIUS_ERROR) && bound <= 1.5 * expected);
@@ -93,6 +100,45 @@ static void radius_of_a_long_path_needs_inverse_steps(void **state)
     free(nodes);
 }
 
+static bool forbid_factorising(void *data, const char *stage, double fraction)
+{
+    (void)data;
+    (void)fraction;
+    return strcmp(stage, "ordering") != 0 && strcmp(stage, "factorising") != 0;
+}
+
+/* X⁻¹SX has the radius 3 if each row of S sums to that. Most of each row's sum follows one long
+ * cycle, or leads towards it, and X spreads the weights over twelve orders of magnitude. */
+static void radius_with_a_dominant_cycle_needs_no_factor(void **state)
+{
+    (void)state;
+    enum { NODES = 3000, CYCLE = 40, ARCS = 4 * NODES };
+    static simgraph_node sources[ARCS];
+    static simgraph_node targets[ARCS];
+    static double weights[ARCS];
+    double scales[NODES];
+    sg_random random = {3};
+    for (uint32_t node = 0; node < NODES; node++)
+        scales[node] = pow(10, 6 * sg_random_unit(&random));
+    for (uint32_t arc = 0; arc < ARCS; arc++) {
+        uint32_t node = sources[arc] = arc / 4;
+        uint32_t other = (node + 1 + (uint32_t)sg_random_below(&random, NODES - 1)) % NODES;
+        if (arc % 4 == 0) other = node < CYCLE ? (node + 1) % CYCLE : node / 2;
+        targets[arc] = other;
+        weights[arc] = (arc % 4 ? 1e-4 : 3 - 3e-4) * scales[other] / scales[node];
+    }
+    simgraph_edges edges = {.size = sizeof edges, .count = ARCS, .directed = true};
+    edges.sources = sources;
+    edges.targets = targets;
+    edges.weights = weights;
+    simgraph_graph *graph = NULL;
+    assert_ok(simgraph_graph_from_edges(ctx, &edges, &graph));
+    assert_ok(simgraph_context_set_progress(ctx, forbid_factorising, NULL));
+    assert_close(radius_of(graph, 0), 3, SG_RADIUS_ERROR, 0);
+    assert_ok(simgraph_context_set_progress(ctx, NULL, NULL));
+    simgraph_graph_free(graph);
+}
+
 typedef struct spectrum {
     uint32_t size;
     uint32_t copies; /* of the second eigenvalue */
@@ -155,6 +201,7 @@ int main(void)
         cmocka_unit_test(radius_agrees_with_dense_powers),
         cmocka_unit_test(radius_matches_closed_forms),
         cmocka_unit_test(radius_of_a_long_path_needs_inverse_steps),
+        cmocka_unit_test(radius_with_a_dominant_cycle_needs_no_factor),
         cmocka_unit_test(eigenpairs_of_known_spectra),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);

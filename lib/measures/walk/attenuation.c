@@ -33,8 +33,9 @@ simgraph_status sg_attenuation_choose(simgraph_context *ctx, simgraph_model *mod
         return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT,
                        "alpha and decay set the same thing; give only one");
     double per_arc = pow(alpha->given ? alpha->number : decay->number, 1.0 / power);
+    sg_method method = (sg_method)sg_argument_named(&model->arguments, "solver")->choice;
     double radius = 0;
-    simgraph_status status = sg_spectral_radius(ctx, matrix, symmetric,
+    simgraph_status status = sg_spectral_radius(ctx, matrix, symmetric, method,
                                                 alpha->given ? COMFORTABLE / per_arc : 0, &radius);
     if (status) return status;
 
