@@ -3,8 +3,8 @@
  *
  *     (I − P) y = log s, up to a constant on each block,
  *
- * roughly, by Saad and Schultz's GMRES. That deals with a dominant cycle of k arcs in some k products
- * for each digit, where damped power steps need k². */
+ * roughly, by Saad and Schultz's GMRES. That deals with a dominant cycle of k arcs in some k
+ * products for each digit, where damped power steps need k². */
 #include "spectral/newton.h"
 
 #include "dense/vector.h"

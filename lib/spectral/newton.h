@@ -14,6 +14,7 @@ typedef struct sg_balancing {
 } sg_balancing;
 
 /* Finds a positive x for which the rows of each block of X⁻¹BX should have nearly equal sums. */
-simgraph_status sg_newton_step(simgraph_context *ctx, const sg_balancing *balancing, double *vector);
+simgraph_status sg_newton_step(simgraph_context *ctx, const sg_balancing *balancing,
+                               double *vector);
 
 #endif

@@ -40,6 +40,31 @@ static void simrank_agrees_with_its_recurrence(void **state)
     free_sample(&path);
 }
 
+/* The estimate also has evidence only where the truth has. */
+static void simrank_rows_keep_their_error(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < SHAPES; i++) {
+        sample_graph sample = random_graph(shapes[i]);
+        size_t size = sample.nodes;
+        double *exact = simrank_scores(size, sample.matrix, i % 2 ? 0.8 : 0.3);
+        simgraph_model *model =
+            new_model(sample.graph, i % 2 ? "simrank:error=0.02" : "simrank:error=0.001,decay=0.3");
+        double *row = zeros(size);
+        for (simgraph_node source = 0; source < size; source += 7) {
+            assert_ok(simgraph_score_row(ctx, model, source, row));
+            for (size_t target = 0; target < size; target++) {
+                assert_close(row[target], exact[source * size + target], 0, i % 2 ? 0.02 : 0.001);
+                assert_true(row[target] == 0 || exact[source * size + target] > 0);
+            }
+        }
+        free(row);
+        free(exact);
+        simgraph_model_free(model);
+        free_sample(&sample);
+    }
+}
+
 static void check_form(sample_graph sample, const char *measure, simgraph_node u, simgraph_node v,
                        double expected)
 {
@@ -62,13 +87,13 @@ static void simrank_matches_closed_forms(void **state)
                0.3 * chance / (1 - 0.3 * (1 - chance)));
 }
 
-static simgraph_graph *long_graph(uint32_t size, uint32_t piece)
+static simgraph_graph *long_graph(uint32_t size, uint32_t length)
 {
     simgraph_node *ends = calloc(2 * (size_t)size, sizeof *ends);
     assert_non_null(ends);
     for (uint32_t node = 0; node < size; node++) {
         ends[node] = node;
-        ends[size + node] = node % piece ? node - 1 : node;
+        ends[size + node] = node % length ? node - 1 : node;
     }
     simgraph_edges edges = {
         .size = sizeof edges, .count = size, .sources = ends, .targets = ends + size};
@@ -84,7 +109,8 @@ static void simrank_needs_room_for_each_component(void **state)
     simgraph_graph *graph = long_graph(1000000, 1000000);
     simgraph_model *model = NULL;
     assert_fails(simgraph_model_new(ctx, graph, "simrank", &model), SIMGRAPH_ERROR_MEMORY,
-                 "pagerank");
+                 "error=0.01");
+    assert_close(score_of(graph, "simrank:error=0.05,decay=0.1", 0, 2), 0.051, 0, 0.01);
     simgraph_graph_free(graph);
     graph = long_graph(300000, 3);
     assert_close(score_of(graph, "simrank", 3000, 3002), 0.8, 1e-15, 0);
@@ -240,6 +266,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(simrank_agrees_with_its_recurrence),
+        cmocka_unit_test(simrank_rows_keep_their_error),
         cmocka_unit_test(simrank_matches_closed_forms),
         cmocka_unit_test(simrank_needs_room_for_each_component),
         cmocka_unit_test(regular_eigen_agrees_with_dense_powers),

@@ -4,8 +4,10 @@
  *
  * The equation is iterated from σ = I on a dense matrix, one component at a time and only when a
  * query needs it. Round t adds the walkers that first meet at step t, so nothing cancels, and it
- * goes on until every score, however small, has stopped growing relative to itself. */
+ * goes on until every score, however small, has stopped growing relative to itself. With
+ * `error`, simrank_rows.c does the work instead. */
 #include "base/parallel.h"
+#include "measures/walk/simrank_rows.h"
 #include "measures/walk/transition.h"
 #include "model/model.h"
 #include "solvers/product.h"
@@ -27,6 +29,14 @@ static const simgraph_parameter decay_parameter = {
     .maximum = 1,
     .excludes_minimum = true,
     .excludes_maximum = true,
+};
+
+static const simgraph_parameter error_parameter = {
+    .name = "error",
+    .summary =
+        "estimate each row on its own, in linear memory, with scores within this of the truth",
+    .minimum = 1e-4,
+    .maximum = 0.5,
 };
 
 typedef struct simrank {
@@ -266,21 +276,24 @@ static simgraph_status require_memory(simgraph_context *ctx, const sg_components
         all += size * size;
         largest = fmax(largest, size * size);
     }
-    return sg_memory_require(ctx, (all + largest) * sizeof(double),
-                             "a score for every pair of connected nodes",
-                             "regular and pagerank need only linear memory, or " SG_RAISE_MEMORY);
+    return sg_memory_require(
+        ctx, (all + largest) * sizeof(double), "a score for every pair of connected nodes",
+        "simrank:error=0.01 and pagerank need only linear memory, or " SG_RAISE_MEMORY);
 }
 
 static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
 {
     static const sg_model_methods methods = {.rows = rows, .pairs = pairs};
+    if (!model->graph->directed) model->steps = SG_EVEN_STEPS;
+    double decay = sg_argument_named(&model->arguments, "decay")->number;
+    const sg_argument *error = sg_argument_named(&model->arguments, "error");
+    if (error->given) return sg_simrank_rows_prepare(ctx, model, decay, error->number);
     simrank *self = SG_NEW(ctx, &model->arena, simrank, 1);
     if (!self) return model->arena.status;
-    *self = (simrank){.decay = sg_argument_named(&model->arguments, "decay")->number,
+    *self = (simrank){.decay = decay,
                       .tolerance = sg_argument_named(&model->arguments, "tolerance")->number};
     model->state = self;
     model->methods = &methods;
-    if (!model->graph->directed) model->steps = SG_EVEN_STEPS;
     simgraph_status status = sg_model_matrix(ctx, model, &self->matrix, NULL);
     if (!status) status = sg_components_new(ctx, &model->arena, &self->matrix, &self->components);
     if (!status) status = require_memory(ctx, &self->components);
@@ -293,8 +306,9 @@ const sg_measure sg_simrank_measure = {
     .about = {.name = "simrank",
               .summary = "how soon random walkers from u and v meet",
               .symmetric = true},
-    .parameters = (const simgraph_parameter *const[]){&decay_parameter, &sg_direction_parameter,
-                                                      &sg_tolerance_parameter, NULL},
+    .parameters =
+        (const simgraph_parameter *const[]){&decay_parameter, &sg_direction_parameter,
+                                            &sg_tolerance_parameter, &error_parameter, NULL},
     .prepare = prepare,
     .grids = SG_GRIDS({"decay", NULL, 4, 5, {0.1, 0.2, 0.4, 0.6, 0.8}}),
 };
