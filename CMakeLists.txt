@@ -9,6 +9,8 @@ project(simgraph VERSION ${version} LANGUAGES C
 option(SIMGRAPH_BUILD_CLI "Build the simgraph command" ${PROJECT_IS_TOP_LEVEL})
 option(SIMGRAPH_BUILD_TESTS "Build the tests and examples" OFF)
 option(SIMGRAPH_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
+option(SIMGRAPH_WITH_ZLIB "Read and write gzip files" ON)
+option(SIMGRAPH_WITH_EXPAT "Read GraphML and GEXF" ON)
 option(SIMGRAPH_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -18,6 +20,7 @@ endif()
 include(GNUInstallDirs)
 include(cmake/Compile.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Platform.cmake)
 
 add_subdirectory(lib)
 if(SIMGRAPH_BUILD_CLI)

@@ -21,5 +21,8 @@ install(FILES ${PROJECT_BINARY_DIR}/simgraph-config.cmake
 
 file(RELATIVE_PATH pc_libdir_to_includedir
   ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+string(REPLACE ZLIB -lz pc_libraries "${simgraph_packages}")
+string(REPLACE EXPAT -lexpat pc_libraries "${pc_libraries}")
+list(JOIN pc_libraries " " pc_libraries)
 configure_file(${CMAKE_CURRENT_LIST_DIR}/simgraph.pc.in simgraph.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/simgraph.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

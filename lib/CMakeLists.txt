@@ -6,16 +6,12 @@ set_target_properties(simgraph_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden INTERPROCEDURAL_OPTIMIZATION OFF)
 target_include_directories(simgraph_objects PRIVATE . ../include)
 target_include_directories(simgraph_objects SYSTEM PRIVATE ${SIMGRAPH_XXHASH_INCLUDE_DIR})
+target_compile_definitions(simgraph_objects PRIVATE ${simgraph_omissions})
 target_link_libraries(simgraph_objects PRIVATE ${simgraph_dependencies})
 
 add_library(simgraph SHARED $<TARGET_OBJECTS:simgraph_objects>)
 
-# The static library is one merged object whose internal names are local, so that they cannot
-# clash with a host's.
-add_custom_command(OUTPUT simgraph.o
-  COMMAND ${CMAKE_LINKER} -r -o simgraph.o $<TARGET_OBJECTS:simgraph_objects>
-  COMMAND ${CMAKE_OBJCOPY} --localize-hidden simgraph.o
-  DEPENDS simgraph_objects $<TARGET_OBJECTS:simgraph_objects> COMMAND_EXPAND_LISTS VERBATIM)
+simgraph_merge_objects(simgraph.o simgraph_objects)
 add_library(simgraph_static STATIC simgraph.o)
 
 add_library(simgraph::simgraph ALIAS simgraph)
@@ -28,9 +24,8 @@ foreach(library simgraph simgraph_static)
   target_link_libraries(${library} PRIVATE ${simgraph_dependencies})
 endforeach()
 
-set(version_script ${CMAKE_CURRENT_SOURCE_DIR}/simgraph.map)
-target_link_options(simgraph PRIVATE LINKER:--version-script=${version_script})
+simgraph_version_symbols(simgraph ${CMAKE_CURRENT_SOURCE_DIR}/simgraph.map)
 set_target_properties(simgraph PROPERTIES
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${version_script})
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 set_target_properties(simgraph_static PROPERTIES
   OUTPUT_NAME simgraph EXPORT_NAME static LINKER_LANGUAGE C)

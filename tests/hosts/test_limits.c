@@ -96,11 +96,63 @@ static void resource_limits_lower_the_default(void **state)
     assert_int_equal(status, 0);
 }
 
+/* In a child whose address space may grow by so much: 0 if dense work ends well, and 1 if it says
+ * that memory ran out. The context's own limit is too high to help. */
+static int dense_work_within(const simgraph_graph *graph, rlim_t room)
+{
+    pid_t child = fork();
+    if (child == 0) {
+        alarm(100);
+        struct rlimit limit = {1000000000, 1000000000};
+        setrlimit(RLIMIT_AS, &limit);
+        uint64_t left = __real_sg_machine_memory();
+        if (left == 1) _exit(SKIPPED);
+        limit.rlim_cur -= left - room;
+        setrlimit(RLIMIT_AS, &limit);
+        simgraph_model *model = NULL;
+        double score = 0;
+        simgraph_status status =
+            simgraph_model_new(ctx, graph, "commute-pca:solver=direct", &model);
+        if (!status) status = simgraph_score(ctx, model, 0, 1, &score);
+        _exit(!status ? 0 : status == SIMGRAPH_ERROR_MEMORY ? 1 : 2);
+    }
+    int status = -1;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_true(WIFEXITED(status));
+    if (WEXITSTATUS(status) == SKIPPED) skip();
+    return WEXITSTATUS(status);
+}
+
+static int make_graph(void **state)
+{
+    static sample_graph sample;
+    sample = random_graph((graph_shape){.nodes = 700, .edges = 7000});
+    *state = &sample;
+    return 0;
+}
+
+static int free_graph(void **state)
+{
+    free_sample(*state);
+    return 0;
+}
+
+/* The last room is less than a thread's usual stack, so the calling thread does all the work. */
+static void dense_work_fails_cleanly_or_ends(void **state)
+{
+    const simgraph_graph *graph = ((const sample_graph *)*state)->graph;
+    assert_int_equal(dense_work_within(graph, 0), 1);
+    for (rlim_t room = 500000; room < 5000000; room += 1000000)
+        assert_in_range(dense_work_within(graph, room), 0, 1);
+    assert_int_equal(dense_work_within(graph, 8000000), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(control_groups_bind_from_above),
+        cmocka_unit_test_setup_teardown(dense_work_fails_cleanly_or_ends, make_graph, free_graph),
         {"address_space", resource_limits_lower_the_default, NULL, NULL, NULL},
         {"data_size", resource_limits_lower_the_default, NULL, NULL, &(int){1}}};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, open_context, close_context);
 }

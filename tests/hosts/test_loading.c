@@ -2,6 +2,7 @@
 #include "support/support.h"
 
 #include <dlfcn.h>
+#include <glob.h>
 #include <string.h>
 
 /* Declares a pointer to one of the library's functions, with the type that its header gives. */
@@ -40,6 +41,29 @@ static double resistance_across_a_triangle(void *library)
     return resistance;
 }
 
+static size_t count_threads(void)
+{
+    glob_t found = {0};
+    glob("/proc/self/task/*", 0, NULL, &found); /* NOLINT(concurrency-mt-unsafe) */
+    size_t count = found.gl_pathc;
+    globfree(&found);
+    return count;
+}
+
+static void test_loading_starts_no_thread(void **state)
+{
+    (void)state;
+    size_t before = count_threads();
+    if (before == 0) skip();
+    void *library = dlopen(LIBRARY, RTLD_NOW | RTLD_LOCAL);
+    assert_non_null(library);
+    resistance_across_a_triangle(library);
+    assert_int_equal(count_threads(), before);
+    assert_null(dlopen("libblas.so.3", RTLD_NOW | RTLD_NOLOAD));
+    assert_null(dlopen("libopenblas.so.0", RTLD_NOW | RTLD_NOLOAD));
+    assert_int_equal(dlclose(library), 0);
+}
+
 static void test_repeated_loading(void **state)
 {
     (void)state;
@@ -54,6 +78,7 @@ static void test_repeated_loading(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(test_repeated_loading)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(test_loading_starts_no_thread),
+                                       cmocka_unit_test(test_repeated_loading)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

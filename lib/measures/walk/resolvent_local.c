@@ -114,7 +114,7 @@ static sg_attempt rank_exactly(void *data, uint32_t worker, uint64_t index)
     const local_job *job = data;
     const sg_resolvent_query *query = job->query;
     local_space *space = &job->spaces[worker];
-    uint64_t budget = SG_MIN(sg_sparse_entries(&space->push.arcs), 4 * WORK_PER_CHECK);
+    uint64_t budget = SG_MIN(sg_sparse_entries(&space->push.arcs), (uint64_t)4 * WORK_PER_CHECK);
     sg_vector side = sg_resolvent_side_of(query, index);
     double mass = sg_vector_sum(side);
     bool fits = sg_local_push_start(&space->push, side);
