@@ -162,7 +162,9 @@ void read_graph(job *work)
     }
     const char *origin = simgraph_graph_origin(work->graph);
     if (origin)
-        note("%s%s", origin, strstr(origin, " unused") ? "; --weight would use the numbers" : "");
+        note("%s%s%s", origin,
+             strstr(origin, ", numbers in column ") ? "; --weight would use the numbers" : "",
+             strstr(origin, ", times in column ") ? "; --time would use the times" : "");
     check_type(work, "--from", work->source_type);
     check_type(work, "--to", work->target_type);
 }

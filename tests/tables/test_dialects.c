@@ -26,6 +26,7 @@ static void separators_and_line_ends(void **state)
          "1=Up: Again (2031) x y | 1-x 1-y",
          {.source_column = "1", .target_column = "3", .names = "2", .split = "|"}},
         {"a:1<>b\nb<>c<\n", "a:1 b c< | a:1-b b-c<", {.separator_text = "<>"}},
+        {"a::b::1 \nb::c::2 \n", PATH, {0}},
         {"2001::1 2001::2\n", "2001::1 2001::2 | 2001::1-2001::2", {0}},
         {"std::a std::b\n", "std::a std::b | std::a-std::b", {.header = SIMGRAPH_HEADER_ABSENT}},
         {"sep=;\na;b\nb;c\n", PATH, {0}},
@@ -377,6 +378,7 @@ static void the_origin_tells_what_was_assumed(void **state)
         {"from,to,year,Gewicht\na,b,1999,2\n", "numbers in column 'Gewicht' unused)"},
         {"movieId,title,genres\n1,Up,x\n",
          "nodes from column 'movieId', names from column 'title')"},
+        {"1 2 1700000037\n2 3 1700000074\n", "times in column 3 unused"},
         {"1,2\n2,NA\n", "'NA' read as a node"},
         {"from,to\na,b\nfrom,to\n", "header repeated in 1 of the rows"},
     };

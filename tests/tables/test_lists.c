@@ -89,6 +89,7 @@ static void pairs(void **state)
         {"from,to,age,score\nann,bob,3,-2\nbob,id,4,0\n",
          "0-1:-2 1-5:0 (0)",
          {.with_scores = true}},
+        {"from,to,score\nann,bob,high\n", "!line 2: the score 'high'", {.with_scores = true}},
         {"from,to,rank\nann,bob,1\nann,id,2\n", "0-1:-1 0-5:-2 (0)", {.with_scores = true}},
         {"ann,zed\nann,bob\n", "0-1 (1)", {.skip_unknown = true}},
         {"ann,bob\nann,zed\n", "!line 2: unknown node 'zed'", {0}},

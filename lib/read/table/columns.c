@@ -57,14 +57,19 @@ uint32_t sg_find_free(const sg_table_view *view, const char *words)
     return SG_NO_COLUMN;
 }
 
-uint32_t sg_find_amounts(const sg_table_view *view, uint32_t column)
+uint32_t sg_find_unused(const sg_table_view *view, uint32_t column, bool times)
 {
     const uint32_t *roles = view->layout->columns;
-    for (column = SG_MAX(column, SG_MIN(roles[SG_SOURCE], roles[SG_TARGET]));
-         column < SG_MIN(view->width, SG_SEEN_COLUMNS); column++) {
+    if (!times) column = SG_MAX(column, SG_MIN(roles[SG_SOURCE], roles[SG_TARGET]));
+    for (; column < SG_MIN(view->width, SG_SEEN_COLUMNS); column++) {
         if (sg_is_taken(view->layout, column)) continue;
         sg_profile cells = sg_view_column(view, column);
-        if (cells.numbers && !cells.times && !sg_name_is_id(cells.name)) return column;
+        double time;
+        sg_span top = cells.count ? sg_sample_cell(view->sample->rows + view->heading->body, column)
+                                  : (sg_span){"", 0};
+        bool fits = times ? cells.times && sg_parse_time(view->sample->ctx, top, &time)
+                          : cells.numbers && !cells.times;
+        if (fits && !sg_name_is_id(cells.name)) return column;
     }
     return SG_NO_COLUMN;
 }
@@ -191,8 +196,8 @@ static simgraph_status take_weights(simgraph_context *ctx, const sg_table_view *
         layout->signs = 2;
     if (!view->request->graph && (!options->min_weight || options->count_repeats))
         return SIMGRAPH_OK;
-    uint32_t amounts = sg_find_amounts(view, 0);
-    if (amounts == SG_NO_COLUMN || sg_find_amounts(view, amounts + 1) != SG_NO_COLUMN)
+    uint32_t amounts = sg_find_unused(view, 0, false);
+    if (amounts == SG_NO_COLUMN || sg_find_unused(view, amounts + 1, false) != SG_NO_COLUMN)
         return SIMGRAPH_OK;
     columns[SG_WEIGHT] = amounts;
     layout->weights_only_choose = true;

@@ -217,14 +217,18 @@ static void write_notes(simgraph_context *ctx, sg_arena *arena, const sg_table_v
             !(role == SG_WEIGHT && layout->attributes[0]))
             used += sg_format(ctx, notes + used, size - used, ", %s from column %s", roles[role],
                               layout->titles[role]);
-    if (!sg_has_column(layout, SG_TARGET) || sg_has_column(layout, SG_WEIGHT) ||
-        layout->is_konect || view->request->options->unweighted)
-        return;
-    uint32_t unused = sg_find_amounts(view, 0);
-    const char *title = unused == SG_NO_COLUMN
-                            ? NULL
-                            : title_of(ctx, arena, sg_column_name(heading, unused), unused);
-    if (title) sg_format(ctx, notes + used, size - used, ", numbers in column %s unused", title);
+    if (!sg_has_column(layout, SG_TARGET) || layout->is_konect) return;
+    const simgraph_read_options *options = view->request->options;
+    bool wanted[2] = {!sg_has_column(layout, SG_WEIGHT) && !options->unweighted,
+                      !sg_has_column(layout, SG_TIME) && !options->no_time};
+    for (int times = 0; times < 2; times++) {
+        uint32_t unused = wanted[times] ? sg_find_unused(view, 0, times) : SG_NO_COLUMN;
+        if (unused == SG_NO_COLUMN) continue;
+        const char *title = title_of(ctx, arena, sg_column_name(heading, unused), unused);
+        if (title)
+            used += sg_format(ctx, notes + used, size - used, ", %s in column %s unused",
+                              times ? "times" : "numbers", title);
+    }
 }
 
 static simgraph_status lay_out(simgraph_context *ctx, sg_arena *arena, sg_input *input,

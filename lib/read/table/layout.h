@@ -110,8 +110,9 @@ sg_profile sg_view_column(const sg_table_view *view, uint32_t column);
 /* The first column without a role that has one of these names, or SG_NO_COLUMN. */
 uint32_t sg_find_free(const sg_table_view *view, const char *words);
 
-/* The first column from `column` on that has no role and could hold weights, or SG_NO_COLUMN. */
-uint32_t sg_find_amounts(const sg_table_view *view, uint32_t column);
+/* The first column from `column` on that has no role and could hold times, or else weights; or
+ * SG_NO_COLUMN. */
+uint32_t sg_find_unused(const sg_table_view *view, uint32_t column, bool times);
 
 /* Adds a list of the columns to the present message, and gives SIMGRAPH_ERROR_INPUT. */
 simgraph_status sg_fail_listing_columns(simgraph_context *ctx, const sg_table_view *view);

@@ -15,9 +15,10 @@ static const char *role_name(sg_column_role role)
 static simgraph_status fail_cell(simgraph_context *ctx, const sg_chunk *chunk,
                                  const sg_table_layout *layout)
 {
-    const char *role = role_name(chunk->role);
+    const bool is_weight = chunk->role == SG_WEIGHT && !layout->has_scores;
+    const char *role = chunk->role == SG_WEIGHT && !is_weight ? "score" : role_name(chunk->role);
     const char *column = layout->titles[chunk->role];
-    const char *way_out = chunk->role == SG_WEIGHT ? SG_WEIGHT_ADVICE : "";
+    const char *way_out = is_weight ? SG_WEIGHT_ADVICE : "";
     if (chunk->stop == SG_STOP_EMPTY && !*way_out) way_out = "; fill it in, or delete the row";
     if (chunk->stop == SG_STOP_EMPTY)
         return sg_fail(ctx, SIMGRAPH_ERROR_INPUT, "the %s, in column %s, is empty%s", role, column,
@@ -29,7 +30,7 @@ static simgraph_status fail_cell(simgraph_context *ctx, const sg_chunk *chunk,
     const char *fault = "not a number";
     if (chunk->stop == SG_STOP_AMOUNT) {
         fault = chunk->cell.text[0] == '-' ? "negative" : "not finite";
-        if (chunk->role == SG_WEIGHT && chunk->cell.text[0] == '-') way_out = SG_NEGATIVE_ADVICE;
+        if (is_weight && chunk->cell.text[0] == '-') way_out = SG_NEGATIVE_ADVICE;
     } else if (sg_cell_decimal_mark(ctx, chunk->cell)) {
         fault = layout->decimal_mark == ',' ? "not a number with a decimal comma"
                                             : "not a number with a decimal point";

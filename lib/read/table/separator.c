@@ -115,6 +115,7 @@ static bool has_double_colons(sg_span text)
 {
     sg_span line = {text.text,
                     (size_t)(sg_line_end(text.text, text.text + text.length) - text.text)};
+    line = sg_span_trim(line);
     const char *first = memmem(line.text, line.length, "::", 2);
     if (!first || strcspn(line.text, " \t,;|") < (size_t)(first - line.text)) return false;
     sg_span rest = sg_span_after(line, (size_t)(first - line.text) + 2);
