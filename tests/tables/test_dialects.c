@@ -375,7 +375,7 @@ static void the_origin_tells_what_was_assumed(void **state)
         {"from,to\na,b\n\nSource: HR, 2024\n", "footer 'Source: HR, 2024' skipped"},
         {"from,to\na,b\n\nMade by Ann, 2024\n", "last row 'Made by Ann' read as an edge"},
         {"from,to\n(city),(city)\na,b\n", "header, units skipped"},
-        {"from,to,year,Gewicht\na,b,1999,2\n", "numbers in column 'Gewicht' unused)"},
+        {"from,to,year,Gewicht\na,b,1999,2\n", "'Gewicht' unused, times in column 'year' unused)"},
         {"movieId,title,genres\n1,Up,x\n",
          "nodes from column 'movieId', names from column 'title')"},
         {"1 2 1700000037\n2 3 1700000074\n", "times in column 3 unused"},
