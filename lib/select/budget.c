@@ -91,5 +91,6 @@ double sg_budget_strain(const sg_budget *budget, const sg_spec *spec)
     sg_cost cost = sg_budget_forecast(budget, spec);
     double time = fmax(sg_budget_total(budget, cost) / budget->steps,
                        2 * cost.preparing / sg_budget_stage(budget));
+    if (spec->measure->about.chances) time = 0; /* a learner bounds its own */
     return fmax(time, cost.bytes / fmax(budget->bytes, 1));
 }

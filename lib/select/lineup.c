@@ -154,8 +154,7 @@ static simgraph_status enter_measure(simgraph_context *ctx, sg_arena *arena,
         if (status) break;
         count = list_directions(validation, spec, directions);
         status = set_start(ctx, arena, validation, directions[i], spec);
-        if (!status && !measure->about.chances) /* a learner bounds its own cost */
-            status = make_affordable(ctx, arena, validation, budget, &spec);
+        if (!status) status = make_affordable(ctx, arena, validation, budget, &spec);
         if (!status && spec && lineup->count < SG_MOST_STARTERS)
             lineup->specs[lineup->count++] = spec;
     }

@@ -97,7 +97,6 @@ static simgraph_status shuffle_sources(simgraph_context *ctx, sg_validation *sel
 simgraph_status sg_validation_open(simgraph_context *ctx, const simgraph_graph *graph, sg_goal goal,
                                    sg_validation *validation)
 {
-    if (!goal.pairs) goal.k = fmin(goal.k, LONGEST_LIST);
     *validation = (sg_validation){.goal = goal};
     /* A recommender's rows are dear, so each should meet more hidden edges. */
     uint64_t edges = sg_sparse_entries(&graph->adjacency) / (graph->directed ? 1 : 2);
@@ -111,7 +110,10 @@ simgraph_status sg_validation_open(simgraph_context *ctx, const simgraph_graph *
         status = hide_edges(ctx, graph, (simgraph_split_options){.holdout = share}, FEWEST_SOURCES,
                             validation);
     if (status || !validation->split) return status;
-    validation->depth = goal.pairs ? PAIRS_PER_SOURCE : 3 * (uint32_t)fmax(goal.k, 5);
+    /* A list that holds most of the targets finds most hidden edges, whatever its order. */
+    double longest = fmin(LONGEST_LIST, ceil(validation->split->domain.target_count / 4.0));
+    if (!goal.pairs) validation->goal.k = fmin(goal.k, longest);
+    validation->depth = goal.pairs ? PAIRS_PER_SOURCE : 3 * (uint32_t)fmax(validation->goal.k, 5);
     status = shuffle_sources(ctx, validation);
     bool sampled = validation->source_count < validation->population;
     if (!status && sampled && !validation->by_time && sg_split_joins_two_types(validation->split))

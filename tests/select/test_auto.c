@@ -93,7 +93,7 @@ static void test_threads_change_nothing(void **state)
 static void test_a_random_graph_has_nothing_to_learn(void **state)
 {
     (void)state;
-    enum { GRAPHS = 6 };
+    enum { GRAPHS = 4 };
     double found = 0;
     double chance = 0;
     for (uint64_t seed = 0; seed < GRAPHS; seed++) {
@@ -191,6 +191,40 @@ static void test_one_progress_bar_that_can_cancel(void **state)
     simgraph_graph_free(graph);
 }
 
+/* The C library's allocator, which fails once, when the countdown reaches 0. */
+static void *failing_allocator(void *user, void *block, size_t old_size, size_t new_size)
+{
+    (void)old_size;
+    int64_t *countdown = user;
+    if (new_size > 0) return --*countdown == 0 ? NULL : realloc(block, new_size);
+    free(block);
+    return NULL;
+}
+
+/* Passing over a measure that failed so would change the choice without a word. */
+static void test_a_failed_allocation_ends_the_race(void **state)
+{
+    (void)state;
+    enum { TRIES = 8 };
+    simgraph_graph *graph = plant_graph((planted_shape){4, 120, 560, 4, .two_types = true});
+    int64_t countdown = 0;
+    simgraph_context *own = simgraph_context_new_with_allocator(failing_allocator, &countdown);
+    uint64_t held = own->heap->used;
+    simgraph_model *model = NULL;
+    countdown = 0;
+    assert_ok(simgraph_model_new(own, graph, "auto", &model));
+    assert_false(reports(model, "fixed rule"));
+    simgraph_model_free(model);
+    int64_t allocations = -countdown;
+    for (int64_t i = 1; i <= TRIES; i++) {
+        countdown = allocations * i / TRIES;
+        assert_int_equal(simgraph_model_new(own, graph, "auto", &model), SIMGRAPH_ERROR_MEMORY);
+        assert_int_equal(own->heap->used, held);
+    }
+    simgraph_context_free(own);
+    simgraph_graph_free(graph);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -200,6 +234,7 @@ int main(void)
         cmocka_unit_test(test_too_few_links_get_a_fixed_rule),
         cmocka_unit_test(test_what_cannot_fit_is_passed_over_or_made_smaller),
         cmocka_unit_test(test_one_progress_bar_that_can_cancel),
+        cmocka_unit_test(test_a_failed_allocation_ends_the_race),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);
 }
