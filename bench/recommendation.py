@@ -96,7 +96,7 @@ def lists_by_simgraph(training: Any, measure: str | None = None) -> tuple[Any, s
     """Each user's best new items, as users and items, and the measure that gave them."""
     graph = simgraph.Graph.from_scipy(training, types=("user", "item"))
     model = simgraph.Model(graph, measure or graph.advise("predict", "user", "item"))
-    best = model.top_k(K, source_type="user", target_type="item", exclude_links=True).ids()
+    best = model.top_k(K, source_type="user", target_type="item", exclude_links=True).ids
     return (best["source"], best["target"] - training.shape[0]), model.description
 
 
