@@ -34,10 +34,10 @@ PAIR_LIST = Workload(
 KEEP_PAGES = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(1 << 30)}
 
 
-def compile_program(program: Path) -> None:
+def compile_program(program: Path, source: Path = SOURCE) -> None:
     library = Path(shutil.which("simgraph") or "").parent / "lib"
     flags = [f"-I{SOURCE.parents[2]}/include", f"-L{library}", f"-Wl,-rpath,{library}"]
-    subprocess.run(["cc", "-O2", SOURCE, "-o", program, *flags, "-lsimgraph"], check=True)
+    subprocess.run(["cc", "-O2", source, "-o", program, *flags, "-lsimgraph"], check=True)
 
 
 def serve(snapshot: str, pairs: str = "") -> None:

@@ -10,6 +10,7 @@
 #include <simgraph/catalog.h>
 #include <simgraph/cluster.h>
 #include <simgraph/context.h>
+#include <simgraph/define.h>
 #include <simgraph/degrees.h>
 #include <simgraph/evaluate.h>
 #include <simgraph/exchange.h>

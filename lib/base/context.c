@@ -10,6 +10,12 @@
 #define STRING(x) #x
 #define VERSION(major, minor, patch) STRING(major) "." STRING(minor) "." STRING(patch)
 
+struct sg_context_measure {
+    const struct sg_measure *measure;
+    struct sg_context_measure *next;
+    sg_arena arena;
+};
+
 const char *simgraph_version(void)
 {
     return VERSION(SIMGRAPH_VERSION_MAJOR, SIMGRAPH_VERSION_MINOR, SIMGRAPH_VERSION_PATCH);
@@ -38,8 +44,36 @@ simgraph_context *simgraph_context_new_with_allocator(simgraph_allocator allocat
 void simgraph_context_free(simgraph_context *ctx)
 {
     if (!ctx) return;
+    while (ctx->measures) {
+        struct sg_context_measure *first = ctx->measures;
+        ctx->measures = first->next;
+        sg_arena_free(&first->arena);
+    }
     freelocale(ctx->c_locale);
     sg_heap_release(ctx->heap);
+}
+
+void *sg_context_add_measure(simgraph_context *ctx, size_t size, simgraph_status *status)
+{
+    sg_arena arena = {0};
+    struct sg_context_measure *link = SG_NEW(ctx, &arena, struct sg_context_measure, 1);
+    void *measure = sg_allocate(ctx, &arena, 1, size, false);
+    *status = arena.status;
+    if (!link || !measure) {
+        sg_arena_free(&arena);
+        return NULL;
+    }
+    *link = (struct sg_context_measure){measure, ctx->measures, arena};
+    ctx->measures = link;
+    return measure;
+}
+
+const struct sg_measure *sg_context_measure(const simgraph_context *ctx, size_t position)
+{
+    const struct sg_context_measure *link = ctx->measures;
+    for (; link && position > 0; position--)
+        link = link->next;
+    return link ? link->measure : NULL;
 }
 
 simgraph_status simgraph_context_set_threads(simgraph_context *ctx, uint32_t threads)

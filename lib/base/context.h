@@ -35,10 +35,18 @@ struct simgraph_context {
         const char *stage;
         double fraction;
         double time;
-    } reported; /* the latest report of progress */
+    } reported;                          /* the latest report of progress */
+    struct sg_context_measure *measures; /* that the program has defined, newest first */
     atomic_bool cancelled;
     sg_error error;
 };
+
+/* Returns room for a defined measure, which starts with its sg_measure and lasts as long as the
+ * context; or NULL, with the status set. */
+void *sg_context_add_measure(simgraph_context *ctx, size_t size, simgraph_status *status);
+
+/* The defined measure at a position, from 0 for the newest; or NULL past the last. */
+const struct sg_measure *sg_context_measure(const simgraph_context *ctx, size_t position);
 
 /* Reports progress, and fails if the caller has cancelled. The stage is a string literal, or NULL
  * for no news: the latest report is then repeated now and then, since some hosts can cancel only

@@ -1,4 +1,4 @@
-/* Looks things up in the catalogue. */
+/* Looks things up in the catalogue, and among the measures that a context has been given. */
 #include "base/text.h"
 #include "model/measure.h"
 
@@ -31,12 +31,18 @@ static const char *nearest_measure(const char *word, size_t length)
     return sg_suggestion_is_near(&suggestion) ? nearest : NULL;
 }
 
+static bool is_named(const sg_measure *measure, const char *name, size_t length)
+{
+    return strlen(measure->about.name) == length && memcmp(measure->about.name, name, length) == 0;
+}
+
 simgraph_status sg_measure_find(simgraph_context *ctx, const char *name, size_t length,
                                 const sg_measure **measure)
 {
     for (const sg_measure *const *row = sg_catalog; (*measure = *row); row++)
-        if (strlen((*row)->about.name) == length && memcmp((*row)->about.name, name, length) == 0)
-            return SIMGRAPH_OK;
+        if (is_named(*measure, name, length)) return SIMGRAPH_OK;
+    for (size_t i = 0; (*measure = sg_context_measure(ctx, i)); i++)
+        if (is_named(*measure, name, length)) return SIMGRAPH_OK;
 
     sg_set_message(ctx, "unknown measure '%.*s'", (int)SG_MIN(length, 64), name);
     const char *nearest = nearest_measure(name, length);

@@ -61,6 +61,10 @@ typedef struct sg_local_formula {
     double (*score)(sg_local_pair pair);
     void (*score_block)(const sg_pair_block *block);
     sg_overlap_bound (*bound)(double wanted, sg_local_pair pair); /* without the overlap and v */
+    /* For a program's own formula, which need not be symmetric, nor suit pairs without overlap:
+     * scores a list of pairs. It has no background order, so its blocks are never whole rows. */
+    void (*score_pairs)(const void *user, uint32_t count, const double *overlaps,
+                        const double *source_sizes, const double *target_sizes, double *scores);
     /* For a score that subtracts: where it doubts the difference it gives NaN, and this function
      * finds the score from the two rows themselves. */
     double (*recompute)(sg_vector u, sg_vector v, sg_local_pair pair);
@@ -68,6 +72,7 @@ typedef struct sg_local_formula {
      * rank first among those, whatever the source. */
     double (*background_order)(sg_profile target);
     bool needs_sums;
+    bool one_thread;       /* only the calling thread may score */
     bool any_sign;         /* a pair with an overlap may score less than 0, or 0 for no evidence */
     bool favors_small;     /* the best targets tend to be the small ones */
     bool divides_products; /* so a row of tiny weights must not underflow */

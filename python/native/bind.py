@@ -17,6 +17,8 @@ extern "Python" simgraph_status train_outside(
     void *user, const simgraph_graph *training, uint32_t fold, simgraph_outside_scores *scores);
 extern "Python" simgraph_status fetch_outside_rows(
     void *user, uint32_t count, const simgraph_node *sources, double *scores);
+extern "Python" void score_defined(void *user, uint32_t count, const double *overlaps,
+    const double *source_sizes, const double *target_sizes, double *scores);
 extern "Python" bool take_bytes(void *user, const void *bytes, size_t count);
 """
 

@@ -13,6 +13,7 @@ from ._catalog import Measure, Parameter, measure, measures
 from ._cluster import Clustering
 from ._context import configure, memory_used
 from ._convert import string as _string
+from ._define import define
 from ._errors import (
     AccuracyError,
     ArgumentError,
@@ -67,6 +68,7 @@ __all__ = [
     "Tuning",
     "UnsupportedError",
     "configure",
+    "define",
     "evaluate",
     "features",
     "measure",

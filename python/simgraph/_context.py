@@ -31,6 +31,7 @@ class _Context:
         self.drew_progress = False
         self.exception: BaseException | None = None
         self.spare: _Context | None = None
+        self.defined = 0  # how many of the definitions it has
 
 
 class _Thread(threading.local):
@@ -40,10 +41,17 @@ class _Thread(threading.local):
 
 _thread = _Thread()
 
+# The user's measures, with all that they point to. A model may need any, so none is dropped.
+_definitions: list[tuple[Handle, object]] = []
+
 
 def call(function: Callable[..., int], *arguments: object) -> None:
     """Calls a function that takes a context and returns a status."""
     context = _thread.context
+    while context.defined < len(_definitions):
+        if status := lib.simgraph_context_define(context.handle, _definitions[context.defined][0]):
+            raise failure(status, context.handle)
+        context.defined += 1
     status = function(
         context.handle, *[each.pointer if type(each) is Struct else each for each in arguments]
     )
@@ -84,6 +92,24 @@ def spare_context() -> Iterator[None]:
 def defer_exception(_type: object, exception: BaseException, trace: TracebackType | None) -> None:
     """Keeps a callback's exception for `call`. The callback then returns false."""
     _thread.context.exception = exception.with_traceback(trace)
+
+
+def cancel_with(exception: BaseException) -> None:
+    """Stops the call in progress for a callback that cannot return false."""
+    _thread.context.exception = exception
+    lib.simgraph_context_cancel(_thread.context.handle)
+
+
+def is_cancelled() -> bool:
+    return _thread.context.exception is not None
+
+
+def share_definition(definition: Handle, held: object) -> None:
+    """Checks a measure's definition. Each context takes it up before its next call."""
+    trial = _Context()
+    if status := lib.simgraph_context_define(trial.handle, definition):
+        raise failure(status, trial.handle)
+    _definitions.append((definition, held))
 
 
 def _hear_progress(_user: Handle, stage: Handle, fraction: float) -> bool:

@@ -29,6 +29,8 @@ parameter_scenarios(scenario_visitor visit); /* the same with each word a parame
 uint32_t evaluation_scenarios(scenario_visitor visit); /* splits, metrics and tuning */
 uint32_t exchange_scenarios(scenario_visitor visit);   /* labels in bulk, and Arrow streams */
 
+uint32_t definition_scenarios(scenario_visitor visit); /* a measure that the program defines */
+
 /* Work on several threads: by each measure, then the rest. */
 uint32_t crowded_query_scenarios(scenario_visitor visit);
 uint32_t crowded_file_scenarios(scenario_visitor visit);
@@ -44,8 +46,8 @@ simgraph_status new_scenario_model(simgraph_context *context, const scenario *su
 /* Every call, with each measure, on small graphs. */
 static inline uint32_t small_scenarios(scenario_visitor visit)
 {
-    return graph_scenarios(visit) + file_scenarios(visit) + model_scenarios(visit) +
-           exchange_scenarios(visit) + evaluation_scenarios(visit);
+    return graph_scenarios(visit) + definition_scenarios(visit) + file_scenarios(visit) +
+           model_scenarios(visit) + exchange_scenarios(visit) + evaluation_scenarios(visit);
 }
 
 static inline uint32_t crowded_scenarios(scenario_visitor visit)

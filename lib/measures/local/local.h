@@ -18,7 +18,7 @@ extern const simgraph_parameter *const sg_ratio_parameters[];
 /* Makes a state for a formula from those parameters. Weights count, unless a parameter `weights`
  * has its first choice. The measure may change the state, and then calls sg_local_start. */
 simgraph_status sg_local_new(simgraph_context *ctx, simgraph_model *model,
-                             const sg_local_formula *formula, sg_local **local);
+                             const sg_local_formula *formula, sg_local **made);
 
 /* Gives a state its `counts`, from its matrices as they are now, unless it has them. */
 simgraph_status sg_local_count(simgraph_context *ctx, simgraph_model *model, sg_local *local);

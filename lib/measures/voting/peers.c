@@ -102,6 +102,7 @@ static simgraph_status find_many(simgraph_context *ctx, sg_arena *scratch, const
 
 static void keep(const simgraph_model *model, sg_peers *peers, simgraph_node node, sg_vector row)
 {
+    assert(row.indices && row.values);
     sg_model_lock(model);
     if (!atomic_load(&peers->starts[node]) && row.count <= peers->capacity - peers->used) {
         memcpy(peers->nodes + peers->used, row.indices, row.count * sizeof *row.indices);
@@ -124,8 +125,8 @@ simgraph_status sg_peers_find(simgraph_context *ctx, sg_arena *scratch, const si
     if (!rows) return scratch->status;
     found->rows = rows;
     uint64_t node_count = model->graph->adjacency.size;
-    bool few =
-        peers->base->ranks_rows ? found->count < node_count / NODES_PER_ROW : found->count == 1;
+    bool few = peers->base->ranks_rows ? found->count < node_count / SG_MAX(peers->k, NODES_PER_ROW)
+                                       : found->count == 1;
     for (uint32_t i = 0; i < found->count && !status; i++) {
         if (!rows[i].indices)
             status = few ? find_one(ctx, scratch, peers, found->nodes[i], &rows[i])

@@ -48,6 +48,7 @@ static inline sg_vector sg_peers_of(const sg_peers *peers, const sg_found_peers 
                                     simgraph_node node)
 {
     uint64_t start = atomic_load_explicit(&peers->starts[node], memory_order_acquire);
+    assert(start || found->rows);
     if (!start) return found->rows[sg_lower_bound(found->nodes, found->count, node)];
     return (sg_vector){peers->counts[node], peers->nodes + start - 1, peers->scores + start - 1};
 }

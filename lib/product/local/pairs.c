@@ -194,13 +194,50 @@ static simgraph_status score_pairs(simgraph_context *ctx, const simgraph_model *
     return status;
 }
 
+/* Finds just the overlaps, and then hands the pairs that have one to the formula in blocks. */
+static simgraph_status score_in_blocks(simgraph_context *ctx, const simgraph_model *model,
+                                       uint64_t count, job self)
+{
+    const sg_local *local = self.local;
+    const double *source_sizes = local->sources.sizes;
+    const double *target_sizes = local->targets.sizes;
+    assert(source_sizes && target_sizes);
+    self.local = &(sg_local){.formula = local->formula,
+                             .sources.rows = local->sources.rows,
+                             .targets.rows = local->targets.rows};
+    simgraph_status status = score_pairs(ctx, model, count, self);
+    for (uint64_t next = 0; next < count && !status;) {
+        uint64_t pairs[SG_PREFILTER_SIZE];
+        double overlaps[SG_PREFILTER_SIZE];
+        double sizes[2][SG_PREFILTER_SIZE];
+        double scores[SG_PREFILTER_SIZE];
+        uint32_t taken = 0;
+        for (; next < count && taken < SG_PREFILTER_SIZE; next++) {
+            if (self.scores[next] == 0) continue;
+            pairs[taken] = next;
+            overlaps[taken] = self.scores[next];
+            sizes[0][taken] = source_sizes[self.sources[next]];
+            sizes[1][taken] = target_sizes[self.targets[next]];
+            taken++;
+        }
+        if (taken)
+            local->formula->score_pairs(local->constants.user, taken, overlaps, sizes[0], sizes[1],
+                                        scores);
+        for (uint32_t i = 0; i < taken; i++)
+            self.scores[pairs[i]] = scores[i];
+        status = sg_checkpoint(ctx, NULL, 0);
+    }
+    return status;
+}
+
 simgraph_status sg_local_pairs(simgraph_context *ctx, const simgraph_model *model, uint64_t count,
                                const simgraph_node *sources, const simgraph_node *targets,
                                double *scores)
 {
     const sg_local *local = model->state;
     job self = {local, sources, targets, .scores = scores};
-    simgraph_status status = score_pairs(ctx, model, count, self);
+    simgraph_status status =
+        (local->formula->score_pairs ? score_in_blocks : score_pairs)(ctx, model, count, self);
     if (status || !local->counts) return status;
 
     sg_arena scratch = {0};
@@ -230,7 +267,7 @@ simgraph_status sg_local_explain(simgraph_context *ctx, const simgraph_model *mo
     double score = 0;
     simgraph_status status = sg_local_pairs(ctx, model, 1, &source, &target, &score);
     if (status || (score == model->absent && !model->signed_scores)) *count = 0;
-    double gain = score - (local->formula->any_sign ? 0 : score_of(local, source, target, 0));
+    double gain = score - (local->formula->score_pairs ? 0 : score_of(local, source, target, 0));
     for (uint32_t i = 0; i < *count; i++)
         (*shares)[i].share = (*shares)[i].share / overlap * gain;
     return status;

@@ -69,7 +69,7 @@ static sg_row sparse_row(sg_local_row *row, double *scores)
 static void adjust_row(const simgraph_model *model, sg_local_row *row, sg_frontier *x, sg_row *made)
 {
     const sg_local *local = row->local;
-    made->targets = memcpy(x->nodes, made->targets, made->count * sizeof *x->nodes);
+    made->targets = memcpy(x->nodes, row->overlaps.nodes, made->count * sizeof *x->nodes);
     row->local = local->counts;
     row->links.values = NULL;
     if (row->source.id != SIMGRAPH_NO_NODE)
@@ -214,6 +214,7 @@ static simgraph_status run(simgraph_context *ctx, sg_arena *scratch, const simgr
     double degree = (double)sg_sparse_entries(&local->targets.rows) / (double)(node_count + 1);
     double steps = 200 + 2 * degree * degree + (ranking ? 0 : (double)node_count);
     uint32_t workers = SG_MIN(request->workers, sg_workers(ctx, steps * (double)count));
+    if (local->formula->one_thread) workers = 1;
     sg_product_loop loop = {count,
                             SG_MIN(count / (128 * (uint64_t)workers), 128),
                             workers,
