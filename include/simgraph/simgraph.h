@@ -18,6 +18,7 @@
 #include <simgraph/model.h>
 #include <simgraph/rank.h>
 #include <simgraph/read.h>
+#include <simgraph/saved.h>
 #include <simgraph/score.h>
 #include <simgraph/signals.h>
 #include <simgraph/split.h>

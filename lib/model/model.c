@@ -6,6 +6,8 @@
 #include "model/weighting.h"
 
 #include <math.h>
+#include <simgraph/saved.h>
+#include <string.h>
 
 const simgraph_parameter sg_direction_parameter = {
     .name = "direction",
@@ -15,6 +17,19 @@ const simgraph_parameter sg_direction_parameter = {
     .choices = "out|in|both",
 };
 
+/* A caller's arrays last for the call only, and a model needs them again to be saved. */
+static simgraph_status copy_settings(simgraph_context *ctx, simgraph_model *model)
+{
+    for (size_t i = 0; i < model->arguments.count; i++) {
+        sg_argument *argument = &model->arguments.arguments[i];
+        if (!argument->values) continue;
+        double *copy = SG_NEW(ctx, &model->arena, double, argument->value_count);
+        if (!copy) break;
+        argument->values = memcpy(copy, argument->values, argument->value_count * sizeof *copy);
+    }
+    return model->arena.status;
+}
+
 static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model, const sg_spec *spec)
 {
     const sg_spec *copy = sg_spec_copy(ctx, &model->arena, spec);
@@ -23,6 +38,7 @@ static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model, con
     model->arguments = *copy;
     sg_free(&model->arena, copy);
     simgraph_status status = sg_spec_bind(ctx, &model->arguments, model->graph);
+    if (!status) status = copy_settings(ctx, model);
     if (status) return status;
 
     if (model->measure->about.undirected_only && model->graph->directed)
@@ -31,6 +47,11 @@ static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model, con
     else
         status = sg_weighting_prepare(ctx, model);
     if (!status) status = model->measure->prepare(ctx, model);
+    if (!status && model->trained) /* only the chosen model is ever saved */
+        status = sg_require_sound(model->trained, "measure", !model->chosen);
+    if (!status && model->saved && model->methods->load)
+        status = model->methods->load(model->saved, model);
+    model->saved = model->trained = NULL;
     if (status && status != SIMGRAPH_ERROR_CANCELLED)
         sg_prefix_message(ctx, "%s: ", model->measure->about.name);
     return status;
@@ -47,8 +68,9 @@ static simgraph_status take_chosen(simgraph_context *ctx, simgraph_model **model
     return chosen->arena.status;
 }
 
-simgraph_status sg_model_new(simgraph_context *ctx, const simgraph_graph *graph,
-                             const sg_spec *spec, simgraph_model **model)
+simgraph_status sg_model_make(simgraph_context *ctx, const simgraph_graph *graph,
+                              const sg_spec *spec, const sg_folder *folder, bool same_graph,
+                              simgraph_model **model)
 {
     const sg_measure *measure = spec->measure;
     sg_arena arena = {0};
@@ -60,11 +82,15 @@ simgraph_status sg_model_new(simgraph_context *ctx, const simgraph_graph *graph,
         .graph = sg_graph_retain(graph),
         .order = {.ascending = measure->about.distance, .bits = SG_RANK_BITS},
         .absent = measure->about.distance ? INFINITY : 0,
+        .saved = same_graph ? folder : NULL,
+        .trained = folder,
+        .archive = same_graph ? folder->archive : NULL,
         .steps = SG_ANY_STEPS,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .arena = arena,
         .references = 1,
     };
+    if (same_graph) atomic_fetch_add(&folder->archive->references, 1);
     simgraph_status status = prepare(ctx, *model, spec);
     if (!status && (*model)->chosen) status = take_chosen(ctx, model);
     if (status) {
@@ -73,6 +99,12 @@ simgraph_status sg_model_new(simgraph_context *ctx, const simgraph_graph *graph,
         *model = NULL;
     }
     return status;
+}
+
+simgraph_status sg_model_new(simgraph_context *ctx, const simgraph_graph *graph,
+                             const sg_spec *spec, simgraph_model **model)
+{
+    return sg_model_make(ctx, graph, spec, NULL, false, model);
 }
 
 simgraph_status simgraph_model_new_with_settings(simgraph_context *ctx, const simgraph_graph *graph,
@@ -100,6 +132,15 @@ simgraph_status simgraph_model_new(simgraph_context *ctx, const simgraph_graph *
     return simgraph_model_new_with_settings(ctx, graph, measure, 0, NULL, model);
 }
 
+simgraph_status simgraph_model_prepare(simgraph_context *ctx, const simgraph_model *model)
+{
+    if (!ctx || !model) return sg_fail_null(ctx);
+    if (!model->methods->prepare || atomic_load(&model->prepared)) return SIMGRAPH_OK;
+    simgraph_status status = model->methods->prepare(ctx, model);
+    if (!status) atomic_store(&((simgraph_model *)model)->prepared, true);
+    return status;
+}
+
 simgraph_model *sg_model_retain(const simgraph_model *model)
 {
     simgraph_model *held = (simgraph_model *)model;
@@ -113,6 +154,7 @@ void simgraph_model_free(simgraph_model *model)
     if (model->methods && model->methods->release) model->methods->release(model);
     simgraph_graph_free((simgraph_graph *)model->graph);
     simgraph_graph_free((simgraph_graph *)model->given_graph);
+    sg_archive_release(model->archive);
     pthread_mutex_destroy(&model->lock);
     sg_arena_free(&model->arena);
 }

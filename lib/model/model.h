@@ -5,6 +5,7 @@
 #ifndef SG_MODEL_MODEL_H
 #define SG_MODEL_MODEL_H
 
+#include "model/archive.h"
 #include "model/filter.h"
 #include "model/order.h"
 #include "model/spec.h"
@@ -89,6 +90,13 @@ typedef struct sg_model_methods {
     /* Before the first query: borrows what heavy work it can from `donor`, a model of the same
      * measure and graph. Scores may then differ slightly, so it is for trials only. */
     void (*borrow)(simgraph_model *model, const simgraph_model *donor);
+    /* Does all the heavy work that would otherwise wait for a query. From then on, nothing that
+     * `save` reads changes. Without it, queries have no such work. */
+    simgraph_status (*prepare)(simgraph_context *ctx, const simgraph_model *model);
+    /* Puts that work in a folder. `load` takes it back into a new model of the same graph, which no
+     * other thread has yet. Work that is done as a model is made needs only SG_KEEP. */
+    void (*save)(const sg_folder *folder, const simgraph_model *model);
+    simgraph_status (*load)(const sg_folder *folder, simgraph_model *model);
     /* Frees what the state holds outside the model's arena, even after a failed `prepare`. */
     void (*release)(simgraph_model *model);
 } sg_model_methods;
@@ -120,7 +128,15 @@ struct simgraph_model {
     sg_order order;          /* best first; a measure with noisier scores may compare fewer bits */
     double absent; /* the score of a pair with no evidence: 0, or infinity for a distance */
 
-    /* Set by `prepare`: */
+    /* While a saved model is being made again, its arrays; else NULL. On a later graph `saved` is
+     * NULL, and a measure may copy from `trained` what holds for any graph. */
+    const sg_folder *saved;
+    const sg_folder *trained;
+    sg_archive *archive;        /* kept alive for the arrays that came from it; or NULL */
+    const struct sg_kept *kept; /* the arrays of SG_KEEP */
+    atomic_bool prepared;       /* by simgraph_model_prepare */
+
+    /* Set by the measure's `prepare`: */
     const sg_model_methods *methods;
     void *state;
     const char *report; /* one line on what was learned or chosen, or NULL */
@@ -144,6 +160,33 @@ struct simgraph_model {
 /* Makes a model, which keeps its own copy of the spec. */
 simgraph_status sg_model_new(simgraph_context *ctx, const simgraph_graph *graph,
                              const sg_spec *spec, simgraph_model **model);
+
+/* The same from a saved model's folder, or NULL for none. */
+simgraph_status sg_model_make(simgraph_context *ctx, const simgraph_graph *graph,
+                              const sg_spec *spec, const sg_folder *folder, bool same_graph,
+                              simgraph_model **model);
+
+/* Puts a prepared model in a folder. Check the folder's status. */
+void sg_model_save(const sg_folder *folder, const simgraph_model *model);
+
+/* How a graph compares with that of a saved model. */
+typedef enum sg_graph_match { SG_SAME_GRAPH, SG_OTHER_EDGES, SG_OTHER_NODES } sg_graph_match;
+
+/* Makes the model that was put in a folder. It is yet to be prepared. */
+simgraph_status sg_model_load(const sg_folder *folder, const simgraph_graph *graph,
+                              sg_graph_match match, simgraph_model **model);
+
+/* For `prepare`: an array that is saved with the model, under a name that is a string literal; or
+ * NULL with the status of the model's arena set. If the model is `saved`, the array is filled and
+ * must not be written to. Otherwise it is zeroed, for the caller to fill:
+ *
+ *     double *scores = SG_KEEP(ctx, model, "scores", double, count);
+ *     if (!scores) return model->arena.status;
+ *     if (!model->saved) status = compute(ctx, scores); */
+#define SG_KEEP(ctx, model, name, type, count) \
+    ((type *)sg_model_keep(ctx, model, name, SG_ITEM_TYPE((type)0), count))
+void *sg_model_keep(simgraph_context *ctx, simgraph_model *model, const char *name,
+                    sg_item_type type, uint64_t count);
 
 /* Takes another hold on a model, which simgraph_model_free gives up. */
 simgraph_model *sg_model_retain(const simgraph_model *model);
