@@ -9,7 +9,8 @@ elseif(CMAKE_CROSSCOMPILING)
 endif()
 find_package(SQLite3 3.31 REQUIRED)
 
-add_library(simgraph_sqlite MODULE build.c extension.c plan.c session.c top_k.c)
+add_library(simgraph_sqlite MODULE build.c extension.c open.c plan.c session.c top_k.c
+  ../sql/messages.c ../sql/models.c)
 set_target_properties(simgraph_sqlite PROPERTIES
   PREFIX "" OUTPUT_NAME simgraph C_VISIBILITY_PRESET hidden)
 # The host lends its own SQLite at run time, so the extension needs the headers only.

@@ -1,4 +1,5 @@
-/* simgraph_build(name, simgraph_edges(source, target [, weight])): a graph from a query's rows.
+/* simgraph_build(name, simgraph_edges(source, target [, weight] [, source_type, target_type])): a
+ * graph from a query's rows.
  *
  * The query is the caller's own statement, so no label or name is ever put into SQL. The aggregate
  * only gathers the edges, because SQLite also finalises aggregates whose query failed halfway. */
@@ -22,15 +23,17 @@ static int start(session *host, edge_list *self, bool directed)
     return session_check(host, status);
 }
 
-static int add_node(session *host, edge_list *self, const char *role, sqlite3_value *value,
-                    simgraph_node *node)
+static int add_node(session *host, edge_list *self, const char *role, sqlite3_value *type_value,
+                    sqlite3_value *value, simgraph_node *node)
 {
     self->text_labels |= sqlite3_value_type(value) == SQLITE_TEXT;
     const char *label;
     int code = session_text(host, role, value, &label);
+    const char *type = NULL;
+    if (!code && type_value) code = session_text(host, "a type", type_value, &type);
     if (code) return code;
     return session_check(
-        host, simgraph_builder_add_node(host->ctx, self->builder, NULL, label, NULL, node));
+        host, simgraph_builder_add_node(host->ctx, self->builder, type, label, NULL, node));
 }
 
 static int read_weight(session *host, sqlite3_value *value, double *weight)
@@ -47,9 +50,13 @@ static int add_row(session *host, edge_list *self, int count, sqlite3_value **ar
     simgraph_node source;
     simgraph_node target;
     double weight;
-    bool weighted = count > 2;
-    int code = add_node(host, self, "a source", arguments[0], &source);
-    if (!code) code = add_node(host, self, "a target", arguments[1], &target);
+    bool weighted = count % 2;
+    bool typed = count > 3;
+    int code = add_node(host, self, "a source", typed ? arguments[count - 2] : NULL, arguments[0],
+                        &source);
+    if (!code)
+        code = add_node(host, self, "a target", typed ? arguments[count - 1] : NULL, arguments[1],
+                        &target);
     if (!code && weighted) code = read_weight(host, arguments[2], &weight);
     if (code) return code;
     return session_check(host,
@@ -107,6 +114,9 @@ static int build(session *host, sqlite3_context *call, sqlite3_value **arguments
     edges->used = true;
     simgraph_graph *graph;
     code = start(host, edges, false);
+    if (!code)
+        code =
+            session_check(host, simgraph_builder_check_ends(host->ctx, edges->builder, NULL, NULL));
     if (!code)
         code = session_check(host, simgraph_builder_finish(host->ctx, edges->builder, &graph));
     if (code) return code;

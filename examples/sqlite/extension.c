@@ -11,15 +11,15 @@ static void score_function(sqlite3_context *call, int count, sqlite3_value **arg
     (void)count;
     session *host = sqlite3_user_data(call);
     named_graph *graph;
+    const simgraph_model *model;
     simgraph_node source;
     simgraph_node target;
     double score;
-    int code = session_model(host, arguments[0], arguments[1], &graph);
+    int code = session_graph(host, arguments[0], &graph);
+    if (!code) code = session_model(host, graph, arguments[1], &model);
     if (!code) code = session_node(host, graph, "the source", arguments[2], &source);
     if (!code) code = session_node(host, graph, "the target", arguments[3], &target);
-    if (!code)
-        code = session_check(
-            host, simgraph_score(host->ctx, graph->models[0].model, source, target, &score));
+    if (!code) code = session_check(host, simgraph_score(host->ctx, model, source, target, &score));
     if (!code) sqlite3_result_double(call, score);
     session_report(host, call, code);
 }
@@ -61,7 +61,9 @@ static void set_function(sqlite3_context *call, int count, sqlite3_value **argum
 
 typedef void (*sql_function)(sqlite3_context *call, int count, sqlite3_value **arguments);
 
-/* Those that change the session are direct-only, so a database's own views cannot call them. */
+/* Those that change the session or read files are direct-only, so a database's own views and
+ * triggers cannot call them. None is marked innocuous, so with trusted_schema off they call none.
+ */
 static const struct {
     const char *name;
     int argument_count;
@@ -71,8 +73,13 @@ static const struct {
 } FUNCTIONS[] = {
     {"simgraph_edges", 2, 0, NULL, edges_step},
     {"simgraph_edges", 3, 0, NULL, edges_step},
+    {"simgraph_edges", 4, 0, NULL, edges_step},
+    {"simgraph_edges", 5, 0, NULL, edges_step},
     {"simgraph_arcs", 2, 0, NULL, arcs_step},
     {"simgraph_arcs", 3, 0, NULL, arcs_step},
+    {"simgraph_arcs", 4, 0, NULL, arcs_step},
+    {"simgraph_arcs", 5, 0, NULL, arcs_step},
+    {"simgraph_open", 2, SQLITE_DIRECTONLY, open_function, NULL},
     {"simgraph_build", 2, SQLITE_DIRECTONLY, build_function, NULL},
     {"simgraph_drop", 1, SQLITE_DIRECTONLY, drop_function, NULL},
     {"simgraph_set", 2, SQLITE_DIRECTONLY, set_function, NULL},

@@ -29,6 +29,7 @@ int plan_scan(sqlite3_vtab *table, sqlite3_index_info *info)
     (void)table;
     int passed = 0;
     for (int input = 0; input < INPUT_COUNT; input++) {
+        if (input == FILTER && info->idxNum & 1 << NODE) break; /* one node cannot be narrowed */
         int usable = -1;
         bool wanted = false;
         for (int i = 0; i < info->nConstraint; i++) {
@@ -37,12 +38,11 @@ int plan_scan(sqlite3_vtab *table, sqlite3_index_info *info)
             if (info->aConstraint[i].usable) usable = i;
         }
         /* Its value comes from a table later in the join. Only the source can be tested then. */
-        if (wanted && usable < 0 && input < NODE) return SQLITE_CONSTRAINT;
+        if (wanted && usable < 0 && input != NODE && input != FILTER) return SQLITE_CONSTRAINT;
         if (usable < 0) continue;
         info->aConstraintUsage[usable].argvIndex = ++passed;
         info->aConstraintUsage[usable].omit = input != FILTER;
         info->idxNum |= 1 << input;
-        if (input == NODE) break; /* a filter could not narrow one node down */
     }
     bool one_node = info->idxNum & (1 << NODE | 1 << FILTER);
     info->estimatedRows = one_node ? 10 : 1000000;
@@ -88,6 +88,7 @@ int filter_nodes(session *host, const named_graph *graph, sqlite3_value *value,
     if (!label) return SQLITE_NOMEM;
     simgraph_node node;
     simgraph_status status = simgraph_graph_find(host->ctx, graph->graph, NULL, label, &node);
-    if (status == SIMGRAPH_ERROR_NOT_FOUND) return SQLITE_OK;
+    /* A bare label that several types have equals no 'type:label'. */
+    if (status == SIMGRAPH_ERROR_NOT_FOUND || status == SIMGRAPH_ERROR_ARGUMENT) return SQLITE_OK;
     return status ? session_check(host, status) : append_node(nodes, count, node);
 }

@@ -9,13 +9,14 @@
 #define SCHEMA \
     "CREATE TABLE x(source, target, score REAL, rank INTEGER, " \
     "graph HIDDEN, measure HIDDEN, k HIDDEN, exclude_links HIDDEN, node TEXT HIDDEN, " \
-    "PRIMARY KEY (source, target, graph, measure, k, exclude_links)) WITHOUT ROWID"
+    "target_type HIDDEN, " \
+    "PRIMARY KEY (source, target, graph, measure, k, exclude_links, target_type)) WITHOUT ROWID"
 
 enum { SOURCE, TARGET, SCORE, RANK, FIRST_ARGUMENT };
 
 /* What a plan can pass to a scan, in this order: the arguments, then a value that WHERE or ON
  * compares with the source. A plan's number has a bit for each that it passes. */
-enum { GRAPH, MEASURE, K, EXCLUDE_LINKS, NODE, FILTER, INPUT_COUNT };
+enum { GRAPH, MEASURE, K, EXCLUDE_LINKS, NODE, TARGET_TYPE, FILTER, INPUT_COUNT };
 enum { REQUIRED_INPUTS = 1 << GRAPH | 1 << MEASURE | 1 << K };
 
 /* The table's xBestIndex. */

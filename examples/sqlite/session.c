@@ -42,44 +42,23 @@ int session_fail(session *self, const char *format, ...)
     return SQLITE_ERROR;
 }
 
-/* How SQL spells one of the library's settings, or NULL if it lacks that one. */
-static const char *spelling_of(const simgraph_error_part *part)
+int session_check(session *self, simgraph_status status)
 {
-    static const struct {
-        const char *setting;
-        const char *value;
-        const char *spelling;
-    } SPELLINGS[] = {
+    static const sql_spelling SPELLINGS[] = {
         {"directed", NULL, "simgraph_arcs"},
         {"undirected", NULL, "simgraph_edges"},
         {"unweighted", NULL, "no weight argument"},
         {"memory", NULL, "simgraph_set('memory_limit', bytes)"},
         {"mirrored", "sum", "sum(weight) and GROUP BY min(source, target), max(source, target),"},
         {"mirrored", "max", "likewise max(weight)"},
+        {"types", "A,B", "simgraph_edges(source, target, 'a', 'b')"},
+        {"types", "A,A", "simgraph_edges(source, target, 'a', 'a')"},
+        {"types", NULL, "the last two arguments of simgraph_edges"},
         {"top", NULL, "k"},
+        {0},
     };
-    for (size_t i = 0; i < sizeof SPELLINGS / sizeof *SPELLINGS; i++)
-        if (strcmp(SPELLINGS[i].setting, part->setting) == 0 &&
-            sqlite3_stricmp(SPELLINGS[i].value, part->value) == 0)
-            return SPELLINGS[i].spelling;
-    return NULL;
-}
-
-int session_check(session *self, simgraph_status status)
-{
     if (status == SIMGRAPH_OK) return SQLITE_OK;
-    self->error[0] = '\0';
-    const simgraph_error_part *part;
-    for (uint32_t i = 0; (part = simgraph_context_error_part(self->ctx, i)); i++) {
-        const char *text = part->setting ? spelling_of(part) : part->text;
-        if (!text) { /* a way out follows a semicolon, and SQL cannot take this one */
-            char *way_out = strrchr(self->error, ';');
-            if (way_out) *way_out = '\0';
-            break;
-        }
-        size_t length = strlen(self->error);
-        snprintf(self->error + length, sizeof self->error - length, "%s", text);
-    }
+    sql_message(self->ctx, SPELLINGS, self->error);
     return status == SIMGRAPH_ERROR_CANCELLED ? SQLITE_INTERRUPT : SQLITE_ERROR;
 }
 
@@ -126,20 +105,13 @@ static named_graph **find_graph(session *self, const char *name)
     return link;
 }
 
-static void free_model(kept_model kept)
-{
-    sqlite3_free(kept.measure);
-    simgraph_model_free(kept.model);
-}
-
 bool session_drop(session *self, const char *name)
 {
     named_graph **link = find_graph(self, name);
     named_graph *entry = *link;
     if (!entry) return false;
     *link = entry->next;
-    for (int i = 0; i < KEPT_MODELS; i++)
-        free_model(entry->models[i]);
+    sql_models_trim(&entry->models, 0);
     simgraph_graph_free(entry->graph);
     sqlite3_free(entry->name);
     sqlite3_free(entry);
@@ -178,47 +150,42 @@ int session_keep(session *self, const char *name, simgraph_graph *graph, bool in
         return SQLITE_NOMEM;
     }
     session_drop(self, name);
-    *entry = (named_graph){.next = self->graphs,
-                           .name = copy,
-                           .graph = graph,
-                           .integer_labels = integer_labels,
-                           .loose_numbers = !integer_labels && has_loose_numbers(graph)};
+    bool prefixed = simgraph_graph_type_count(graph) > 1;
+    *entry =
+        (named_graph){.next = self->graphs,
+                      .name = copy,
+                      .graph = graph,
+                      .integer_labels = integer_labels && !prefixed,
+                      .loose_numbers = !integer_labels && !prefixed && has_loose_numbers(graph)};
     self->graphs = entry;
     return SQLITE_OK;
 }
 
-/* Moves a measure's model to the front, preparing it in place of the oldest if it is not kept. */
-static int bring_forward(session *self, named_graph *graph, const char *measure)
-{
-    kept_model *models = graph->models;
-    size_t position = 0;
-    while (position < KEPT_MODELS - 1 && models[position].measure &&
-           strcmp(models[position].measure, measure) != 0)
-        position++;
-    kept_model wanted = models[position];
-    if (!wanted.measure || strcmp(wanted.measure, measure) != 0) {
-        wanted.measure = sqlite3_mprintf("%s", measure);
-        if (!wanted.measure) return SQLITE_NOMEM;
-        int code = session_check(
-            self, simgraph_model_new(self->ctx, graph->graph, measure, &wanted.model));
-        free_model(code ? wanted : models[position]);
-        if (code) return code;
-    }
-    memmove(models + 1, models, position * sizeof *models);
-    models[0] = wanted;
-    return SQLITE_OK;
-}
-
-int session_model(session *self, sqlite3_value *name, sqlite3_value *measure, named_graph **graph)
+int session_graph(session *self, sqlite3_value *name, named_graph **graph)
 {
     const char *text;
     int code = session_text(self, "the graph's name", name, &text);
     if (code) return code;
     *graph = *find_graph(self, text);
-    if (!*graph)
-        return session_fail(self, "no graph is named '%s'; make it with simgraph_build", text);
-    code = session_text(self, "the measure", measure, &text);
-    return code ? code : bring_forward(self, *graph, text);
+    if (*graph) return SQLITE_OK;
+    session_fail(self, "no graph is named '%s'; make it with simgraph_build or simgraph_open",
+                 text);
+    return SQLITE_ERROR;
+}
+
+int session_model(session *self, named_graph *graph, sqlite3_value *measure,
+                  const simgraph_model **model)
+{
+    const char *text;
+    int code = session_text(self, "the measure", measure, &text);
+    if (code) return code;
+    *model = sql_models_find(&graph->models, text);
+    if (*model) return SQLITE_OK;
+    simgraph_model *made;
+    code = session_check(self, simgraph_model_new(self->ctx, graph->graph, text, &made));
+    if (code) return code;
+    *model = made;
+    return sql_models_keep(&graph->models, text, made) ? SQLITE_OK : SQLITE_NOMEM;
 }
 
 int session_node(session *self, const named_graph *graph, const char *role, sqlite3_value *label,

@@ -3,17 +3,14 @@
 #ifndef SIMGRAPH_SQLITE_SESSION_H
 #define SIMGRAPH_SQLITE_SESSION_H
 
-#include <simgraph/simgraph.h>
+#include "../sql/messages.h"
+#include "../sql/models.h"
+
 #include <sqlite3ext.h>
 
 SQLITE_EXTENSION_INIT3
 
-enum { KEPT_MODELS = 8, INTEGER_SIZE = sizeof "-9223372036854775808" };
-
-typedef struct kept_model {
-    char *measure;
-    simgraph_model *model;
-} kept_model;
+enum { INTEGER_SIZE = sizeof "-9223372036854775808" };
 
 typedef struct named_graph {
     struct named_graph *next;
@@ -21,7 +18,7 @@ typedef struct named_graph {
     simgraph_graph *graph;
     bool integer_labels;
     bool loose_numbers; /* some label is a number, but no integer's own text, as in '007' */
-    kept_model models[KEPT_MODELS]; /* the most recently used first */
+    sql_models models;
 } named_graph;
 
 typedef struct session {
@@ -29,7 +26,7 @@ typedef struct session {
     simgraph_context *ctx;
     named_graph *graphs;
     int references; /* one for each function or table that SQLite holds */
-    char error[1024];
+    char error[SQL_MESSAGE_SIZE];
 } session;
 
 /* The functions that return an int give an SQLite result code, and leave a message in `error`. */
@@ -53,21 +50,26 @@ int session_integer(session *self, const char *role, sqlite3_value *value, sqlit
 /* Whether a label reads as a number, with any blanks around it. */
 bool spells_number(const char *label, double *number);
 
-/* Takes over a graph, which replaces any of that name. */
+/* Takes over a graph, which replaces any of that name. In one of several types, SQL sees each label
+ * as 'type:label', whatever `integer_labels` says. */
 int session_keep(session *self, const char *name, simgraph_graph *graph, bool integer_labels);
 bool session_drop(session *self, const char *name);
 
-/* Finds or prepares a model. It is the first of the graph's `models` on return. */
-int session_model(session *self, sqlite3_value *name, sqlite3_value *measure, named_graph **graph);
+int session_graph(session *self, sqlite3_value *name, named_graph **graph);
+
+/* Finds or prepares a model. */
+int session_model(session *self, named_graph *graph, sqlite3_value *measure,
+                  const simgraph_model **model);
 
 int session_node(session *self, const named_graph *graph, const char *role, sqlite3_value *label,
                  simgraph_node *node);
 
-/* The functions of build.c, and the table of top_k.c. */
+/* The functions of build.c and open.c, and the table of top_k.c. */
 void edges_step(sqlite3_context *call, int count, sqlite3_value **arguments);
 void arcs_step(sqlite3_context *call, int count, sqlite3_value **arguments);
 void edges_finish(sqlite3_context *call);
 void build_function(sqlite3_context *call, int count, sqlite3_value **arguments);
+void open_function(sqlite3_context *call, int count, sqlite3_value **arguments);
 extern const sqlite3_module top_k_module;
 
 #endif

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#define SNAPSHOT EXTENSION ".sgraph"
+
 static sqlite3 *db;
 
 static int append_row(void *text, int count, char **values, char **names)
@@ -159,7 +161,7 @@ static void rows_do_not_depend_on_the_plan(void **state)
                 "5\n");
 }
 
-/* Bit 5 of a plan's number says that the scan is given a value for the source. */
+/* Bit 6 of a plan's number says that the scan is given a value for the source. */
 static void a_condition_on_the_source_ranks_one_node(void **state)
 {
     (void)state;
@@ -170,7 +172,7 @@ static void a_condition_on_the_source_ranks_one_node(void **state)
             "EXPLAIN QUERY PLAN SELECT * FROM simgraph_top_k('g', 'cn', 1) %s", clauses[i]);
         sqlite3_str *plan = sqlite3_str_new(db);
         assert_int_equal(sqlite3_exec(db, sql, append_row, plan, NULL), SQLITE_OK);
-        assert_non_null(strstr(sqlite3_str_value(plan), "INDEX 39:"));
+        assert_non_null(strstr(sqlite3_str_value(plan), "INDEX 71:"));
         sqlite3_free(sqlite3_str_finish(plan));
         sqlite3_free(sql);
     }
@@ -271,6 +273,90 @@ static void bad_input_names_its_cause(void **state)
                 "|2.0\n");
 }
 
+static void two_kinds_of_node_are_never_merged_unasked(void **state)
+{
+    (void)state;
+    assert_rows("CREATE TABLE seen AS WITH RECURSIVE n(i) AS (VALUES (1) UNION ALL SELECT i + 1 "
+                "FROM n WHERE i < 200) SELECT u.i AS who, f.i AS what FROM n u, n f "
+                "WHERE u.i <= 60 AND (u.i * u.i + f.i) % 7 = 0",
+                "");
+    assert_error("SELECT simgraph_build('s', simgraph_edges(who, what)) FROM seen",
+                 "simgraph_edges(source, target, 'a', 'b')");
+    assert_rows("SELECT simgraph_build('s', simgraph_edges(column1, column2, 2, 'user', 'film')) "
+                "FROM (VALUES (1, 1), (2, 1), (2, 2));"
+                "SELECT source, target FROM simgraph_top_k('s', 'pa', 5, true, 'user:1', 'film');"
+                "SELECT target FROM simgraph_top_k('s', 'cn', 5) WHERE source IN (1, 'film:1');"
+                "SELECT simgraph_score('s', 'cn:weights=product', 'user:1', 'user:2')",
+                "3\nuser:1|film:2\nfilm:2\n4.0\n");
+    assert_error("SELECT simgraph_score('s', 'cn', 1, 2)", "write user:1 or film:1");
+}
+
+/* Saves the path 0-1-2 without labels. */
+static void save_snapshot(void)
+{
+    simgraph_context *writer = simgraph_context_new();
+    simgraph_edges edges = {.size = sizeof edges,
+                            .count = 2,
+                            .sources = (simgraph_node[]){0, 1},
+                            .targets = (simgraph_node[]){1, 2}};
+    simgraph_graph *graph;
+    assert_int_equal(simgraph_graph_from_edges(writer, &edges, &graph), SIMGRAPH_OK);
+    assert_int_equal(simgraph_graph_write(writer, graph, SNAPSHOT, NULL), SIMGRAPH_OK);
+    simgraph_graph_free(graph);
+    simgraph_context_free(writer);
+}
+
+/* Puts a file's bytes in the table `blobs`, under the file's name. */
+static void store_blob(const char *path)
+{
+    static char bytes[1 << 16];
+    FILE *file = fopen(path, "rb");
+    assert_non_null(file);
+    int size = (int)fread(bytes, 1, sizeof bytes, file);
+    fclose(file);
+    assert_rows("CREATE TABLE IF NOT EXISTS blobs(name, bytes)", "");
+    sqlite3_stmt *insert;
+    sqlite3_prepare_v2(db, "INSERT INTO blobs VALUES (?, ?)", -1, &insert, NULL);
+    sqlite3_bind_text(insert, 1, path, -1, NULL);
+    sqlite3_bind_blob(insert, 2, bytes, size, NULL);
+    assert_int_equal(sqlite3_step(insert), SQLITE_DONE);
+    sqlite3_finalize(insert);
+}
+
+static void snapshots_open_from_files_and_blobs(void **state)
+{
+    (void)state;
+    save_snapshot();
+    store_blob(SNAPSHOT);
+    assert_rows("SELECT simgraph_open('file', name), simgraph_open('blob', bytes) FROM blobs;"
+                "SELECT target, typeof(target) FROM simgraph_top_k('file', 'cn', 1, false, 0);"
+                "SELECT simgraph_score('blob', 'cn', 0, 2)",
+                "2|2\n2|integer\n1.0\n");
+    assert_error("SELECT simgraph_open('blob', substr(bytes, 1, 200)) FROM blobs", "short");
+    assert_error("SELECT simgraph_open('blob', '" PROJECT_DIR "/examples/data/lesmis.csv')",
+                 "snapshot");
+    assert_error("SELECT simgraph_open('blob', '-')", "./-");
+    assert_rows("SELECT simgraph_score('blob', 'cn', 0, 2)", "1.0\n");
+}
+
+static void a_schema_cannot_open_files(void **state)
+{
+    (void)state;
+    save_snapshot();
+    assert_rows("CREATE VIEW opening AS SELECT simgraph_open('x', '" SNAPSHOT "');"
+                "CREATE TRIGGER t AFTER DELETE ON edges "
+                "BEGIN SELECT simgraph_open('x', '" SNAPSHOT "'); END;"
+                "CREATE VIEW scoring AS SELECT simgraph_score('g', 'cn', 'a', 'c');"
+                "CREATE VIEW ranking AS SELECT count(*) FROM simgraph_top_k('g', 'cn', 1);"
+                "SELECT * FROM scoring, ranking",
+                "2.0|5\n");
+    assert_error("SELECT * FROM opening", "unsafe use");
+    assert_error("DELETE FROM edges", "unsafe use");
+    assert_rows("PRAGMA trusted_schema = OFF", "");
+    assert_error("SELECT * FROM scoring", "unsafe use");
+    assert_error("SELECT * FROM ranking", "unsafe use");
+}
+
 static void interrupt(sqlite3_context *call, int count, sqlite3_value **arguments)
 {
     (void)count;
@@ -328,6 +414,9 @@ int main(void)
         TEST(a_scan_outlives_its_graph_and_models_are_recycled),
         TEST(a_failed_query_leaves_the_old_graph),
         TEST(bad_input_names_its_cause),
+        TEST(two_kinds_of_node_are_never_merged_unasked),
+        TEST(snapshots_open_from_files_and_blobs),
+        TEST(a_schema_cannot_open_files),
         TEST(an_interrupt_reaches_the_library),
         TEST(the_manual_is_true),
     };

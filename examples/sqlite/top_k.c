@@ -1,5 +1,5 @@
-/* simgraph_top_k(graph, measure, k [, exclude_links [, node]]): a table of each node's best
- * matches.
+/* simgraph_top_k(graph, measure, k [, exclude_links [, node [, target_type]]]): a table of each
+ * node's best matches.
  *
  * Rows come from one of the library's cursors a batch at a time, so a LIMIT ends the work early and
  * the whole result is never held. */
@@ -114,9 +114,11 @@ static int start_cursor(session *host, scan *self)
     if (!inputs[GRAPH] || !inputs[MEASURE] || !inputs[K])
         return session_fail(host, "simgraph_top_k needs a graph, a measure and k");
     named_graph *graph;
+    const simgraph_model *model;
     sqlite3_int64 k;
     sqlite3_int64 exclude_links = false;
-    int code = session_model(host, inputs[GRAPH], inputs[MEASURE], &graph);
+    int code = session_graph(host, inputs[GRAPH], &graph);
+    if (!code) code = session_model(host, graph, inputs[MEASURE], &model);
     if (!code) code = session_integer(host, "k", inputs[K], UINT32_MAX, &k);
     if (!code && inputs[EXCLUDE_LINKS])
         code = session_integer(host, "exclude_links", inputs[EXCLUDE_LINKS], 1, &exclude_links);
@@ -135,9 +137,11 @@ static int start_cursor(session *host, scan *self)
         code = filter_nodes(host, graph, inputs[FILTER], &filtered, &query.source_count);
         query.sources = filtered ? filtered : &node; /* NULL would mean every node */
     }
+    if (!code && inputs[TARGET_TYPE])
+        code = session_text(host, "target_type", inputs[TARGET_TYPE], &query.target_type);
     if (!code)
-        code = session_check(host, simgraph_cursor_top_k(host->ctx, graph->models[0].model, &query,
-                                                         (uint32_t)k, &self->cursor));
+        code = session_check(
+            host, simgraph_cursor_top_k(host->ctx, model, &query, (uint32_t)k, &self->cursor));
     sqlite3_free(filtered);
     return code;
 }
@@ -163,11 +167,22 @@ static int is_finished(sqlite3_vtab_cursor *base)
     return ((scan *)base)->count == 0;
 }
 
+static void give_prefixed(sqlite3_context *call, const char *type, const char *label)
+{
+    char *text = sqlite3_mprintf("%s:%s", type, label);
+    if (text)
+        sqlite3_result_text(call, text, -1, sqlite3_free);
+    else
+        sqlite3_result_error_nomem(call);
+}
+
 static void give_label(const scan *self, sqlite3_context *call, simgraph_node node)
 {
     const char *label = simgraph_graph_label(self->graph, node);
     if (self->integer_labels)
-        sqlite3_result_int64(call, strtoll(label, NULL, 10));
+        sqlite3_result_int64(call, label ? strtoll(label, NULL, 10) : node);
+    else if (simgraph_graph_type_count(self->graph) > 1)
+        give_prefixed(call, simgraph_graph_type(self->graph, node), label);
     else /* NOLINTNEXTLINE(performance-no-int-to-ptr): SQLite defines the constant so */
         sqlite3_result_text(call, label, -1, SQLITE_TRANSIENT);
 }
@@ -185,7 +200,8 @@ static int give_column(sqlite3_vtab_cursor *base, sqlite3_context *call, int col
         sqlite3_result_int64(call, self->rank);
     else if (self->inputs[column - FIRST_ARGUMENT])
         sqlite3_result_value(call, self->inputs[column - FIRST_ARGUMENT]);
-    else /* exclude_links, which may be left out */
+    else if (column ==
+             FIRST_ARGUMENT + EXCLUDE_LINKS) /* left out, it is false; target_type is NULL */
         sqlite3_result_int(call, false);
     return SQLITE_OK;
 }
