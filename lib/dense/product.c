@@ -170,6 +170,8 @@ static simgraph_status multiply(simgraph_context *ctx, product_mode mode, double
                           .blocks_across = parts(result.columns, BLOCK_COLUMNS)};
     double terms = (double)result.rows * (double)result.columns * (double)left.columns;
     uint32_t workers = sg_workers(ctx, terms / TERMS_PER_STEP);
+    uint64_t affordable = sg_memory_available(ctx) / sizeof(double) / DEPTH / BLOCK_COLUMNS / 2;
+    workers = (uint32_t)SG_MIN(workers, SG_MAX(affordable, 1));
     size_t blocks_down = SG_MAX(parts(result.rows, BLOCK_ROWS), parts(workers, self.blocks_across));
     self.block_rows = parts(parts(result.rows, blocks_down), SG_TILE_ROWS) * SG_TILE_ROWS;
     size_t block_columns =
