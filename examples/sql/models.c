@@ -23,6 +23,11 @@ simgraph_model *sql_models_find(sql_models *self, const char *measure)
 
 bool sql_models_keep(sql_models *self, const char *measure, simgraph_model *model)
 {
+    if (sql_models_find(self, measure)) {
+        simgraph_model_free(self->kept[0].model);
+        self->kept[0].model = model;
+        return true;
+    }
     size_t size = strlen(measure) + 1;
     char *copy = malloc(size);
     if (!copy) {

@@ -21,8 +21,8 @@ typedef struct sql_models {
 /* The measure's model, or NULL if it is not kept. */
 simgraph_model *sql_models_find(sql_models *self, const char *measure);
 
-/* Takes over a model, in the place of the one used longest ago if the list is full. If memory is
- * short, it frees the model and returns false. */
+/* Takes over a model, in the place of that measure's, or of the one used longest ago if the list is
+ * full. If memory is short, it frees the model and returns false. */
 bool sql_models_keep(sql_models *self, const char *measure, simgraph_model *model);
 
 /* Frees all but the `count` models used last. */

@@ -80,6 +80,7 @@ static const struct {
     {"simgraph_arcs", 4, 0, NULL, arcs_step},
     {"simgraph_arcs", 5, 0, NULL, arcs_step},
     {"simgraph_open", 2, SQLITE_DIRECTONLY, open_function, NULL},
+    {"simgraph_open_model", 3, SQLITE_DIRECTONLY, open_model_function, NULL},
     {"simgraph_build", 2, SQLITE_DIRECTONLY, build_function, NULL},
     {"simgraph_drop", 1, SQLITE_DIRECTONLY, drop_function, NULL},
     {"simgraph_set", 2, SQLITE_DIRECTONLY, set_function, NULL},

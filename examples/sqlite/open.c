@@ -1,4 +1,4 @@
-/* Graphs that were saved elsewhere, from a file's name or from a blob of its bytes. */
+/* Graphs and models that were saved elsewhere, from a file's name or from a blob of its bytes. */
 #include "session.h"
 
 #include <string.h>
@@ -55,4 +55,37 @@ void open_function(sqlite3_context *call, int count, sqlite3_value **arguments)
     (void)count;
     session *host = sqlite3_user_data(call);
     session_report(host, call, open_graph(host, call, arguments));
+}
+
+static int open_model(session *host, sqlite3_context *call, sqlite3_value **arguments)
+{
+    named_graph *graph;
+    const char *name;
+    saved_file file;
+    int code = session_graph(host, arguments[0], &graph);
+    if (!code) code = session_text(host, "the model's name", arguments[1], &name);
+    if (!code) code = read_argument(host, arguments[2], &file);
+    if (code) return code;
+    if (graph->opened.count == SQL_KEPT_MODELS && !sql_models_find(&graph->opened, name))
+        return session_fail(host, "a graph holds at most %d opened models; reuse a name",
+                            SQL_KEPT_MODELS);
+    simgraph_model *model;
+    code = session_check(
+        host, file.path ? simgraph_model_read(host->ctx, graph->graph, file.path, NULL, &model)
+                        : simgraph_model_read_memory(host->ctx, graph->graph, file.bytes,
+                                                     file.length, NULL, &model));
+    if (code) return code;
+    if (!sql_models_keep(&graph->opened, name, model)) return SQLITE_NOMEM;
+    char *measure = sqlite3_mprintf("%s", simgraph_model_description(model));
+    if (!measure) return SQLITE_NOMEM;
+    sqlite3_result_text(call, measure, -1, sqlite3_free);
+    return SQLITE_OK;
+}
+
+/* simgraph_open_model(graph, name, file) */
+void open_model_function(sqlite3_context *call, int count, sqlite3_value **arguments)
+{
+    (void)count;
+    session *host = sqlite3_user_data(call);
+    session_report(host, call, open_model(host, call, arguments));
 }

@@ -112,6 +112,7 @@ bool session_drop(session *self, const char *name)
     if (!entry) return false;
     *link = entry->next;
     sql_models_trim(&entry->models, 0);
+    sql_models_trim(&entry->opened, 0);
     simgraph_graph_free(entry->graph);
     sqlite3_free(entry->name);
     sqlite3_free(entry);
@@ -179,7 +180,8 @@ int session_model(session *self, named_graph *graph, sqlite3_value *measure,
     const char *text;
     int code = session_text(self, "the measure", measure, &text);
     if (code) return code;
-    *model = sql_models_find(&graph->models, text);
+    *model = sql_models_find(&graph->opened, text);
+    if (!*model) *model = sql_models_find(&graph->models, text);
     if (*model) return SQLITE_OK;
     simgraph_model *made;
     code = session_check(self, simgraph_model_new(self->ctx, graph->graph, text, &made));

@@ -19,6 +19,7 @@ typedef struct named_graph {
     bool integer_labels;
     bool loose_numbers; /* some label is a number, but no integer's own text, as in '007' */
     sql_models models;
+    sql_models opened; /* from files, by the names that they were given; never pushed out */
 } named_graph;
 
 typedef struct session {
@@ -70,6 +71,7 @@ void arcs_step(sqlite3_context *call, int count, sqlite3_value **arguments);
 void edges_finish(sqlite3_context *call);
 void build_function(sqlite3_context *call, int count, sqlite3_value **arguments);
 void open_function(sqlite3_context *call, int count, sqlite3_value **arguments);
+void open_model_function(sqlite3_context *call, int count, sqlite3_value **arguments);
 extern const sqlite3_module top_k_module;
 
 #endif

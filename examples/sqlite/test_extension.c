@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define SNAPSHOT EXTENSION ".sgraph"
+#define MODEL EXTENSION ".sgmodel"
 
 static sqlite3 *db;
 
@@ -291,7 +292,7 @@ static void two_kinds_of_node_are_never_merged_unasked(void **state)
     assert_error("SELECT simgraph_score('s', 'cn', 1, 2)", "write user:1 or film:1");
 }
 
-/* Saves the path 0-1-2 without labels. */
+/* Saves the path 0-1-2 without labels, and a model of it. */
 static void save_snapshot(void)
 {
     simgraph_context *writer = simgraph_context_new();
@@ -302,6 +303,10 @@ static void save_snapshot(void)
     simgraph_graph *graph;
     assert_int_equal(simgraph_graph_from_edges(writer, &edges, &graph), SIMGRAPH_OK);
     assert_int_equal(simgraph_graph_write(writer, graph, SNAPSHOT, NULL), SIMGRAPH_OK);
+    simgraph_model *model;
+    assert_int_equal(simgraph_model_new(writer, graph, "ra", &model), SIMGRAPH_OK);
+    assert_int_equal(simgraph_model_write(writer, model, MODEL), SIMGRAPH_OK);
+    simgraph_model_free(model);
     simgraph_graph_free(graph);
     simgraph_context_free(writer);
 }
@@ -339,11 +344,33 @@ static void snapshots_open_from_files_and_blobs(void **state)
     assert_rows("SELECT simgraph_score('blob', 'cn', 0, 2)", "1.0\n");
 }
 
+static void saved_models_open_under_a_name_and_stay(void **state)
+{
+    (void)state;
+    save_snapshot();
+    store_blob(MODEL);
+    build_ring(12);
+    assert_rows("SELECT simgraph_open('path', '" SNAPSHOT "');"
+                "SELECT simgraph_open_model('path', 'file', name),"
+                "       simgraph_open_model('path', 'blob', bytes) FROM blobs;"
+                "SELECT count(simgraph_score('path', 'cn1:threshold=' || (source + 1), 0, 2))"
+                "FROM simgraph_top_k('ring', 'cn', 1);"
+                "SELECT simgraph_score('path', 'file', 0, 2), target "
+                "FROM simgraph_top_k('path', 'blob', 1, true, 0)",
+                "2\nra|ra\n12\n0.5|2\n");
+    assert_error("SELECT simgraph_open_model('g', 'm', bytes) FROM blobs", "graph");
+    assert_error("SELECT simgraph_open_model('path', 'm', '" SNAPSHOT "')", "model");
+    assert_error("SELECT simgraph_open_model('path', source, bytes) "
+                 "FROM blobs, simgraph_top_k('ring', 'cn', 1)",
+                 "at most 8");
+}
+
 static void a_schema_cannot_open_files(void **state)
 {
     (void)state;
     save_snapshot();
     assert_rows("CREATE VIEW opening AS SELECT simgraph_open('x', '" SNAPSHOT "');"
+                "CREATE VIEW model AS SELECT simgraph_open_model('g', 'm', '" MODEL "');"
                 "CREATE TRIGGER t AFTER DELETE ON edges "
                 "BEGIN SELECT simgraph_open('x', '" SNAPSHOT "'); END;"
                 "CREATE VIEW scoring AS SELECT simgraph_score('g', 'cn', 'a', 'c');"
@@ -351,6 +378,7 @@ static void a_schema_cannot_open_files(void **state)
                 "SELECT * FROM scoring, ranking",
                 "2.0|5\n");
     assert_error("SELECT * FROM opening", "unsafe use");
+    assert_error("SELECT * FROM model", "unsafe use");
     assert_error("DELETE FROM edges", "unsafe use");
     assert_rows("PRAGMA trusted_schema = OFF", "");
     assert_error("SELECT * FROM scoring", "unsafe use");
@@ -416,6 +444,7 @@ int main(void)
         TEST(bad_input_names_its_cause),
         TEST(two_kinds_of_node_are_never_merged_unasked),
         TEST(snapshots_open_from_files_and_blobs),
+        TEST(saved_models_open_under_a_name_and_stay),
         TEST(a_schema_cannot_open_files),
         TEST(an_interrupt_reaches_the_library),
         TEST(the_manual_is_true),
