@@ -138,6 +138,16 @@ uint32_t *sg_load_indices(const sg_folder *folder, const char *name, uint64_t co
     return sg_require_sound(folder, name, !outside) ? NULL : indices;
 }
 
+uint64_t *sg_load_offsets(const sg_folder *folder, const char *name, uint32_t count,
+                          uint32_t longest)
+{
+    uint64_t *offsets = SG_LOAD(folder, name, uint64_t, (uint64_t)count + 1);
+    bool sound = offsets && offsets[0] == 0;
+    for (uint32_t i = 0; sound && i < count; i++)
+        sound = offsets[i + 1] - offsets[i] <= longest;
+    return sg_require_sound(folder, name, sound) ? NULL : offsets;
+}
+
 double sg_load_scalar(const sg_folder *folder, const char *name, double least, double most)
 {
     const double *number = SG_LOAD(folder, name, double, 1);
@@ -169,12 +179,8 @@ static bool has_repeats(const sg_sparse *matrix, uint32_t *marks)
 sg_sparse sg_load_sparse(const sg_folder *folder, const char *name, uint32_t rows, uint32_t columns)
 {
     sg_folder parts = sg_subfolder(folder, "%s", name);
-    const uint64_t *offsets = SG_LOAD(&parts, "offsets", uint64_t, (uint64_t)rows + 1);
+    const uint64_t *offsets = sg_load_offsets(&parts, "offsets", rows, columns);
     if (!offsets) return (sg_sparse){0};
-    bool rising = offsets[0] == 0;
-    for (uint32_t row = 0; row < rows; row++)
-        rising &= offsets[row] <= offsets[row + 1];
-    sg_require_sound(&parts, "offsets", rising);
     sg_sparse matrix = {rows, offsets, sg_load_indices(&parts, "indices", offsets[rows], columns),
                         SG_LOAD(&parts, "values", double, offsets[rows])};
     uint32_t *marks = SG_NEW_ZEROED(folder->ctx, &folder->archive->arena, uint32_t, columns);

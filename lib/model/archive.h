@@ -99,6 +99,9 @@ void *sg_load_array(const sg_folder *folder, const char *name, sg_item_type type
     ((type *)sg_load_array(folder, name, SG_ITEM_TYPE((type)0), count))
 uint32_t *sg_load_indices(const sg_folder *folder, const char *name, uint64_t count,
                           uint32_t bound);
+/* The starts of `count` runs, from 0, and their end. No run is longer than `longest`. */
+uint64_t *sg_load_offsets(const sg_folder *folder, const char *name, uint32_t count,
+                          uint32_t longest);
 double sg_load_scalar(const sg_folder *folder, const char *name, double least, double most);
 const char *sg_load_text(const sg_folder *folder, const char *name);
 
