@@ -11,7 +11,7 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "graph/sides.h"
-#include "measures/linear/kinds.h"
+#include "model/kinds.h"
 #include "select/race.h"
 
 enum { GOAL_LISTS, GOAL_PAIRS, REPORT_SIZE = 512 };

@@ -4,8 +4,8 @@
  * r B. Where both directions are wanted, the scores of all targets for the source u are R′ B′ e_u,
  * with the map that leads back. The share of u's neighbour a in its score for v is r_a B_av. */
 #include "base/parallel.h"
-#include "measures/linear/kinds.h"
 #include "measures/linear/maps.h"
+#include "model/kinds.h"
 
 #include <math.h>
 #include <string.h>

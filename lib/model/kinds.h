@@ -1,6 +1,6 @@
 /* The two kinds of node of a table that was read without types, as if they were types. */
-#ifndef SG_MEASURES_LINEAR_KINDS_H
-#define SG_MEASURES_LINEAR_KINDS_H
+#ifndef SG_MODEL_KINDS_H
+#define SG_MODEL_KINDS_H
 
 #include "graph/graph.h"
 

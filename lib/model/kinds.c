@@ -1,4 +1,4 @@
-#include "measures/linear/kinds.h"
+#include "model/kinds.h"
 
 #include <simgraph/read.h>
 
