@@ -4,8 +4,9 @@
 graph says who rated what, and every tenth rating is held out. It fails if a figure is more than a
 point from the one that dense matrices give.
 
-`splits` gives the default's recall on the standard splits of Gowalla and Amazon CDs, beside rp3,
-popularity, implicit's ALS and the published figures. Only the scoring reads the test files.
+`splits` gives the default's recall on the standard splits of Gowalla and Amazon CDs, beside
+popularity, rp3, filter, implicit's ALS and the published figures. Only the scoring looks at the
+test edges.
 """
 
 import argparse
@@ -101,9 +102,12 @@ def lists_by_simgraph(training: Any, measure: str | None = None) -> tuple[Any, s
 
 
 def lists_by_als(training: Any) -> Any:
+    """Its defaults do far worse than these settings, picked on hidden training edges of Gowalla."""
     users = np.arange(training.shape[0])
     with threadpool_limits(1, "blas"):  # as implicit asks: it has threads of its own
-        model = AlternatingLeastSquares(factors=128, num_threads=THREADS, random_state=0)
+        model = AlternatingLeastSquares(
+            factors=128, alpha=50, regularization=30, num_threads=THREADS, random_state=0
+        )
         model.fit(training, show_progress=False)
     items, _ = model.recommend(users, training, N=K)
     return np.repeat(users, K), items.ravel()
@@ -118,11 +122,11 @@ def recall(lists: Any, test: Any) -> float:
 
 
 def print_splits() -> None:
-    print("| | popularity | `rp3` | implicit's ALS | default | it chose | published | target | |")
-    print("|---|---|---|---|---|---|---|---|---|")
+    print("| | popularity | `rp3` | `filter` | ALS | default | it chose | published | target | |")
+    print("|---|---|---|---|---|---|---|---|---|---|")
     for name, split in SPLITS.items():
         training, test = read_split(name)
-        others = [lists_by_simgraph(training, measure)[0] for measure in ("pa", "rp3")]
+        others = [lists_by_simgraph(training, measure)[0] for measure in ("pa", "rp3", "filter")]
         lists, chosen = lists_by_simgraph(training)
         found = recall(lists, test)
         cells = (
