@@ -33,7 +33,8 @@ static double time_ranking(simgraph_context *ctx, const simgraph_graph *graph, c
     int failed = simgraph_model_new(ctx, graph, measure, &model) ||
                  simgraph_cursor_top_k(ctx, model, NULL, K, &cursor);
     for (uint64_t count = 1; count && !failed;)
-        failed = simgraph_cursor_next(ctx, cursor, BATCH, ends[0], ends[1], scores, &count);
+        failed = simgraph_cursor_next(ctx, cursor, BATCH, ends[0], ends[1], scores, &count) !=
+                 SIMGRAPH_OK;
     clock_gettime(CLOCK_MONOTONIC, &end);
     simgraph_cursor_free(cursor);
     simgraph_model_free(model);

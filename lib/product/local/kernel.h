@@ -203,20 +203,18 @@ static inline bool sg_same_class(const sg_local_side *side, simgraph_node a, sim
     return side->sizes[a] == side->sizes[b] && side->sums[a] == side->sums[b];
 }
 
-/* The formula's score for a target, or NaN if it doubts it. `source` has all but v and the overlap.
- */
-static inline double sg_quick_score(const sg_local *local, const sg_local_pair *source,
-                                    simgraph_node target, double overlap)
+/* The formula's score for a target, or NaN if it doubts it. `with` has the pair's constants. */
+static inline double sg_quick_score(const sg_local *local, sg_profile source,
+                                    const sg_local_pair *with, simgraph_node target, double overlap)
 {
     if (!local->targets.sizes) return overlap;
-    sg_local_pair pair = *source;
-    pair.overlap = overlap;
-    pair.v = sg_profile_of(&local->targets, target);
-    return local->formula->score(pair);
+    return local->formula->score((sg_local_pair){overlap, source,
+                                                 sg_profile_of(&local->targets, target), with->n,
+                                                 with->shrink, with->doubt, with->user});
 }
 
 /* The score where that is NaN. `links` is the source's row. */
-double sg_recompute_score(const sg_local *local, const sg_local_pair *source, sg_vector links,
+double sg_recompute_score(const sg_local *local, sg_profile source, sg_vector links,
                           simgraph_node target);
 
 /* The least overlap that could still enter the k best so far, lowered a little to allow for

@@ -50,15 +50,14 @@ SG_INLINE double intersect(const sg_local *local, sg_vector a, sg_vector b, sg_s
 }
 
 /* The score of a pair with this overlap. */
-static inline double score_of(const sg_local *local, simgraph_node source, simgraph_node target,
-                              double overlap)
+SG_INLINE double score_of(const sg_local *local, simgraph_node source, simgraph_node target,
+                          double overlap)
 {
     if (!local->targets.sizes) return overlap;
-    sg_local_pair pair = local->constants;
-    pair.u = sg_profile_of(&local->sources, source);
-    double score = sg_quick_score(local, &pair, target, overlap);
+    sg_profile profile = sg_profile_of(&local->sources, source);
+    double score = sg_quick_score(local, profile, &local->constants, target, overlap);
     if (!isnan(score)) return score;
-    return sg_recompute_score(local, &pair, sg_sparse_row(&local->sources.rows, source), target);
+    return sg_recompute_score(local, profile, sg_sparse_row(&local->sources.rows, source), target);
 }
 
 static void score_directly(void *data, uint32_t worker, uint64_t begin, uint64_t end)

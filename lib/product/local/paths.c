@@ -194,5 +194,5 @@ void sg_row_score(sg_local_row *row, uint32_t count, const simgraph_node *target
                                                  row->selection->instructions, row->both_ways});
     for (size_t i = 0; row->pair.doubt != 0 && i < count; i++)
         if (isnan(values[i]))
-            values[i] = sg_recompute_score(local, &row->pair, row->links, targets[i]);
+            values[i] = sg_recompute_score(local, row->pair.u, row->links, targets[i]);
 }

@@ -62,10 +62,11 @@ static simgraph_status find_profiles(simgraph_context *ctx, sg_arena *arena, sg_
     return status;
 }
 
-double sg_recompute_score(const sg_local *local, const sg_local_pair *source, sg_vector links,
+double sg_recompute_score(const sg_local *local, sg_profile source, sg_vector links,
                           simgraph_node target)
 {
-    sg_local_pair pair = *source;
+    sg_local_pair pair = local->constants;
+    pair.u = source;
     pair.v = sg_profile_of(&local->targets, target);
     return local->formula->recompute(links, sg_sparse_row(&local->targets.rows, target), pair);
 }
@@ -109,9 +110,8 @@ static double background_score(const simgraph_model *model, simgraph_node source
                                simgraph_node target)
 {
     const sg_local *local = model->state;
-    sg_local_pair pair = local->constants;
-    pair.u = sg_profile_of(&local->sources, source);
-    return sg_quick_score(local, &pair, target, 0);
+    return sg_quick_score(local, sg_profile_of(&local->sources, source), &local->constants, target,
+                          0);
 }
 
 /* The sorts are stable, so each class stays together and in order of id. A class serves sources

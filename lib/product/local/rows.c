@@ -94,7 +94,7 @@ static sg_row full_row(sg_local_row *row, double *scores)
                                                  row->selection->instructions, false});
     for (simgraph_node target = 0; row->pair.doubt != 0 && target < count; target++)
         if (isnan(scores[target]))
-            scores[target] = sg_recompute_score(local, &row->pair, row->links, target);
+            scores[target] = sg_recompute_score(local, row->pair.u, row->links, target);
     return (sg_row){row->source, count, NULL, scores, false, false};
 }
 

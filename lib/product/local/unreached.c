@@ -80,9 +80,9 @@ SG_INLINE void score_target(const sg_local_row *row, simgraph_node target, doubl
     if (overlap == last->overlap && !last->recomputed &&
         (!local->targets.sizes || sg_same_class(&local->targets, target, last->target)))
         return;
-    double score = sg_quick_score(local, &row->pair, target, overlap);
+    double score = sg_quick_score(local, row->pair.u, &row->pair, target, overlap);
     bool doubted = isnan(score);
-    if (doubted) score = sg_recompute_score(local, &row->pair, row->links, target);
+    if (doubted) score = sg_recompute_score(local, row->pair.u, row->links, target);
     *last = (memo){target, overlap, score, sg_selection_key(row->selection, score), doubted};
 }
 
@@ -200,7 +200,7 @@ static void offer_equals(sg_local_row *row, const simgraph_node *nodes, uint32_t
 static double class_score(const sg_local_row *row, const sg_background *classes, uint32_t group)
 {
     simgraph_node member = classes->members[classes->class_offsets[group]];
-    return sg_quick_score(row->local, &row->pair, member, 0);
+    return sg_quick_score(row->local, row->pair.u, &row->pair, member, 0);
 }
 
 static void offer_background(sg_local_row *row, const sg_background *classes)
