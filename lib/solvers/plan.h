@@ -55,12 +55,6 @@ static inline sg_m_matrix sg_system_network(const sg_system *system)
     return (sg_m_matrix){{system->links, system->links}, system->diagonal, system->excess};
 }
 
-/* With a link or two for each node, as on a map, most peels off and the rest converges slowly. */
-static inline bool sg_is_thin(const sg_sparse *links)
-{
-    return sg_sparse_entries(links) < (uint64_t)3 * links->size;
-}
-
 /* A query, as each kind of method would have to do it. */
 typedef struct sg_workload {
     double iterated; /* right-hand sides, by iteration */

@@ -30,6 +30,12 @@ typedef struct sg_system {
 
 typedef struct sg_solver sg_solver;
 
+/* With a link or two for each node, as on a map, most peels off and the rest converges slowly. */
+static inline bool sg_is_thin(const sg_sparse *links)
+{
+    return sg_sparse_entries(links) < (uint64_t)3 * links->size;
+}
+
 /* What rounding is taken to cost a result that comes from nonnegative terms alone. */
 #define SG_ROUNDING 0x1p-46
 

@@ -5,6 +5,7 @@
  * Rows use that sum. Pairs use (e_u − e_v)ᵀ G (e_u − e_v), which loses far less to subtraction. */
 #include "measures/laplacian/sketch.h"
 #include "measures/walk/flood.h"
+#include "solvers/local/column.h"
 
 #include <math.h>
 
@@ -112,7 +113,7 @@ static simgraph_status rank(simgraph_context *ctx, sg_subsystem_rows *rows)
     self.greatest_strength =
         sg_vector_largest((sg_vector){subsystem->links.size, NULL, subsystem->strengths});
     status = sg_inverse_diagonal(ctx, subsystem->solver, laplacian->tolerance, laplacian->goal,
-                                 rows->total, &self.diagonal);
+                                 sg_whole_columns(&subsystem->links, rows->total), &self.diagonal);
     sg_flood flood = {.model = rows->model,
                       .request = rows->request,
                       .links = &subsystem->links,

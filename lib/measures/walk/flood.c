@@ -13,10 +13,10 @@
 #include <math.h>
 
 enum {
-    FEWEST_ROWS = 16,   /* that repay clearing the arrays */
+    FEWEST_ROWS = 16,   /* that repay making the arrays */
     LARGEST_SHARE = 32, /* a flood may follow as many edges as one in this many nodes */
     FEWEST_EDGES = 64,  /* a flood that may follow fewer is not tried */
-    BYTES_PER_NODE = 48
+    BYTES_PER_NODE = 32
 };
 
 typedef struct shore_node {
@@ -28,8 +28,8 @@ typedef struct flood_space {
     sg_selection best;
     sg_column column;
     sg_source source;
-    uint32_t *rounds;  /* for each node, the column's last in which the flood reached it */
-    double *heights;   /* h, for those that it has */
+    sg_node_set reached;
+    double *heights;   /* h, by node */
     shore_node *shore; /* a binary heap */
     uint32_t shore_count;
     simgraph_node *targets;
@@ -70,7 +70,7 @@ static bool reach(const sg_flood *flood, flood_space *space, uint32_t node, doub
     sg_column *column = &space->column;
     double entry = sg_column_entry(column, node);
     double score = flood->score(flood->data, column->source, node, entry);
-    space->rounds[node] = column->round;
+    sg_node_set_add(&space->reached, node);
     space->heights[node] = flood->height == SG_FLOOD_BY_ENTRY ? -entry : distance;
     add_to_shore(space, (shore_node){space->heights[node], node});
     simgraph_node id = flood->nodes ? flood->nodes[node] : node;
@@ -104,7 +104,7 @@ static bool rise(const flood_job *job, flood_space *space, uint64_t *edges)
         for (uint32_t i = 0; i < row.count && sure; i++) {
             uint32_t other = row.indices[i];
             double weight = sg_vector_value(row, i);
-            if (space->rounds[other] != space->column.round)
+            if (!sg_bit(space->reached.bits, other))
                 sure = reach(flood, space, other, height + 1 / weight);
             crossing += weight * (space->heights[other] - height);
             noise += SG_ROUNDING * fabs(crossing);
@@ -121,6 +121,7 @@ static sg_attempt rank_by_flood(void *data, uint32_t worker, uint64_t index)
     flood_space *space = &job->spaces[worker];
     space->source = sg_source_of(flood->model->graph, request->sources[index]);
     space->shore_count = 0;
+    sg_node_set_empty(&space->reached);
     sg_selection_reset(&space->best, sg_ranking_floor(request->ranking, worker, space->source.id));
     sg_column_start(&space->column, flood->source_of(flood->data, space->source.id));
     uint64_t edges = 0;
@@ -162,7 +163,7 @@ simgraph_status sg_flood_rows(simgraph_context *ctx, const sg_flood *flood, uint
     for (uint32_t worker = 0; worker < workers && !scratch.status; worker++) {
         flood_space *space = &job.spaces[worker];
         *space = (flood_space){.column = sg_column_new(ctx, &scratch, &factor),
-                               .rounds = SG_NEW_ZEROED(ctx, &scratch, uint32_t, size),
+                               .reached = sg_node_set_new(ctx, &scratch, size, room),
                                .heights = SG_NEW(ctx, &scratch, double, size),
                                .shore = SG_NEW(ctx, &scratch, shore_node, room),
                                .targets = SG_NEW(ctx, &scratch, simgraph_node, room)};
