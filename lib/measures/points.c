@@ -158,6 +158,11 @@ static simgraph_status find_tree(simgraph_context *ctx, const simgraph_model *mo
     return status;
 }
 
+static simgraph_status make_tree(simgraph_context *ctx, const simgraph_model *model)
+{
+    return find_tree(ctx, model, SOURCES_FOR_A_TREE, &(bool){false});
+}
+
 static simgraph_status rows(simgraph_context *ctx, const simgraph_model *model,
                             const sg_row_request *request)
 {
@@ -225,7 +230,8 @@ static simgraph_status embedding(simgraph_context *ctx, const simgraph_model *mo
 simgraph_status sg_points_prepare(simgraph_context *ctx, simgraph_model *model, sg_metric metric,
                                   uint32_t dimensions, const double *coordinates)
 {
-    static const sg_model_methods methods = {.rows = rows, .pairs = pairs, .embedding = embedding};
+    static const sg_model_methods methods = {
+        .rows = rows, .pairs = pairs, .embedding = embedding, .prepare = make_tree};
     points *self = SG_NEW(ctx, &model->arena, points, 1);
     if (!self) return model->arena.status;
     *self = (points){.metric = metric, .dimensions = dimensions, .coordinates = coordinates};

@@ -46,8 +46,8 @@ static simgraph_status pair_sides(simgraph_context *ctx, sg_arena *arena, sg_m_m
     return arena->status;
 }
 
-static simgraph_status peel(simgraph_context *ctx, sg_arena *arena, const sg_solver *solver,
-                            sg_preparation *next)
+simgraph_status sg_prepare_peeling(simgraph_context *ctx, sg_arena *arena, const sg_solver *solver,
+                                   sg_preparation *next)
 {
     sg_m_matrix whole = sg_system_network(&solver->system);
     next->stage = (sg_stage){.contraction = solver->system.contraction};
@@ -59,8 +59,8 @@ static simgraph_status peel(simgraph_context *ctx, sg_arena *arena, const sg_sol
     return status;
 }
 
-static simgraph_status prepare_way(simgraph_context *ctx, sg_arena *arena,
-                                   const sg_strategy *choice, sg_preparation *next)
+simgraph_status sg_prepare_way(simgraph_context *ctx, sg_arena *arena, const sg_strategy *choice,
+                               sg_preparation *next)
 {
     sg_stage *stage = &next->stage;
     const sg_m_matrix *rest = &stage->reduction.rest;
@@ -184,11 +184,27 @@ static simgraph_status refuse(simgraph_context *ctx, const sg_solver *solver,
     return sg_memory_require(ctx, bytes, "the factorisation that this query calls for", way_out);
 }
 
+/* Whether a settled solver can do the work with what it has. */
+static bool choose_settled(const simgraph_context *ctx, const sg_solver *solver,
+                           const sg_workload *load, sg_strategy *choice)
+{
+    const sg_preparation *prepared = &solver->prepared;
+    if (prepared->factored) {
+        *choice = (sg_strategy){.way = SG_WAY_FACTOR, .invert = load->diagonal};
+    } else {
+        sg_workload limited = *load;
+        limited.failed[SG_WAY_APPROXIMATE] |= !prepared->stage.approximation.nodes;
+        *choice = sg_best_iteration(ctx, solver, &limited);
+    }
+    return isfinite(choice->seconds) && is_prepared(prepared, choice);
+}
+
 /* Makes a choice, unless something must be bought first. Hold the lock. */
 static simgraph_status choose(simgraph_context *ctx, const sg_solver *solver,
                               const sg_workload *load, bool may_prepare, sg_strategy *choice,
                               purchase *next)
 {
+    if (solver->prepared.settled && choose_settled(ctx, solver, load, choice)) return SIMGRAPH_OK;
     *choice = sg_best_iteration(ctx, solver, load);
     if (load->diagonal && solver->method == SG_METHOD_AUTO && choice->seconds > PATIENCE)
         choice->seconds = INFINITY;
@@ -215,10 +231,10 @@ static simgraph_status buy(simgraph_context *ctx, sg_solver *solver, purchase wa
 {
     sg_arena arena = {0};
     sg_preparation *next = &route->prepared;
-    simgraph_status status = wanted.item == BUY_PEELING ? peel(ctx, &arena, solver, next)
-                             : wanted.item == BUY_ANALYSIS
-                                 ? analyze(ctx, &arena, next)
-                                 : prepare_way(ctx, &arena, &route->choice, next);
+    simgraph_status status =
+        wanted.item == BUY_PEELING    ? sg_prepare_peeling(ctx, &arena, solver, next)
+        : wanted.item == BUY_ANALYSIS ? analyze(ctx, &arena, next)
+                                      : sg_prepare_way(ctx, &arena, &route->choice, next);
     if (!status) sg_arena_adopt(&solver->arena, &arena);
     sg_arena_free(&arena);
     pthread_mutex_lock(&solver->lock);

@@ -26,6 +26,7 @@ typedef struct sg_preparation {
     const sg_analysis *analysis; /* or NULL */
     bool factored;
     sg_factor factor;
+    bool settled; /* see settle.c */
 } sg_preparation;
 
 struct sg_solver {
@@ -93,6 +94,12 @@ typedef struct sg_route {
     sg_strategy choice;
     sg_preparation prepared;
 } sg_route;
+
+/* These add to a copy of a solver's preparations. */
+simgraph_status sg_prepare_peeling(simgraph_context *ctx, sg_arena *arena, const sg_solver *solver,
+                                   sg_preparation *next);
+simgraph_status sg_prepare_way(simgraph_context *ctx, sg_arena *arena, const sg_strategy *choice,
+                               sg_preparation *next);
 
 /* Chooses a way and prepares it. */
 simgraph_status sg_find_route(simgraph_context *ctx, sg_solver *solver, const sg_workload *load,

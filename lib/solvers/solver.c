@@ -63,7 +63,8 @@ static void learn(sg_solver *solver, sg_workload *load, const sg_strategy *choic
         solver->spent += share * (choice->seconds - choice->setup);
         double surprise = (trial.steps + 1) / choice->steps;
         if (trial.outcome == SG_TOO_SLOW) solver->slowness[choice->way] *= 3 * surprise;
-        if (trial.outcome == SG_CONVERGED) solver->slowness[choice->way] *= sqrt(surprise);
+        if (trial.outcome == SG_CONVERGED && !solver->prepared.settled)
+            solver->slowness[choice->way] *= sqrt(surprise);
         if (trial.outcome == SG_STALLED) load->failed[choice->way] = true;
     }
     pthread_mutex_unlock(&solver->lock);

@@ -6,7 +6,7 @@
 #ifndef SG_SOLVERS_SOLVER_H
 #define SG_SOLVERS_SOLVER_H
 
-#include "graph/sparse.h"
+#include "model/archive.h"
 
 #include <simgraph/catalog.h>
 
@@ -79,6 +79,17 @@ simgraph_status sg_solver_new(simgraph_context *ctx, const sg_system *system, sg
                               sg_solver **solver);
 
 void sg_solver_free(sg_solver *solver);
+
+/* For a model that is being prepared. The first call prepares what a long run of small requests
+ * would pay for. After the second, no request prepares anything unless every way that is left
+ * fails, and the answer to a request does not depend on those before it. */
+simgraph_status sg_solver_invest(simgraph_context *ctx, sg_solver *solver, double tolerance);
+simgraph_status sg_solver_settle(simgraph_context *ctx, sg_solver *solver, double tolerance);
+
+/* Saves a settled solver, and settles a new one from the folder if that holds work on its system.
+ */
+void sg_solver_save(const sg_folder *folder, sg_solver *solver);
+simgraph_status sg_solver_load(const sg_folder *folder, sg_solver *solver, bool *found);
 
 /* Delivers every solution, or fails: with SIMGRAPH_ERROR_ACCURACY if one misses the tolerance. */
 simgraph_status sg_solve(simgraph_context *ctx, sg_solver *solver, const sg_solve_request *request);

@@ -142,13 +142,15 @@ static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
     uint32_t dimensions = (uint32_t)sg_argument_named(&model->arguments, "dimensions")->number;
     uint64_t count = (uint64_t)model->graph->adjacency.size * dimensions;
     sg_laplacian laplacian;
-    simgraph_status status = sg_memory_require(ctx, 8 * (double)count, "the embedding",
-                                               "use fewer dimensions, or " SG_RAISE_MEMORY);
+    simgraph_status status =
+        sg_memory_require(ctx, model->saved ? 0 : 8 * (double)count, "the embedding",
+                          "use fewer dimensions, or " SG_RAISE_MEMORY);
     if (!status) status = sg_laplacian_new(ctx, model, 1, &laplacian);
     if (status) return status;
-    double *coordinates = SG_NEW_ZEROED(ctx, &model->arena, double, count);
+    double *coordinates = SG_KEEP(ctx, model, "coordinates", double, count);
     status = model->arena.status;
-    for (uint32_t index = 0; index < laplacian.subsystem_count && !status; index++) {
+    for (uint32_t index = 0; index < laplacian.subsystem_count && !status && !model->saved;
+         index++) {
         if (sg_component_size(&laplacian.components, index) == 1) continue;
         sg_subsystem *subsystem;
         status = sg_subsystem_new(ctx, &laplacian, index, &subsystem);

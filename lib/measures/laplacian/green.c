@@ -3,8 +3,8 @@
 
 #include <math.h>
 
-static simgraph_status find_subsystem(simgraph_context *ctx, const simgraph_model *model,
-                                      uint32_t index, sg_subsystem **subsystem)
+simgraph_status sg_green_subsystem(simgraph_context *ctx, const simgraph_model *model,
+                                   uint32_t index, sg_subsystem **subsystem)
 {
     simgraph_model *locked = NULL;
     simgraph_status status = sg_model_await(ctx, model, &locked);
@@ -17,14 +17,14 @@ static simgraph_status find_subsystem(simgraph_context *ctx, const simgraph_mode
     return status;
 }
 
-simgraph_status sg_green_derive(simgraph_context *ctx, const simgraph_model *model,
-                                sg_subsystem *subsystem)
+simgraph_status sg_green_derive_again(simgraph_context *ctx, const simgraph_model *model,
+                                      sg_subsystem *subsystem)
 {
     simgraph_model *locked = NULL;
     simgraph_status status = sg_model_await(ctx, model, &locked);
     if (status) return status;
     const sg_green *green = locked->state;
-    if (green->formula->derive && !subsystem->vectors) {
+    if (green->formula->derive) {
         sg_arena arena = {0};
         const void *vectors = NULL;
         status = green->formula->derive(ctx, green, subsystem, &arena, &vectors);
@@ -36,6 +36,15 @@ simgraph_status sg_green_derive(simgraph_context *ctx, const simgraph_model *mod
     }
     sg_model_unlock(model);
     return status;
+}
+
+simgraph_status sg_green_derive(simgraph_context *ctx, const simgraph_model *model,
+                                sg_subsystem *subsystem)
+{
+    const sg_green *green = model->state;
+    return subsystem->vectors || !green->formula->derive
+               ? SIMGRAPH_OK
+               : sg_green_derive_again(ctx, model, subsystem);
 }
 
 simgraph_status sg_green_by_subsystem(simgraph_context *ctx, const simgraph_model *model,
@@ -61,7 +70,7 @@ simgraph_status sg_green_by_subsystem(simgraph_context *ctx, const simgraph_mode
         uint64_t members = starts[index + 1] - starts[index];
         if (members == 0) continue;
         sg_subsystem *subsystem;
-        status = find_subsystem(ctx, model, index, &subsystem);
+        status = sg_green_subsystem(ctx, model, index, &subsystem);
         if (!status) status = visit(ctx, data, subsystem, members, indices + starts[index]);
     }
     sg_arena_free(&scratch);
@@ -164,8 +173,12 @@ static void release(simgraph_model *model)
 
 simgraph_status sg_green_prepare(simgraph_context *ctx, simgraph_model *model, sg_green green)
 {
-    static const sg_model_methods methods = {
-        .rows = sg_green_rows, .pairs = score_pairs, .release = release};
+    static const sg_model_methods methods = {.rows = sg_green_rows,
+                                             .pairs = score_pairs,
+                                             .prepare = sg_green_settle,
+                                             .save = sg_green_save,
+                                             .load = sg_green_load,
+                                             .release = release};
     simgraph_status status = sg_laplacian_new(ctx, model, SG_SUBSYSTEM_PACK, &green.laplacian);
     if (status) return status;
     green.subsystems =

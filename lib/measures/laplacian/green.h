@@ -77,6 +77,19 @@ simgraph_status sg_green_prepare(simgraph_context *ctx, simgraph_model *model, s
 simgraph_status sg_green_derive(simgraph_context *ctx, const simgraph_model *model,
                                 sg_subsystem *subsystem);
 
+/* Derives them anew. Queries that hold the old ones may go on with those. */
+simgraph_status sg_green_derive_again(simgraph_context *ctx, const simgraph_model *model,
+                                      sg_subsystem *subsystem);
+
+/* Finds a subsystem by its number, or makes it. */
+simgraph_status sg_green_subsystem(simgraph_context *ctx, const simgraph_model *model,
+                                   uint32_t index, sg_subsystem **subsystem);
+
+/* The model's `prepare`, `save` and `load`. */
+simgraph_status sg_green_settle(simgraph_context *ctx, const simgraph_model *model);
+void sg_green_save(const sg_folder *folder, const simgraph_model *model);
+simgraph_status sg_green_load(const sg_folder *folder, simgraph_model *model);
+
 /* The formula's scores, with those of the way back added if `both_ways`. */
 simgraph_status sg_green_score(simgraph_context *ctx, const simgraph_model *model,
                                sg_subsystem *subsystem, const sg_subsystem_pairs *pairs,

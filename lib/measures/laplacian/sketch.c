@@ -258,8 +258,9 @@ simgraph_status sg_sketch_or_exact(simgraph_context *ctx, simgraph_model *model,
     uint32_t size = model->graph->adjacency.size;
     uint32_t dimensions =
         (uint32_t)ceil(2 / (wanted->number * wanted->number) / SG_LANES) * SG_LANES;
-    simgraph_status status = sg_memory_require(ctx, 8.0 * size * dimensions, "the sketch",
-                                               "use a larger sketch=, or " SG_RAISE_MEMORY);
+    simgraph_status status =
+        sg_memory_require(ctx, model->saved ? 0 : 8.0 * size * dimensions, "the sketch",
+                          "use a larger sketch=, or " SG_RAISE_MEMORY);
     if (status) return status;
     sketch *self = SG_NEW(ctx, &model->arena, sketch, 1);
     if (!self) return model->arena.status;
@@ -267,12 +268,12 @@ simgraph_status sg_sketch_or_exact(simgraph_context *ctx, simgraph_model *model,
     if (status) return status;
     self->square_root = green.square_root;
     self->dimensions = dimensions;
-    self->coordinates = SG_NEW(ctx, &model->arena, double, (uint64_t)size *dimensions);
-    self->inverse_strengths = SG_NEW(ctx, &model->arena, double, size);
-    self->units = SG_NEW(ctx, &model->arena, double, self->laplacian.components.count);
+    self->coordinates = SG_KEEP(ctx, model, "coordinates", double, (uint64_t)size *dimensions);
+    self->inverse_strengths = SG_KEEP(ctx, model, "inverse-strengths", double, size);
+    self->units = SG_KEEP(ctx, model, "units", double, self->laplacian.components.count);
     uint64_t seed = (uint64_t)sg_argument_named(&model->arguments, "seed")->number;
     status = model->arena.status;
-    if (!status) status = project_subsystems(ctx, self, seed, green.by_volume);
+    if (!status && !model->saved) status = project_subsystems(ctx, self, seed, green.by_volume);
     if (status) return status;
     sg_argument_named(&model->arguments, "error")->number = estimate_error(self, seed);
     model->state = self;

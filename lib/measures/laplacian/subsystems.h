@@ -48,7 +48,8 @@ typedef struct sg_subsystem {
     sg_absorption absorption; /* on a directed graph */
     sg_solver *solver;
     sg_attempt_account floods;
-    const void *vectors; /* what a formula has derived */
+    _Atomic(const void *) vectors; /* what a formula has derived */
+    bool loaded;                   /* the solver and the account came from an archive */
     sg_arena arena;
 } sg_subsystem;
 

@@ -55,19 +55,21 @@ static double number(const simgraph_model *model, const char *name)
     return sg_argument_named(&model->arguments, name)->number;
 }
 
-/* Leaves the result, alone, in the model's arena. */
 static simgraph_status smooth(simgraph_context *ctx, simgraph_model *model, uint32_t width,
                               const double **coordinates)
 {
     const sg_sparse *matrix = &model->graph->adjacency;
     uint64_t count = (uint64_t)matrix->size * width;
     simgraph_status status =
-        sg_memory_require(ctx, 2.0 * sizeof(double) * (double)count, "smoothing the random vectors",
-                          "use fewer vectors, or " SG_RAISE_MEMORY);
+        sg_memory_require(ctx, model->saved ? 0 : 2.0 * sizeof(double) * (double)count,
+                          "smoothing the random vectors", "use fewer vectors, or " SG_RAISE_MEMORY);
     if (status) return status;
+    uint32_t sweeps = (uint32_t)number(model, "sweeps");
+    double *blocks[2];
+    *coordinates = blocks[sweeps % 2] = SG_KEEP(ctx, model, "coordinates", double, count);
+    if (model->saved) return model->arena.status;
+    blocks[1 - sweeps % 2] = SG_NEW(ctx, &model->arena, double, count);
     double *scales = sg_transition_scales(ctx, &model->arena, matrix);
-    double *blocks[] = {SG_NEW(ctx, &model->arena, double, count),
-                        SG_NEW(ctx, &model->arena, double, count)};
     if (model->arena.status) return model->arena.status;
 
     double omega = number(model, "omega");
@@ -77,14 +79,12 @@ static simgraph_status smooth(simgraph_context *ctx, simgraph_model *model, uint
     for (uint64_t i = 0; i < count; i++)
         blocks[0][i] = sg_random_unit(&random) - 0.5;
 
-    uint32_t sweeps = (uint32_t)number(model, "sweeps");
     for (uint32_t sweep = 0; sweep < sweeps && !status; sweep++) {
         status = sg_checkpoint(ctx, "smoothing", (double)sweep / sweeps);
         if (!status)
             status = sg_multiply(ctx, &(sg_product){matrix, scales, 1 - omega, width,
                                                     blocks[sweep % 2], blocks[1 - sweep % 2]});
     }
-    *coordinates = blocks[sweeps % 2];
     sg_free(&model->arena, blocks[1 - sweeps % 2]);
     sg_free(&model->arena, scales);
     return status;

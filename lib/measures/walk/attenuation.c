@@ -34,10 +34,14 @@ simgraph_status sg_attenuation_choose(simgraph_context *ctx, simgraph_model *mod
                        "alpha and decay set the same thing; give only one");
     double per_arc = pow(alpha->given ? alpha->number : decay->number, 1.0 / power);
     sg_method method = (sg_method)sg_argument_named(&model->arguments, "solver")->choice;
-    double radius = 0;
-    simgraph_status status = sg_spectral_radius(ctx, matrix, symmetric, method,
-                                                alpha->given ? COMFORTABLE / per_arc : 0, &radius);
+    double *kept = SG_KEEP(ctx, model, "radius", double, 1);
+    if (!kept) return model->arena.status;
+    double enough = alpha->given ? COMFORTABLE / per_arc : 0;
+    simgraph_status status = model->saved
+                                 ? sg_require_sound(model->saved, "radius", *kept >= 0)
+                                 : sg_spectral_radius(ctx, matrix, symmetric, method, enough, kept);
     if (status) return status;
+    double radius = *kept;
 
     if (alpha->given) {
         decay->number = NAN;

@@ -107,19 +107,28 @@ static simgraph_status solve_component(simgraph_context *ctx, sg_arena *scratch,
 {
     uint32_t size = sg_component_size(&self->components, component);
     const simgraph_node *members = sg_component_members(&self->components, component);
-    simgraph_node *ranked = self->ranked + self->components.starts[component];
     double *vector = SG_NEW(ctx, scratch, double, size);
-    uint64_t *keys = SG_NEW(ctx, scratch, uint64_t, size);
     sg_sparse block;
     simgraph_status status = scratch->status;
     if (!status)
         status = sg_component_blocks(ctx, scratch, &self->components, component, component + 1,
                                      matrix, &block);
     if (!status) status = sg_perron_vector(ctx, &block, vector);
-    if (status) return status;
-    for (uint32_t i = 0; i < size; i++) {
+    for (uint32_t i = 0; i < size && !status; i++)
         self->entries[members[i]] = vector[i];
-        keys[i] = sg_sort_key(-vector[i]);
+    return status;
+}
+
+static simgraph_status rank_component(simgraph_context *ctx, sg_arena *scratch,
+                                      leading_vectors *self, uint32_t component)
+{
+    uint32_t size = sg_component_size(&self->components, component);
+    const simgraph_node *members = sg_component_members(&self->components, component);
+    simgraph_node *ranked = self->ranked + self->components.starts[component];
+    uint64_t *keys = SG_NEW(ctx, scratch, uint64_t, size);
+    if (!keys) return scratch->status;
+    for (uint32_t i = 0; i < size; i++) {
+        keys[i] = sg_sort_key(-self->entries[members[i]]);
         ranked[i] = members[i];
     }
     self->largest_component = SG_MAX(self->largest_component, size);
@@ -132,7 +141,7 @@ static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
     const sg_sparse *matrix = &model->graph->adjacency;
     leading_vectors *self = SG_NEW(ctx, &model->arena, leading_vectors, 1);
     if (!self) return model->arena.status;
-    *self = (leading_vectors){.entries = SG_NEW(ctx, &model->arena, double, matrix->size),
+    *self = (leading_vectors){.entries = SG_KEEP(ctx, model, "eigenvector", double, matrix->size),
                               .ranked = SG_NEW(ctx, &model->arena, simgraph_node, matrix->size)};
     model->state = self;
     model->methods = &methods;
@@ -140,7 +149,8 @@ static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
     if (!status) status = sg_components_new(ctx, &model->arena, matrix, &self->components);
     for (uint32_t component = 0; component < self->components.count && !status; component++) {
         sg_arena scratch = {0};
-        status = solve_component(ctx, &scratch, matrix, self, component);
+        if (!model->saved) status = solve_component(ctx, &scratch, matrix, self, component);
+        if (!status) status = rank_component(ctx, &scratch, self, component);
         sg_arena_free(&scratch);
     }
     return status;

@@ -92,12 +92,6 @@ static void release(simgraph_model *model)
 static simgraph_status install(simgraph_context *ctx, simgraph_model *model, sg_resolvent state,
                                bool whole_rows)
 {
-    static const sg_model_methods methods[] = {
-        {.rows = sg_resolvent_rows,
-         .pairs = pairs,
-         .newcomer = sg_resolvent_seeded_row,
-         .release = release},
-        {.rows = sg_resolvent_rows, .newcomer = sg_resolvent_seeded_row, .release = release}};
     sg_resolvent *self = SG_NEW(ctx, &model->arena, sg_resolvent, 1);
     if (!self) return model->arena.status;
     *self = state;
@@ -114,7 +108,14 @@ static simgraph_status install(simgraph_context *ctx, simgraph_model *model, sg_
                       "would add";
     }
     model->state = self;
-    model->methods = &methods[whole_rows || self->epsilon > 0];
+    self->methods = (sg_model_methods){.rows = sg_resolvent_rows,
+                                       .pairs = whole_rows || self->epsilon > 0 ? NULL : pairs,
+                                       .newcomer = sg_resolvent_seeded_row,
+                                       .prepare = sg_resolvent_settle,
+                                       .save = sg_resolvent_save,
+                                       .load = sg_resolvent_load,
+                                       .release = release};
+    model->methods = &self->methods;
     return sg_solver_new(ctx, &self->system, self->method, &self->solver);
 }
 

@@ -31,6 +31,7 @@ simgraph_status sg_resolvent_of_walk(simgraph_context *ctx, simgraph_model *mode
 
 /* The state of such a model. */
 typedef struct sg_resolvent {
+    sg_model_methods methods;
     sg_system system;
     sg_solver *solver;
     sg_method method;
@@ -52,6 +53,7 @@ typedef struct sg_resolvent {
     double epsilon;       /* or 0 for exact scores */
     sg_attempt_account pushes;
     sg_attempt_account floods;
+    bool loaded; /* the solver and the accounts came from an archive */
 } sg_resolvent;
 
 /* A request for rows, whose one source may be a set of seeds. */
@@ -66,6 +68,14 @@ simgraph_status sg_resolvent_rows(simgraph_context *ctx, const simgraph_model *m
                                   const sg_row_request *request);
 simgraph_status sg_resolvent_seeded_row(simgraph_context *ctx, const simgraph_model *model,
                                         sg_vector seeds, int type, const sg_row_request *request);
+
+/* The model's `prepare`, `save` and `load`. */
+simgraph_status sg_resolvent_settle(simgraph_context *ctx, const simgraph_model *model);
+void sg_resolvent_save(const sg_folder *folder, const simgraph_model *model);
+simgraph_status sg_resolvent_load(const sg_folder *folder, simgraph_model *model);
+
+/* Finds the components, so that a source in a small one is solved there alone. */
+simgraph_status sg_resolvent_divide(simgraph_context *ctx, const simgraph_model *model);
 
 /* Visits the rows that local methods can give, and leaves the indices of the others in the list. */
 simgraph_status sg_resolvent_local_rows(simgraph_context *ctx, const sg_resolvent_query *query,

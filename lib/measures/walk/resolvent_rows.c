@@ -198,6 +198,11 @@ static simgraph_status find_components(simgraph_context *ctx, const simgraph_mod
     return status;
 }
 
+simgraph_status sg_resolvent_divide(simgraph_context *ctx, const simgraph_model *model)
+{
+    return find_components(ctx, model, ROWS_WORTH_COMPONENTS, &(bool){false});
+}
+
 /* Orders the indices by key: 0 in the large components, and 1 + the component in a small one. */
 static simgraph_status group_sources(simgraph_context *ctx, sg_arena *scratch,
                                      const sg_resolvent_query *query, uint64_t count,

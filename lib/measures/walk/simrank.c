@@ -267,6 +267,44 @@ static simgraph_status pairs(simgraph_context *ctx, const simgraph_model *model,
     return status;
 }
 
+static simgraph_status solve_all(simgraph_context *ctx, const simgraph_model *model)
+{
+    const simrank *self = model->state;
+    return solve_components(ctx, model, self->matrix.size, self->components.members, NULL);
+}
+
+/* A component is known by its first node. */
+static sg_folder folder_of(const sg_folder *folder, const simrank *self, uint32_t component,
+                           uint64_t *area)
+{
+    uint64_t size = sg_component_size(&self->components, component);
+    *area = size * size;
+    return sg_subfolder(folder, "component-%u",
+                        *sg_component_members(&self->components, component));
+}
+
+/* The smallest components are solved again, which is quicker than listing them. */
+static void save(const sg_folder *folder, const simgraph_model *model)
+{
+    const simrank *self = model->state;
+    for (uint32_t component = 0; component < self->components.count; component++) {
+        uint64_t area = 0;
+        sg_folder part = folder_of(folder, self, component, &area);
+        if (area > 4) SG_SAVE(&part, "scores", self->scores[component], area);
+    }
+}
+
+static simgraph_status load(const sg_folder *folder, simgraph_model *model)
+{
+    const simrank *self = model->state;
+    for (uint32_t component = 0; component < self->components.count; component++) {
+        uint64_t area = 0;
+        sg_folder part = folder_of(folder, self, component, &area);
+        if (area > 4) self->scores[component] = SG_LOAD(&part, "scores", double, area);
+    }
+    return sg_folder_status(folder);
+}
+
 static simgraph_status require_memory(simgraph_context *ctx, const sg_components *components)
 {
     double all = 0;
@@ -283,7 +321,8 @@ static simgraph_status require_memory(simgraph_context *ctx, const sg_components
 
 static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
 {
-    static const sg_model_methods methods = {.rows = rows, .pairs = pairs};
+    static const sg_model_methods methods = {
+        .rows = rows, .pairs = pairs, .prepare = solve_all, .save = save, .load = load};
     if (!model->graph->directed) model->steps = SG_EVEN_STEPS;
     double decay = sg_argument_named(&model->arguments, "decay")->number;
     const sg_argument *error = sg_argument_named(&model->arguments, "error");
@@ -296,7 +335,7 @@ static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
     model->methods = &methods;
     simgraph_status status = sg_model_matrix(ctx, model, &self->matrix, NULL);
     if (!status) status = sg_components_new(ctx, &model->arena, &self->matrix, &self->components);
-    if (!status) status = require_memory(ctx, &self->components);
+    if (!status && !model->saved) status = require_memory(ctx, &self->components);
     if (status) return status;
     self->scores = SG_NEW_ZEROED(ctx, &model->arena, const double *, self->components.count);
     return model->arena.status;

@@ -174,8 +174,8 @@ static simgraph_status gather_rows(simgraph_context *ctx, builder *job, const sg
             size_t position = row - job->origin;
             job->targets[side] =
                 in_rim ? job->sums[side] : core->shares[side] + position * core->size;
-            if (!in_rim)
-                memset(job->targets[side] + position, 0, (core->size - position) * sizeof(double));
+            /* Below the diagonal too, since a saved model must hold no stale memory. */
+            if (!in_rim) memset(job->targets[side], 0, core->size * sizeof(double));
         }
         run_gather_row(sg_shape_of(ctx, 1), job);
         if (in_rim && !eliminate(job, row)) return sg_fail_pivot(ctx);

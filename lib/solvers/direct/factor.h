@@ -21,6 +21,11 @@ simgraph_status sg_factorize(simgraph_context *ctx, sg_arena *arena, const sg_re
                              const sg_analysis *analysis, const sg_division *division,
                              sg_factor *factor);
 
+/* A loaded factor points into the archive, but for its steps and parents. */
+void sg_factor_save(const sg_folder *folder, const sg_factor *factor);
+simgraph_status sg_factor_load(const sg_folder *folder, sg_arena *arena, uint32_t size,
+                               sg_factor *factor);
+
 /* The diagonal of M⁻¹. It needs the core's inverse. */
 simgraph_status sg_factor_diagonal(simgraph_context *ctx, const sg_factor *factor,
                                    double *diagonal);

@@ -19,8 +19,20 @@ typedef struct attempt_batch {
 
 static void deposit(sg_attempt_account *account, int64_t gain, int64_t most)
 {
+    if (atomic_load(&account->frozen)) return;
     if (atomic_fetch_add(&account->balance, gain) + gain > most)
         atomic_store(&account->balance, most);
+}
+
+void sg_attempts_save(const sg_folder *folder, const char *name, const sg_attempt_account *account)
+{
+    sg_save_scalar(folder, name, (double)atomic_load(&account->balance) / BUDGET);
+}
+
+void sg_attempts_load(const sg_folder *folder, const char *name, sg_attempt_account *account)
+{
+    atomic_store(&account->balance, (int64_t)(BUDGET * sg_load_scalar(folder, name, -1e12, 1e12)));
+    atomic_store(&account->frozen, true);
 }
 
 bool sg_attempts_pay(sg_attempt_account *account, uint64_t count)
@@ -47,6 +59,8 @@ simgraph_status sg_attempt_each(simgraph_context *ctx, sg_attempts how, uint64_t
                                 uint64_t *count)
 {
     simgraph_status status = SIMGRAPH_OK;
+    sg_attempt_account own = {how.account ? atomic_load(&how.account->balance) : 0, false};
+    if (how.account && atomic_load(&how.account->frozen)) how.account = &own;
     uint64_t size = how.account ? FIRST_BATCH : LARGEST_BATCH;
     for (uint64_t first = 0;
          first < *count && !status && sg_attempts_pay(how.account, *count - first);

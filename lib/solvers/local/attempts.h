@@ -5,13 +5,18 @@
 #ifndef SG_SOLVERS_LOCAL_ATTEMPTS_H
 #define SG_SOLVERS_LOCAL_ATTEMPTS_H
 
-#include "base/context.h"
+#include "model/archive.h"
 
 /* What attempts have saved, less what they have wasted. It starts at 0, and threads may share it.
  */
 typedef struct sg_attempt_account {
     _Atomic int64_t balance;
+    atomic_bool frozen; /* every list starts from this balance, and leaves it as it is */
 } sg_attempt_account;
+
+/* An account is saved once it is frozen, and is loaded so. */
+void sg_attempts_save(const sg_folder *folder, const char *name, const sg_attempt_account *account);
+void sg_attempts_load(const sg_folder *folder, const char *name, sg_attempt_account *account);
 
 typedef struct sg_attempt {
     bool done;
