@@ -135,8 +135,7 @@ typedef struct sg_diagonal {
 simgraph_status sg_inverse_diagonal(simgraph_context *ctx, sg_solver *solver, double tolerance,
                                     double goal, uint64_t rows, sg_diagonal *diagonal);
 
-/* Says whether the diagonal is known, or a query of that many differences would factorise anyway.
- */
+/* Says whether the diagonal is known, or that many differences would call for a factor. */
 simgraph_status sg_diagonal_is_near(simgraph_context *ctx, sg_solver *solver, double pairs,
                                     double tolerance, bool *near);
 

@@ -26,8 +26,7 @@ enum {
 /* Thresholds, as shares of ‖b‖₁. Scores that are smaller still go to the solver. */
 #define FIRST_THRESHOLD 1e-4
 #define LAST_THRESHOLD 1e-40
-/* A floor compares the scores of different rows, so those must be right in all the bits that count.
- */
+/* A floor compares the scores of different rows, so they need every bit that ranks. */
 #define FULL_PRECISION 1e-14
 
 typedef struct local_space {

@@ -113,8 +113,7 @@ static simgraph_status solve(simgraph_context *ctx, row_job *job, sg_accuracy ac
     return status;
 }
 
-/* Solves for some positions in the list of indices, in batches, so that a floor has time to rise.
- */
+/* Solves for a range of the list of indices, in batches, so that a floor has time to rise. */
 static simgraph_status solve_region(simgraph_context *ctx, row_job *job, uint64_t *indices,
                                     uint64_t begin, uint64_t end)
 {
@@ -174,8 +173,7 @@ static simgraph_status solve_component(simgraph_context *ctx, row_job *job, uint
     return status;
 }
 
-/* Says whether the model has its components, after finding them if enough rows have been asked for.
- */
+/* Says whether the model has its components, which it finds once enough rows are asked for. */
 static simgraph_status find_components(simgraph_context *ctx, const simgraph_model *model,
                                        uint64_t rows, bool *found)
 {

@@ -254,8 +254,7 @@ static void eliminate(quotient_graph *graph, uint32_t pivot)
     } while (node != pivot);
 }
 
-/* Hubs go last at once: they would end there anyway, and scanning them would take most of the time.
- */
+/* Hubs go last at once: they would end there anyway, and scanning them takes most of the time. */
 static void load_pattern(quotient_graph *graph, const sg_sparse *pattern, uint32_t *entries)
 {
     double hub_degree = fmax(sqrt(graph->size), LEAST_HUB_DEGREE);

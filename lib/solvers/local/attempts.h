@@ -7,8 +7,7 @@
 
 #include "model/archive.h"
 
-/* What attempts have saved, less what they have wasted. It starts at 0, and threads may share it.
- */
+/* What attempts have saved, less what they have wasted. It starts at 0. Threads may share it. */
 typedef struct sg_attempt_account {
     _Atomic int64_t balance;
     atomic_bool frozen; /* every list starts from this balance, and leaves it as it is */
