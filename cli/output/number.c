@@ -6,7 +6,6 @@
  * few cases, with the numbers that are very large, very small or not finite. */
 #include "output/number.h"
 
-#include <endian.h>
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -43,7 +42,7 @@ static size_t write_digits(char *text, uint64_t number)
     uint64_t first_two = number / 10000;
     uint64_t head = eight_digits(first, first_two - first * 10000);
     uint64_t tail = eight_digits(number - first_two * 10000, 0);
-    uint64_t words[] = {htole64(head | ASCII_ZEROS), htole64(tail | ASCII_ZEROS)};
+    uint64_t words[] = {head | ASCII_ZEROS, tail | ASCII_ZEROS}; /* little-endian, as the library */
     memcpy(text, words, sizeof words);
     return (tail ? 16U : 8U) - (size_t)__builtin_clzll(tail ? tail : head) / 8;
 }

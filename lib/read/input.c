@@ -2,6 +2,8 @@
  * not needed passes its caller's buffer down, so a plain file is read straight into the window. */
 #include "read/input.h"
 
+#include "platform/platform.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <iconv.h>
@@ -58,9 +60,8 @@ typedef simgraph_status (*layer)(sg_stream *stream, char *to, size_t room, size_
 
 static simgraph_status fail_system(simgraph_context *ctx, const char *action)
 {
-    char cause[128];
     return sg_fail(ctx, SIMGRAPH_ERROR_IO, "cannot %s it: %s", action,
-                   strerror_r(errno, cause, sizeof cause));
+                   sg_system_message_of(errno).text);
 }
 
 static simgraph_status read_stored(sg_stream *stream, char *to, size_t room, size_t *length)

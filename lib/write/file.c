@@ -1,12 +1,13 @@
 #include "write/file.h"
 
+#include "platform/platform.h"
+
 #include <string.h>
 
 static simgraph_status fail_to_write(simgraph_context *ctx, const sg_file *file, int error)
 {
-    char buffer[128];
     return sg_fail(ctx, SIMGRAPH_ERROR_IO, "cannot write %s: %s", file->name,
-                   strerror_r(error, buffer, sizeof buffer));
+                   sg_system_message_of(error).text);
 }
 
 simgraph_status sg_file_open(simgraph_context *ctx, const char *path, sg_file *file)
