@@ -12,6 +12,7 @@
 #include <simgraph/context.h>
 #include <simgraph/define.h>
 #include <simgraph/degrees.h>
+#include <simgraph/edit.h>
 #include <simgraph/evaluate.h>
 #include <simgraph/exchange.h>
 #include <simgraph/graph.h>

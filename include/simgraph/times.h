@@ -24,7 +24,7 @@ extern "C" {
 #define SIMGRAPH_TIME_SIZE 32
 
 /* Whether any edge has a time. If so, `earliest` and `latest`, which may be NULL, receive the
- * range. */
+ * range. For that, a graph that was made by edits looks at every event. */
 SIMGRAPH_API bool simgraph_graph_time_range(const simgraph_graph *graph, double *earliest,
                                             double *latest);
 

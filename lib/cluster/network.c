@@ -68,8 +68,8 @@ simgraph_status sg_network_contract(simgraph_context *ctx, sg_arena *arena, sg_p
         status = sg_checkpoint(ctx, NULL, 0);
     }
     sg_arena_free(&scratch);
-    *network =
-        (sg_network){{partition.count, offsets, indices, values}, volumes, from.total_volume};
+    *network = (sg_network){
+        {partition.count, offsets, indices, .values = values}, volumes, from.total_volume};
     return status;
 }
 

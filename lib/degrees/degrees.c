@@ -116,8 +116,7 @@ static simgraph_status describe(simgraph_context *ctx, sg_arena *scratch,
 {
     uint32_t *node_degrees = SG_NEW_ZEROED(ctx, scratch, uint32_t, adjacency->size);
     if (!node_degrees) return scratch->status;
-    for (uint64_t entry = 0; entry < sg_sparse_entries(adjacency); entry++)
-        node_degrees[adjacency->indices[entry]]++;
+    sg_sparse_count_columns(adjacency, node_degrees);
     for (simgraph_node node = 0; node < adjacency->size; node++)
         degrees->maximum = SG_MAX(degrees->maximum, node_degrees[node]);
 

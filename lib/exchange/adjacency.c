@@ -10,6 +10,8 @@ simgraph_status simgraph_graph_csr(simgraph_context *ctx, const simgraph_graph *
     if (!ctx || !graph || !csr) return sg_fail_null(ctx);
     if (csr->size < sizeof csr->size)
         return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT, "set csr->size to sizeof the struct");
+    simgraph_status status = sg_graph_plain(ctx, graph, &graph);
+    if (status) return status;
     const sg_sparse *adjacency = &graph->adjacency;
     simgraph_csr lent = {.size = csr->size,
                          .node_count = adjacency->size,
@@ -30,8 +32,6 @@ simgraph_status simgraph_graph_in_degrees(simgraph_context *ctx, const simgraph_
     const sg_sparse *adjacency = &graph->adjacency;
     for (simgraph_node node = 0; node < adjacency->size; node++)
         degrees[node] = graph->directed ? 0 : sg_sparse_degree(adjacency, node);
-    uint64_t arcs = graph->directed ? sg_sparse_entries(adjacency) : 0;
-    for (uint64_t arc = 0; arc < arcs; arc++)
-        degrees[adjacency->indices[arc]]++;
+    if (graph->directed) sg_sparse_count_columns(adjacency, degrees);
     return SIMGRAPH_OK;
 }

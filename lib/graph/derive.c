@@ -145,10 +145,12 @@ simgraph_status simgraph_graph_before(simgraph_context *ctx, const simgraph_grap
 {
     if (earlier) *earlier = NULL;
     if (!ctx || !graph || !earlier) return sg_fail_null(ctx);
+    simgraph_status status = sg_graph_plain(ctx, graph, &graph);
+    if (status) return status;
     if (!graph->events.times)
         return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT, "the graph has no times");
     if (isnan(time)) return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT, "the time is not a number");
-    simgraph_status status = start_graph(ctx, graph, earlier);
+    status = start_graph(ctx, graph, earlier);
     if (!status) status = fill_past(ctx, graph, time, *earlier);
     return end_graph(ctx, status, earlier);
 }

@@ -1,5 +1,5 @@
 /* The arrays that hold a graph's events, and the questions that they answer. */
-#include "graph/graph.h"
+#include "graph/edited.h"
 
 sg_event_arrays sg_event_arrays_new(simgraph_context *ctx, sg_arena *arena, uint64_t entries,
                                     uint64_t count, bool weighted, bool costed)
@@ -38,27 +38,46 @@ sg_events sg_event_arrays_keep(sg_arena *arena, sg_event_arrays arrays, const sg
     return events;
 }
 
-void sg_events_find_range(sg_events *events, uint64_t entries)
+/* Widens the range to the times of the entries from `first` up to `end`. */
+static void widen_range(sg_events *events, uint64_t first, uint64_t end)
 {
-    if (!events->times) return;
-    double earliest = HUGE_VAL;
-    double latest = SIMGRAPH_NO_TIME;
-    uint64_t count = sg_events_start(events, entries);
-    for (uint64_t event = 0; event < count; event++) {
+    double earliest = events->earliest;
+    double latest = events->latest;
+    uint64_t last = sg_events_start(events, end);
+    for (uint64_t event = sg_events_start(events, first); event < last; event++) {
         double time = events->times[event];
         if (time != SIMGRAPH_NO_TIME) earliest = SG_MIN(earliest, time);
         latest = SG_MAX(latest, time);
     }
     events->earliest = earliest;
     events->latest = latest;
-    if (latest == SIMGRAPH_NO_TIME) *events = (sg_events){0};
+}
+
+void sg_events_find_range(sg_events *events, const sg_sparse *matrix)
+{
+    if (!events->times) return;
+    events->earliest = HUGE_VAL;
+    events->latest = SIMGRAPH_NO_TIME;
+    if (!matrix->paired) widen_range(events, 0, sg_sparse_entries(matrix));
+    for (uint32_t row = 0; matrix->paired && row < matrix->size; row++)
+        widen_range(events, sg_sparse_bounds(matrix, row)[0], sg_sparse_bounds(matrix, row)[1]);
+    if (events->latest == SIMGRAPH_NO_TIME) *events = (sg_events){0};
+}
+
+uint64_t sg_graph_count_events(const simgraph_graph *graph)
+{
+    if (graph->edited) return graph->edited->event_count;
+    return sg_events_start(&graph->events, sg_sparse_entries(&graph->adjacency));
 }
 
 bool simgraph_graph_time_range(const simgraph_graph *graph, double *earliest, double *latest)
 {
-    if (!graph || !graph->events.times) return false;
-    if (earliest) *earliest = graph->events.earliest;
-    if (latest) *latest = graph->events.latest;
+    if (!graph) return false;
+    sg_events events = graph->events;
+    if (graph->edited && (earliest || latest)) sg_events_find_range(&events, &graph->adjacency);
+    if (!events.times) return false;
+    if (earliest) *earliest = events.earliest;
+    if (latest) *latest = events.latest;
     return true;
 }
 
@@ -70,8 +89,7 @@ bool simgraph_graph_has_dates(const simgraph_graph *graph)
 uint64_t simgraph_graph_event_count(const simgraph_graph *graph)
 {
     if (!graph || !graph->events.times) return 0;
-    return sg_events_start(&graph->events, sg_sparse_entries(&graph->adjacency)) /
-           (graph->directed ? 1 : 2);
+    return sg_graph_count_events(graph) / (graph->directed ? 1 : 2);
 }
 
 void simgraph_graph_events(const simgraph_graph *graph, simgraph_node *sources,
@@ -81,8 +99,9 @@ void simgraph_graph_events(const simgraph_graph *graph, simgraph_node *sources,
     const sg_sparse *matrix = &graph->adjacency;
     const sg_events *events = &graph->events;
     uint64_t place = 0;
-    for (uint32_t row = 0; row < matrix->size; row++)
-        for (uint64_t entry = matrix->offsets[row]; entry < matrix->offsets[row + 1]; entry++) {
+    for (uint32_t row = 0; row < matrix->size; row++) {
+        const uint64_t *bounds = sg_sparse_bounds(matrix, row);
+        for (uint64_t entry = bounds[0]; entry < bounds[1]; entry++) {
             if (!graph->directed && matrix->indices[entry] < row) continue;
             uint64_t end = sg_events_start(events, entry + 1);
             for (uint64_t event = sg_events_start(events, entry); event < end; event++, place++) {
@@ -92,4 +111,5 @@ void simgraph_graph_events(const simgraph_graph *graph, simgraph_node *sources,
                 if (weights) weights[place] = sg_event_weight(events, event);
             }
         }
+    }
 }

@@ -78,7 +78,7 @@ sg_events sg_event_arrays_keep(sg_arena *arena, sg_event_arrays arrays, const sg
                                const double *costs);
 
 /* Works out the range of times, and blanks the events if none has a time. */
-void sg_events_find_range(sg_events *events, uint64_t entries);
+void sg_events_find_range(sg_events *events, const sg_sparse *matrix);
 
 /* Makes a graph with the same edges and no times, in which each event adds its weight times
  * 2^(−age / half_life). Age counts back from the latest time. The factor stops falling at 2^−200,

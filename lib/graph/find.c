@@ -1,7 +1,9 @@
-/* The index of a graph's labels is made by the first search, under the graph's lock. */
+/* The index of a graph's labels is made by the first search, under the graph's lock. An edited
+ * graph borrows that of its roster. */
 #include "graph/find.h"
 
 #include "base/text.h"
+#include "graph/edited.h"
 
 static simgraph_status build_index(simgraph_context *ctx, simgraph_graph *graph)
 {
@@ -21,28 +23,47 @@ static simgraph_status build_index(simgraph_context *ctx, simgraph_graph *graph)
 simgraph_status sg_graph_index_labels(simgraph_context *ctx, const simgraph_graph *graph)
 {
     if (graph->index || !graph->nodes.labels.offsets) return SIMGRAPH_OK;
-    simgraph_graph *shared = (simgraph_graph *)graph;
+    simgraph_graph *shared = graph->edited ? graph->edited->roster->graph : (simgraph_graph *)graph;
     pthread_mutex_lock(&shared->lock);
     simgraph_status status = shared->index ? SIMGRAPH_OK : build_index(ctx, shared);
     pthread_mutex_unlock(&shared->lock);
+    ((simgraph_graph *)graph)->index = shared->index;
     return status;
 }
 
-static simgraph_node parse_id(const simgraph_graph *graph, sg_span label)
+simgraph_node sg_parse_id(sg_span label, uint32_t node_count)
 {
     if (label.length == 0 || (label.length > 1 && label.text[0] == '0')) return SIMGRAPH_NO_NODE;
     uint64_t id = 0;
     for (size_t i = 0; i < label.length; i++) {
         if (!sg_is_digit(label.text[i])) return SIMGRAPH_NO_NODE;
         id = 10 * id + (uint64_t)(label.text[i] - '0');
-        if (id >= graph->adjacency.size) return SIMGRAPH_NO_NODE;
+        if (id >= node_count) return SIMGRAPH_NO_NODE;
     }
     return (simgraph_node)id;
 }
 
+/* Looks among the nodes that edits have added. Those of later versions are passed over. */
+static simgraph_node find_added(const simgraph_graph *graph, uint32_t type, sg_span label)
+{
+    const sg_roster *roster = graph->edited->roster;
+    const sg_nodes *nodes = &graph->nodes;
+    for (uint64_t slot = sg_roster_home(roster, label);;
+         slot = (slot + 1) & (roster->slot_count - 1)) {
+        simgraph_node node = roster->slots[slot] - 1;
+        if (node == SIMGRAPH_NO_NODE) return node;
+        if (node < graph->adjacency.size && (!nodes->types || nodes->types[node] == type) &&
+            nodes->labels.offsets[node + 1] - nodes->labels.offsets[node] == label.length + 1 &&
+            memcmp(sg_string_at(&nodes->labels, node), label.text, label.length) == 0)
+            return node;
+    }
+}
+
 static simgraph_node find_in_type(const simgraph_graph *graph, uint32_t type, sg_span label)
 {
-    return sg_label_index_find(graph->index, &graph->nodes.labels, (uint8_t)type, label);
+    simgraph_node node =
+        sg_label_index_find(graph->index, &graph->nodes.labels, (uint8_t)type, label);
+    return node == SIMGRAPH_NO_NODE && graph->edited ? find_added(graph, type, label) : node;
 }
 
 /* The node written "type:label", if its type is among those from `first` up to `end`. */
@@ -66,7 +87,7 @@ simgraph_status sg_graph_lookup(simgraph_context *ctx, const simgraph_graph *gra
 {
     *node = SIMGRAPH_NO_NODE;
     if (!graph->nodes.labels.offsets) {
-        *node = parse_id(graph, label);
+        *node = sg_parse_id(label, graph->adjacency.size);
         return SIMGRAPH_OK;
     }
     simgraph_status status = sg_graph_index_labels(ctx, graph);

@@ -4,8 +4,12 @@
 
 #include "graph/labels.h"
 
-/* Makes `graph->index` if the graph has labels and no thread has made it yet. */
+/* Makes `graph->index` if the graph has labels and no thread has made it yet. It lacks the
+ * nodes that edits have added, so a miss there must go on to sg_graph_lookup. */
 simgraph_status sg_graph_index_labels(simgraph_context *ctx, const simgraph_graph *graph);
+
+/* The id below `node_count` that a label spells in decimal, or SIMGRAPH_NO_NODE. */
+simgraph_node sg_parse_id(sg_span label, uint32_t node_count);
 
 /* As simgraph_graph_find, with a type's number or SG_ANY_TYPE. A label that no node has is no
  * failure here: it gives SIMGRAPH_NO_NODE. */

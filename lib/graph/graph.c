@@ -2,6 +2,7 @@
 #include "graph/graph.h"
 
 #include "base/text.h"
+#include "graph/edited.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -18,7 +19,7 @@ simgraph_status sg_graph_new(simgraph_context *ctx, simgraph_graph **graph)
 
 simgraph_status sg_graph_finish(simgraph_context *ctx, simgraph_graph *graph)
 {
-    sg_events_find_range(&graph->events, sg_sparse_entries(&graph->adjacency));
+    sg_events_find_range(&graph->events, &graph->adjacency);
     size_t type_count = graph->nodes.type_count;
     if (type_count == 0 || graph->type_links) return SIMGRAPH_OK;
     bool *links = SG_NEW_ZEROED(ctx, &graph->arena, bool, (type_count * type_count));
@@ -40,15 +41,24 @@ simgraph_graph *sg_graph_retain(const simgraph_graph *graph)
     return held;
 }
 
-void simgraph_graph_free(simgraph_graph *graph)
+void simgraph_graph_free(simgraph_graph *graph) /* NOLINT(misc-no-recursion): one level deep */
 {
     while (graph && atomic_fetch_sub(&graph->references, 1) == 1) {
         simgraph_graph *parent = (simgraph_graph *)graph->parent;
+        if (graph->edited) sg_edited_release(graph->edited);
         if (graph->mapping) munmap(graph->mapping, graph->mapping_size);
         pthread_mutex_destroy(&graph->lock);
         sg_arena_free(&graph->arena);
         graph = parent;
     }
+}
+
+simgraph_status sg_graph_transpose(simgraph_context *ctx, sg_arena *arena,
+                                   const simgraph_graph *graph, sg_sparse *transpose)
+{
+    *transpose = graph->edited ? graph->edited->transpose : graph->adjacency;
+    if (graph->edited || !graph->directed) return SIMGRAPH_OK;
+    return sg_sparse_transpose(ctx, arena, &graph->adjacency, transpose);
 }
 
 simgraph_status sg_graph_check_nodes(simgraph_context *ctx, const simgraph_graph *graph,

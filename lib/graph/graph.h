@@ -1,4 +1,5 @@
-/* The inside of a graph. Nothing changes after sg_graph_finish, but for the lazy label index. */
+/* The inside of a graph. Nothing changes after sg_graph_finish, but for the lazy label index
+ * and an edited graph's plain copy. */
 #ifndef SG_GRAPH_GRAPH_H
 #define SG_GRAPH_GRAPH_H
 
@@ -36,7 +37,8 @@ struct simgraph_graph {
     bool has_strays;        /* a few of them were in both columns */
     const bool *type_links; /* [a * type_count + b]: some arc leads from type a to type b */
     uint64_t dropped[SG_DROP_REASONS];
-    const char *origin; /* one line on how the input was read, or NULL */
+    const char *origin;       /* one line on how the input was read, or NULL */
+    struct sg_edited *edited; /* if edits made it, as in edited.h; else NULL */
 
     sg_arena arena;               /* owns this struct, and the arrays that are not borrowed */
     const simgraph_graph *parent; /* kept alive for the arrays borrowed from it */
@@ -56,8 +58,20 @@ simgraph_status sg_graph_finish(simgraph_context *ctx, simgraph_graph *graph);
 /* Takes another hold on a graph, which simgraph_graph_free gives up. */
 simgraph_graph *sg_graph_retain(const simgraph_graph *graph);
 
-/* Makes a graph on the same nodes, with the entries whose bits are set in `keep`, and their events.
- * On an undirected graph, an entry and its mirror must agree. */
+/* Lends the graph with its rows end to end: itself or, for an edited one, a copy that is made once.
+ * Whatever numbers entries, or reads `offsets` or the range of times itself, needs this. */
+simgraph_status sg_graph_plain(simgraph_context *ctx, const simgraph_graph *graph,
+                               const simgraph_graph **plain);
+
+/* The transpose of the adjacency matrix: one that the graph has, or else a new one in `arena`. */
+simgraph_status sg_graph_transpose(simgraph_context *ctx, sg_arena *arena,
+                                   const simgraph_graph *graph, sg_sparse *transpose);
+
+/* The events of all the entries, as in sg_graph_events. */
+uint64_t sg_graph_count_events(const simgraph_graph *graph);
+
+/* Makes a plain graph's subgraph on the same nodes, with the entries whose bits are set in `keep`,
+ * and their events. On an undirected graph, an entry and its mirror must agree. */
 simgraph_status sg_graph_select(simgraph_context *ctx, const simgraph_graph *graph,
                                 const uint64_t *keep, simgraph_graph **selection);
 

@@ -13,11 +13,12 @@ typedef struct draft {
 static draft new_draft(simgraph_context *ctx, sg_arena *arena, const sg_sparse *like,
                        uint64_t entries, sg_sparse *result)
 {
+    assert(!like->paired);
     draft made = {0};
     made.offsets = SG_NEW_ZEROED(ctx, arena, uint64_t, (uint64_t)like->size + 2);
     made.indices = SG_NEW(ctx, arena, uint32_t, entries);
     if (like->values) made.values = SG_NEW(ctx, arena, double, entries);
-    *result = (sg_sparse){like->size, made.offsets, made.indices, made.values};
+    *result = (sg_sparse){like->size, made.offsets, made.indices, .values = made.values};
     return made;
 }
 
@@ -100,6 +101,15 @@ simgraph_status sg_sparse_select(simgraph_context *ctx, sg_arena *arena, const s
     return SIMGRAPH_OK;
 }
 
+void sg_sparse_count_columns(const sg_sparse *matrix, uint32_t *counts)
+{
+    for (uint32_t node = 0; node < matrix->size; node++) {
+        sg_vector row = sg_sparse_row(matrix, node);
+        for (uint32_t i = 0; i < row.count; i++)
+            counts[row.indices[i]]++;
+    }
+}
+
 static uint32_t find_root(uint32_t *parents, uint32_t node)
 {
     while (parents[node] != node) {
@@ -117,8 +127,9 @@ uint32_t sg_sparse_components(const sg_sparse *matrix, uint32_t *components)
         components[node] = node;
     for (uint32_t node = 0; node < matrix->size; node++) {
         uint32_t root = find_root(components, node);
-        for (uint64_t entry = matrix->offsets[node]; entry < matrix->offsets[node + 1]; entry++) {
-            uint32_t other = find_root(components, matrix->indices[entry]);
+        sg_vector row = sg_sparse_row(matrix, node);
+        for (uint32_t i = 0; i < row.count; i++) {
+            uint32_t other = find_root(components, row.indices[i]);
             components[SG_MAX(root, other)] = SG_MIN(root, other);
             root = SG_MIN(root, other);
         }

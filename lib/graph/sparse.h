@@ -10,6 +10,9 @@ typedef struct sg_sparse {
     const uint64_t *offsets; /* size + 1 */
     const uint32_t *indices;
     const double *values; /* NULL when every entry is 1 */
+    /* Only in an edited graph: rows lie in any order, with gaps, so each has two offsets, its start
+     * and its end. The last offset is still the number of entries. */
+    bool paired;
 } sg_sparse;
 
 /* One row, or any sparse vector with sorted indices. */
@@ -19,14 +22,21 @@ typedef struct sg_vector {
     const double *values; /* NULL when every entry is 1 */
 } sg_vector;
 
+/* Where a row starts, followed by where it ends. */
+static inline const uint64_t *sg_sparse_bounds(const sg_sparse *matrix, uint32_t row)
+{
+    return matrix->offsets + (row << matrix->paired);
+}
+
 static inline uint64_t sg_sparse_entries(const sg_sparse *matrix)
 {
-    return matrix->offsets[matrix->size];
+    return *sg_sparse_bounds(matrix, matrix->size);
 }
 
 static inline uint32_t sg_sparse_degree(const sg_sparse *matrix, uint32_t row)
 {
-    return (uint32_t)(matrix->offsets[row + 1] - matrix->offsets[row]);
+    const uint64_t *bounds = sg_sparse_bounds(matrix, row);
+    return (uint32_t)(bounds[1] - bounds[0]);
 }
 
 static inline double sg_sparse_value(const sg_sparse *matrix, uint64_t entry)
@@ -36,7 +46,7 @@ static inline double sg_sparse_value(const sg_sparse *matrix, uint64_t entry)
 
 static inline sg_vector sg_sparse_row(const sg_sparse *matrix, uint32_t row)
 {
-    uint64_t first = matrix->offsets[row];
+    uint64_t first = *sg_sparse_bounds(matrix, row);
     return (sg_vector){sg_sparse_degree(matrix, row), matrix->indices + first,
                        matrix->values ? matrix->values + first : NULL};
 }
@@ -83,7 +93,7 @@ static inline double sg_vector_sum(sg_vector vector)
     return sum;
 }
 
-/* The results below are allocated in `arena`. */
+/* These three take no `paired` matrix, and allocate their results in `arena`. */
 simgraph_status sg_sparse_transpose(simgraph_context *ctx, sg_arena *arena, const sg_sparse *matrix,
                                     sg_sparse *transpose);
 
@@ -94,6 +104,9 @@ simgraph_status sg_sparse_symmetrize(simgraph_context *ctx, sg_arena *arena,
 /* The entries whose bits are set in `keep`. */
 simgraph_status sg_sparse_select(simgraph_context *ctx, sg_arena *arena, const sg_sparse *matrix,
                                  const uint64_t *keep, sg_sparse *selection);
+
+/* Adds to each column's count its number of entries. */
+void sg_sparse_count_columns(const sg_sparse *matrix, uint32_t *counts);
 
 /* Numbers the connected components, ignoring direction, in order of first node, and counts them. */
 uint32_t sg_sparse_components(const sg_sparse *matrix, uint32_t *components);

@@ -182,7 +182,7 @@ sg_sparse sg_load_sparse(const sg_folder *folder, const char *name, uint32_t row
     const uint64_t *offsets = sg_load_offsets(&parts, "offsets", rows, columns);
     if (!offsets) return (sg_sparse){0};
     sg_sparse matrix = {rows, offsets, sg_load_indices(&parts, "indices", offsets[rows], columns),
-                        SG_LOAD(&parts, "values", double, offsets[rows])};
+                        .values = SG_LOAD(&parts, "values", double, offsets[rows])};
     uint32_t *marks = SG_NEW_ZEROED(folder->ctx, &folder->archive->arena, uint32_t, columns);
     if (marks && matrix.indices) sg_require_sound(&parts, "indices", !has_repeats(&matrix, marks));
     sg_free(&folder->archive->arena, marks);

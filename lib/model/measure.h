@@ -60,7 +60,8 @@ typedef struct sg_measure {
     /* Reads the model's graph and arguments, and sets its methods and state. */
     simgraph_status (*prepare)(simgraph_context *ctx, simgraph_model *model);
 
-    bool weighs_edges; /* itself, so it lacks the parameters of weighting.h */
+    bool weighs_edges;  /* itself, so it lacks the parameters of weighting.h */
+    bool follows_edits; /* it can be prepared on an edited graph, as in update.h */
 
     const sg_grid *grids; /* in the order in which they are tuned; or NULL */
     sg_row_cost row_cost;

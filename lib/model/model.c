@@ -3,9 +3,11 @@
 
 #include "base/lock.h"
 #include "base/text.h"
+#include "model/update.h"
 #include "model/weighting.h"
 
 #include <math.h>
+#include <simgraph/edit.h>
 #include <simgraph/saved.h>
 #include <string.h>
 
@@ -32,13 +34,15 @@ static simgraph_status copy_settings(simgraph_context *ctx, simgraph_model *mode
 
 static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model, const sg_spec *spec)
 {
-    const sg_spec *copy = sg_spec_copy(ctx, &model->arena, spec);
-    model->description = sg_spec_print(ctx, &model->arena, spec);
+    const simgraph_model *earlier = model->earlier;
+    model->asked = sg_spec_copy(ctx, &model->arena, spec);
+    model->description = earlier ? sg_copy_text(ctx, &model->arena, earlier->description)
+                                 : sg_spec_print(ctx, &model->arena, spec);
     if (model->arena.status) return model->arena.status;
-    model->arguments = *copy;
-    sg_free(&model->arena, copy);
+    model->arguments = *model->asked;
     simgraph_status status = sg_spec_bind(ctx, &model->arguments, model->graph);
     if (!status) status = copy_settings(ctx, model);
+    if (!status) status = sg_follower_start(ctx, model);
     if (status) return status;
 
     if (model->measure->about.undirected_only && model->graph->directed)
@@ -51,7 +55,12 @@ static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model, con
         status = sg_require_sound(model->trained, "measure", !model->chosen);
     if (!status && model->saved && model->methods->load)
         status = model->methods->load(model->saved, model);
+    if (!status && earlier && earlier->report)
+        model->report = sg_copy_text(ctx, &model->arena, earlier->report);
+    if (!status) status = model->arena.status;
+    if (!status) sg_follower_finish(model);
     model->saved = model->trained = NULL;
+    model->earlier = NULL;
     if (status && status != SIMGRAPH_ERROR_CANCELLED)
         sg_prefix_message(ctx, "%s: ", model->measure->about.name);
     return status;
@@ -62,15 +71,19 @@ static simgraph_status take_chosen(simgraph_context *ctx, simgraph_model **model
 {
     simgraph_model *chosen = (*model)->chosen;
     if ((*model)->report) chosen->report = sg_copy_text(ctx, &chosen->arena, (*model)->report);
+    if (chosen->given_graph == (*model)->graph) { /* which may be the caller's graph's plain copy */
+        simgraph_graph_free((simgraph_graph *)chosen->given_graph);
+        chosen->given_graph = sg_graph_retain((*model)->given_graph);
+    }
     (*model)->chosen = NULL;
     simgraph_model_free(*model);
     *model = chosen;
     return chosen->arena.status;
 }
 
-simgraph_status sg_model_make(simgraph_context *ctx, const simgraph_graph *graph,
-                              const sg_spec *spec, const sg_folder *folder, bool same_graph,
-                              simgraph_model **model)
+static simgraph_status make(simgraph_context *ctx, const simgraph_graph *graph, const sg_spec *spec,
+                            const sg_folder *folder, bool same_graph, const simgraph_model *earlier,
+                            simgraph_model **model)
 {
     const sg_measure *measure = spec->measure;
     sg_arena arena = {0};
@@ -85,6 +98,7 @@ simgraph_status sg_model_make(simgraph_context *ctx, const simgraph_graph *graph
         .saved = same_graph ? folder : NULL,
         .trained = folder,
         .archive = same_graph ? folder->archive : NULL,
+        .earlier = earlier,
         .steps = SG_ANY_STEPS,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .arena = arena,
@@ -99,6 +113,13 @@ simgraph_status sg_model_make(simgraph_context *ctx, const simgraph_graph *graph
         *model = NULL;
     }
     return status;
+}
+
+simgraph_status sg_model_make(simgraph_context *ctx, const simgraph_graph *graph,
+                              const sg_spec *spec, const sg_folder *folder, bool same_graph,
+                              simgraph_model **model)
+{
+    return make(ctx, graph, spec, folder, same_graph, NULL, model);
 }
 
 simgraph_status sg_model_new(simgraph_context *ctx, const simgraph_graph *graph,
@@ -132,6 +153,18 @@ simgraph_status simgraph_model_new(simgraph_context *ctx, const simgraph_graph *
     return simgraph_model_new_with_settings(ctx, graph, measure, 0, NULL, model);
 }
 
+simgraph_status simgraph_model_update(simgraph_context *ctx, const simgraph_model *model,
+                                      const simgraph_graph *graph, simgraph_model **updated)
+{
+    if (updated) *updated = NULL;
+    if (!ctx || !model || !graph || !updated) return sg_fail_null(ctx);
+    sg_spec spec = *model->asked;
+    spec.measure = model->measure;
+    for (size_t i = 0; i < spec.count; i++)
+        spec.arguments[i].values = model->arguments.arguments[i].values;
+    return make(ctx, graph, &spec, NULL, false, model, updated);
+}
+
 simgraph_status simgraph_model_prepare(simgraph_context *ctx, const simgraph_model *model)
 {
     if (!ctx || !model) return sg_fail_null(ctx);
@@ -148,10 +181,17 @@ simgraph_model *sg_model_retain(const simgraph_model *model)
     return held;
 }
 
-void simgraph_model_free(simgraph_model *model)
+void sg_model_replace_graph(simgraph_model *model, const simgraph_graph *graph)
+{
+    simgraph_graph_free((simgraph_graph *)model->graph);
+    model->graph = graph;
+}
+
+void simgraph_model_free(simgraph_model *model) /* NOLINT(misc-no-recursion): one level deep */
 {
     if (!model || atomic_fetch_sub(&model->references, 1) != 1) return;
     if (model->methods && model->methods->release) model->methods->release(model);
+    if (model->follower) sg_follower_release(model->follower);
     simgraph_graph_free((simgraph_graph *)model->graph);
     simgraph_graph_free((simgraph_graph *)model->given_graph);
     sg_archive_release(model->archive);
@@ -190,10 +230,10 @@ simgraph_status sg_model_matrix(simgraph_context *ctx, simgraph_model *model, sg
         if (model->graph->directed) status = sg_sparse_symmetrize(ctx, &model->arena, arcs, matrix);
         if (transpose) *transpose = *matrix;
     } else if (direction == SG_DIRECTION_IN) {
-        status = sg_sparse_transpose(ctx, &model->arena, arcs, matrix);
+        status = sg_graph_transpose(ctx, &model->arena, model->graph, matrix);
         if (transpose) *transpose = *arcs;
     } else if (transpose) {
-        status = sg_sparse_transpose(ctx, &model->arena, arcs, transpose);
+        status = sg_graph_transpose(ctx, &model->arena, model->graph, transpose);
     }
     if (status || !sg_weighting_finish_rows(ctx, model, matrix)) return status;
     if (model->arena.status || !transpose) return model->arena.status;

@@ -124,6 +124,7 @@ struct simgraph_model {
         *graph; /* the same, or a copy with the weights that the measure is to use */
     const struct sg_bm25 *bm25;
     sg_spec arguments;       /* bound to the graph */
+    const sg_spec *asked;    /* the same before `prepare`, but for their arrays */
     const char *description; /* their canonical string */
     sg_order order;          /* best first; a measure with noisier scores may compare fewer bits */
     double absent; /* the score of a pair with no evidence: 0, or infinity for a distance */
@@ -135,6 +136,10 @@ struct simgraph_model {
     sg_archive *archive;        /* kept alive for the arrays that came from it; or NULL */
     const struct sg_kept *kept; /* the arrays of SG_KEEP */
     atomic_bool prepared;       /* by simgraph_model_prepare */
+
+    /* While a model is being updated, that model, from which a measure may likewise copy. */
+    const simgraph_model *earlier;
+    struct sg_follower *follower; /* as in update.h, if `graph` is an edited one; else NULL */
 
     /* Set by the measure's `prepare`: */
     const sg_model_methods *methods;
@@ -191,6 +196,9 @@ void *sg_model_keep(simgraph_context *ctx, simgraph_model *model, const char *na
 /* Takes another hold on a model, which simgraph_model_free gives up. */
 simgraph_model *sg_model_retain(const simgraph_model *model);
 
+/* Before `prepare`: gives the model a hold on the graph that its measure is to read. */
+void sg_model_replace_graph(simgraph_model *model, const simgraph_graph *graph);
+
 /* Locks a model and returns it for change. */
 simgraph_model *sg_model_lock(const simgraph_model *model);
 void sg_model_unlock(const simgraph_model *model);
@@ -207,6 +215,13 @@ typedef enum sg_direction { SG_DIRECTION_OUT, SG_DIRECTION_IN, SG_DIRECTION_BOTH
  * arrays when the matrix is symmetric by construction. */
 simgraph_status sg_model_matrix(simgraph_context *ctx, simgraph_model *model, sg_sparse *matrix,
                                 sg_sparse *transpose);
+
+/* Whether a query has sources enough to pay for work in proportion to the whole graph. */
+static inline bool sg_request_is_large(const simgraph_model *model, const sg_row_request *request)
+{
+    enum { NODES_PER_SOURCE = 64 };
+    return request->total > 1 && request->total * NODES_PER_SOURCE > model->graph->adjacency.size;
+}
 
 /* The least key that a ranking takes from a source's row, or 0. */
 static inline uint64_t sg_ranking_floor(const sg_ranking *ranking, uint32_t worker,

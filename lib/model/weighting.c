@@ -100,12 +100,6 @@ static void symmetrize(const sg_sparse *matrix, double *weights)
         }
 }
 
-static void replace_graph(simgraph_model *model, const simgraph_graph *graph)
-{
-    simgraph_graph_free((simgraph_graph *)model->graph);
-    model->graph = graph;
-}
-
 static simgraph_status reweigh_graph(simgraph_context *ctx, simgraph_model *model, int weighting)
 {
     const simgraph_graph *old = model->graph;
@@ -118,7 +112,7 @@ static simgraph_status reweigh_graph(simgraph_context *ctx, simgraph_model *mode
     made->directed = old->directed;
     made->nodes = old->nodes;
     made->type_links = old->type_links;
-    replace_graph(model, made);
+    sg_model_replace_graph(model, made);
 
     made->adjacency.values = NULL;
     if (weighting == BINARY) return SIMGRAPH_OK;
@@ -161,7 +155,7 @@ simgraph_status sg_weighting_prepare(simgraph_context *ctx, simgraph_model *mode
     if (!status && ages) {
         simgraph_graph *aged = NULL;
         status = sg_graph_decay(ctx, model->graph, half_life->number, &aged);
-        if (!status) replace_graph(model, aged);
+        if (!status) sg_model_replace_graph(model, aged);
     }
     if (status || weighting == AS_GIVEN || (weighting == BM25 && model->measure->about.local))
         return status;

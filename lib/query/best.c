@@ -41,8 +41,7 @@ static uint64_t most_pairs(simgraph_context *ctx, sg_arena *scratch, const simgr
     if (!model->measure->about.local || model->background) return all;
     uint32_t *arriving =
         model->graph->directed ? SG_NEW_ZEROED(ctx, scratch, uint32_t, arcs->size) : NULL;
-    for (uint64_t arc = 0; arriving && arc < sg_sparse_entries(arcs); arc++)
-        arriving[arcs->indices[arc]]++;
+    if (arriving) sg_sparse_count_columns(arcs, arriving);
     uint64_t paths = 0;
     for (uint32_t node = 0; node < arcs->size && paths < all; node++) {
         uint64_t degree =

@@ -38,7 +38,7 @@ static simgraph_status drain(simgraph_context *ctx, sg_arena *arena, simgraph_cu
     sg_free(arena, owners);
     targets = sg_resize(ctx, arena, targets, filled, sizeof *targets);
     scores = sg_resize(ctx, arena, scores, filled, sizeof *scores);
-    *table = (sg_sparse){count, offsets, targets, scores};
+    *table = (sg_sparse){count, offsets, targets, .values = scores};
     return arena->status;
 }
 

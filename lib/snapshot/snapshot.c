@@ -184,7 +184,7 @@ static void fill_graph(const sg_snapshot *snapshot, simgraph_graph *graph)
     const void *const *sections = snapshot->sections;
     graph->adjacency = (sg_sparse){
         header->node_count, sections[SG_SECTION_OFFSETS], sections[SG_SECTION_NEIGHBORS],
-        header->flags & SG_SNAPSHOT_WEIGHTED ? sections[SG_SECTION_WEIGHTS] : NULL};
+        .values = header->flags & SG_SNAPSHOT_WEIGHTED ? sections[SG_SECTION_WEIGHTS] : NULL};
     graph->costs = header->flags & SG_SNAPSHOT_COSTED ? sections[SG_SECTION_COSTS] : NULL;
     graph->directed = header->flags & SG_SNAPSHOT_DIRECTED;
     graph->nodes = (sg_nodes){.labels = get_strings(snapshot, SG_SECTION_LABEL_OFFSETS),

@@ -150,7 +150,8 @@ static simgraph_status rewrite(simgraph_context *ctx, sg_arena *arena, const pee
         job->sides == 1 ? write_row(job, &next, node, 1) : write_row(job, &next, node, 2);
     }
     for (uint32_t side = 0; side < 2; side++)
-        network->sides[side] = (sg_sparse){size, next.offsets, next.indices, next.values[side]};
+        network->sides[side] =
+            (sg_sparse){size, next.offsets, next.indices, .values = next.values[side]};
     network->diagonal = next.diagonal;
     if (network->excess) network->excess = next.reserves;
     job->reduction->names = next.names;

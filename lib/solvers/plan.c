@@ -26,7 +26,7 @@ enum {
 static simgraph_status pair_sides(simgraph_context *ctx, sg_arena *arena, sg_m_matrix *network)
 {
     const sg_sparse arcs = network->sides[0];
-    sg_sparse both = {arcs.size, arcs.offsets, arcs.indices, NULL};
+    sg_sparse both = {arcs.size, arcs.offsets, arcs.indices, .values = NULL};
     simgraph_status status = sg_sparse_symmetrize(ctx, arena, &both, &both);
     if (status) return status;
     double *values[2];

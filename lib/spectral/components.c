@@ -60,7 +60,7 @@ static simgraph_status copy_components(simgraph_context *ctx, sg_arena *arena,
         }
         offsets[i + 1] = filled;
     }
-    *blocks = (sg_sparse){size, offsets, indices, values};
+    *blocks = (sg_sparse){size, offsets, indices, .values = values};
     return SIMGRAPH_OK;
 }
 

@@ -94,7 +94,7 @@ static simgraph_status drop_lone_nodes(simgraph_context *ctx, sg_arena *scratch,
     }
     for (uint64_t entry = 0; entry < entries; entry++)
         indices[entry] = new_ids[old.indices[entry]];
-    graph->adjacency = (sg_sparse){count, offsets, indices, old.values};
+    graph->adjacency = (sg_sparse){count, offsets, indices, .values = old.values};
     sg_free(arena, old.indices);
 
     sg_nodes *nodes = &graph->nodes;

@@ -150,6 +150,7 @@ simgraph_status simgraph_split_new(simgraph_context *ctx, const simgraph_graph *
     simgraph_status status = sg_copy_options(ctx, options, &given, sizeof given);
     if (!status) status = check_options(ctx, &given);
     if (!status) status = sg_graph_check_kinds(ctx, graph);
+    if (!status) status = sg_graph_plain(ctx, graph, &graph);
     if (status) return status;
 
     sg_arena arena = {0};

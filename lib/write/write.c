@@ -100,7 +100,8 @@ simgraph_status simgraph_graph_write(simgraph_context *ctx, const simgraph_graph
     if (gzip) extension = take_extension(&stem);
     if (extension.length == 0) extension = sg_span_of(sg_tsv_writer.names[0]);
     const sg_writer *writer = NULL;
-    simgraph_status status = choose_writer(ctx, graph, options, extension, &writer);
+    simgraph_status status = sg_graph_plain(ctx, graph, &graph);
+    if (!status) status = choose_writer(ctx, graph, options, extension, &writer);
     if (status) return status;
 
     sg_file file;
@@ -115,7 +116,9 @@ simgraph_status simgraph_graph_write_to(simgraph_context *ctx, const simgraph_gr
 {
     if (!ctx || !graph || !sink) return sg_fail_null(ctx);
     const sg_writer *writer = NULL;
-    simgraph_status status =
-        choose_writer(ctx, graph, options, sg_span_of(sg_snapshot_writer.names[0]), &writer);
+    simgraph_status status = sg_graph_plain(ctx, graph, &graph);
+    if (!status)
+        status =
+            choose_writer(ctx, graph, options, sg_span_of(sg_snapshot_writer.names[0]), &writer);
     return status ? status : run_writer(ctx, writer, graph, sink, user, false);
 }

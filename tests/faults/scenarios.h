@@ -30,6 +30,7 @@ uint32_t evaluation_scenarios(scenario_visitor visit); /* splits, metrics and tu
 uint32_t exchange_scenarios(scenario_visitor visit);   /* labels in bulk, and Arrow streams */
 
 uint32_t definition_scenarios(scenario_visitor visit); /* a measure that the program defines */
+uint32_t edit_scenarios(scenario_visitor visit);       /* edits, and models that follow them */
 
 /* Work on several threads: by each measure, then the rest. */
 uint32_t crowded_query_scenarios(scenario_visitor visit);
@@ -47,7 +48,8 @@ simgraph_status new_scenario_model(simgraph_context *context, const scenario *su
 static inline uint32_t small_scenarios(scenario_visitor visit)
 {
     return graph_scenarios(visit) + definition_scenarios(visit) + file_scenarios(visit) +
-           model_scenarios(visit) + exchange_scenarios(visit) + evaluation_scenarios(visit);
+           model_scenarios(visit) + exchange_scenarios(visit) + edit_scenarios(visit) +
+           evaluation_scenarios(visit);
 }
 
 static inline uint32_t crowded_scenarios(scenario_visitor visit)

@@ -118,6 +118,7 @@ static void test_graphs(void **state)
     (void)state;
     assert_int_equal(graph_scenarios(sweep), 0);
     assert_int_equal(exchange_scenarios(sweep), 0);
+    assert_int_equal(edit_scenarios(sweep), 0);
 }
 
 static void test_files(void **state)

@@ -73,7 +73,7 @@ static simgraph_status make_system(simgraph_context *ctx, sg_arena *arena, const
         offsets[position + 1] = filled;
         diagonal[position] = job->subsystem->strengths[job->nodes[position]];
     }
-    *system = (sg_system){{job->size, offsets, indices, values},
+    *system = (sg_system){{job->size, offsets, indices, .values = values},
                           job->subsystem->laplacian->symmetric,
                           diagonal,
                           excess,

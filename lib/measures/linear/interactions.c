@@ -47,7 +47,7 @@ static void fill_side(simgraph_context *ctx, sg_arena *arena, const sg_sparse *m
                                                   indices + first, values ? values + first : NULL);
         offsets[row + 1] = first + kept.count;
     }
-    side->matrix = (sg_sparse){size, offsets, indices, values};
+    side->matrix = (sg_sparse){size, offsets, indices, .values = values};
 }
 
 simgraph_status sg_interactions_new(simgraph_context *ctx, sg_arena *arena,
@@ -77,7 +77,8 @@ simgraph_status sg_interactions_components(simgraph_context *ctx,
     if (!offsets) return scratch.status;
     for (uint32_t target = 0; target <= columns->size; target++)
         offsets[source_count + target] = columns->offsets[target];
-    *count = sg_sparse_components(&(sg_sparse){size, offsets, columns->indices, NULL}, components);
+    *count = sg_sparse_components(&(sg_sparse){size, offsets, columns->indices, .values = NULL},
+                                  components);
     sg_arena_free(&scratch);
     return SIMGRAPH_OK;
 }

@@ -156,7 +156,8 @@ static simgraph_status transpose_rows(simgraph_context *ctx, sg_arena *kept, sg_
         memcpy(values + offsets[node], row.values, length * sizeof *values);
         offsets[node + 1] = offsets[node] + length;
     }
-    return sg_sparse_transpose(ctx, kept, &(sg_sparse){count, offsets, indices, values}, transpose);
+    return sg_sparse_transpose(ctx, kept, &(sg_sparse){count, offsets, indices, .values = values},
+                               transpose);
 }
 
 simgraph_status sg_peers_transpose(simgraph_context *ctx, const simgraph_model *model,

@@ -28,7 +28,7 @@ static simgraph_status double_cover(simgraph_context *ctx, sg_arena *arena, cons
         indices[entries + entry] = matrix->indices[entry];
         if (values) values[entry] = values[entries + entry] = matrix->values[entry];
     }
-    *cover = (sg_sparse){2 * size, offsets, indices, values};
+    *cover = (sg_sparse){2 * size, offsets, indices, .values = values};
     return SIMGRAPH_OK;
 }
 

@@ -146,7 +146,7 @@ simgraph_status sg_arrange(simgraph_context *ctx, sg_arena *arena, sg_stage *sta
     if (status) return status;
 
     double leak = job.excess ? sg_vector_sum((sg_vector){size, NULL, job.excess}) : 0;
-    sg_sparse links = {size, job.offsets, job.indices, job.values};
+    sg_sparse links = {size, job.offsets, job.indices, .values = job.values};
     *stage = (sg_stage){
         .reduction = {old.size, old.peeled, {{links, links}, job.diagonal, job.excess}, job.names},
         .lower_counts = job.lower_counts,

@@ -1,0 +1,1 @@
+simgraph_add_tests()
