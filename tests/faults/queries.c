@@ -212,19 +212,36 @@ static void name_measure(scenario *subject, const char *name)
 /* The catalogue's measures, then parameters that take other paths. */
 static bool usual_measure_at(uint32_t index, scenario *subject)
 {
-    static const char *const variants[] = {"cn:weights=product",        "katz:decay=0.95",
-                                           "katz:solver=iterative",     "commute:solver=iterative",
-                                           "resistance:sketch=0.5",     "vote:side=target,k=3",
-                                           "vote:by=(katz:decay=0.25)", "commute-pca:dimensions=3",
-                                           "cosine:weighting=bm25",     "rp3:weighting=bm25",
-                                           "ra:weighting=log",          "pagerank:epsilon=1e-4",
-                                           "simrank:error=0.05",        NULL};
+    static const char *const variants[] = {"cn:weights=product",
+                                           "katz:decay=0.95",
+                                           "katz:solver=iterative",
+                                           "commute:solver=iterative",
+                                           "resistance:sketch=0.5",
+                                           "vote:side=target,k=3",
+                                           "vote:by=(katz:decay=0.25)",
+                                           "commute-pca:dimensions=3",
+                                           "cosine:weighting=bm25",
+                                           "rp3:weighting=bm25",
+                                           "ra:weighting=log",
+                                           "pagerank:epsilon=1e-4",
+                                           "simrank:error=0.3,decay=0.2",
+                                           NULL};
     uint32_t count = 0;
     while (simgraph_measure_at(count))
         count++;
     const char *name = index < count ? simgraph_measure_at(index)->name : variants[index - count];
     if (name) name_measure(subject, name);
     return name;
+}
+
+/* The same without learned, whose training meets the same few allocations thousands of times. Its
+ * worded variants below are swept once for each place that can fail. */
+static bool untrained_measure_at(uint32_t index, scenario *subject)
+{
+    uint32_t learned = 0;
+    while (!simgraph_measure_at(learned)->chances)
+        learned++;
+    return usual_measure_at(index + (index >= learned), subject);
 }
 
 /* Each measure with each word that a parameter takes, apart from the first, which is the default.
@@ -325,7 +342,7 @@ uint32_t query_scenarios(scenario_visitor visit)
     scenario clustering = {"clustering", run_query, graphs.typed, .measure = "cosine",
                            .data = &queries[CLUSTERING]};
     return (uint32_t)(!visit(&filters) + !visit(&strings) + !visit(&clustering)) +
-           visit_small_graphs(visit, usual_measure_at, CLUSTERING, queries);
+           visit_small_graphs(visit, untrained_measure_at, CLUSTERING, queries);
 }
 
 uint32_t parameter_scenarios(scenario_visitor visit)

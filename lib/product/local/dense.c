@@ -2,9 +2,12 @@
  *
  * No list of targets is kept. The overlaps are added up in order of size, and scanned a block at a
  * time for those above the overlap bound. Overlaps that only count common neighbours take 16 bits,
- * so that they stay in the cache. */
+ * so that they stay in the cache, and long lists are then added as bitmaps, which is far quicker
+ * than entry by entry. */
 #include "base/masks.h"
 #include "product/local/kernel.h"
+
+#define PER_COUNTED_PATH 0.35
 
 typedef struct block_scan {
     const int16_t *counts; /* the overlaps, by position, are in one of these two */
@@ -72,12 +75,30 @@ static bool only_counts(const sg_local_row *row)
            row->list_count < INT16_MAX;
 }
 
+/* The cost of counting the source's paths with the bitmaps that its lists have. */
+static double cost_with_bitmaps(const sg_local_row *row)
+{
+    const double per_tile = 1.3;     /* of one bitmap */
+    const double per_last_tile = 70; /* to unpack the counts */
+    const sg_local_index *index = row->index;
+    if (!index->bitmap_numbers) return INFINITY;
+    double cost = per_last_tile * index->tile_count;
+    if (cost > PER_COUNTED_PATH * (double)row->paths) return INFINITY;
+    for (const sg_postings *list = row->lists; list < row->lists + row->list_count; list++)
+        cost += index->bitmap_numbers[list->node] ? per_tile * index->tile_count
+                                                  : PER_COUNTED_PATH * list->targets.count;
+    return cost;
+}
+
 double sg_row_dense_cost(const sg_local_row *row)
 {
-    const double per_path = only_counts(row) ? 0.35 : 0.45;
+    const double per_summed_path = 0.45;
     const double per_node = only_counts(row) ? 0.03 : 0.08;
     const double per_match = 30;
-    return per_path * (double)row->paths + per_node * row->local->targets.rows.size +
+    double paths = (double)row->paths;
+    double adding = only_counts(row) ? fmin(PER_COUNTED_PATH * paths, cost_with_bitmaps(row))
+                                     : per_summed_path * paths;
+    return adding + per_node * row->local->targets.rows.size +
            per_match * (double)row->selection->depth;
 }
 
@@ -112,6 +133,29 @@ static void add_lists(sg_local_row *row, int16_t *counts)
     }
 }
 
+/* A bitmap has its whole list, so the targets that the filter has cut off are taken out again. */
+static void count_with_bitmaps(sg_local_row *row, int16_t *counts)
+{
+    const sg_local_index *index = row->index;
+    const uint16_t *bitmaps[SG_MOST_BITMAPS + 7];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < row->list_count; i++) {
+        const sg_postings *list = &row->lists[i];
+        uint64_t number = index->bitmap_numbers[list->node];
+        if (number)
+            bitmaps[count++] = index->bitmaps + number * index->tile_count * SG_TILE_WORDS;
+        else
+            add_counts(counts, positions_of(row, list), list->targets.count);
+        if (count == SG_MOST_BITMAPS || i + 1 == row->list_count) {
+            sg_count_bits(row->selection->instructions, bitmaps, count, index->bitmaps,
+                          index->tile_count, counts);
+            count = 0;
+        }
+    }
+    for (simgraph_node target = 0; target < row->first_target; target++)
+        counts[index->positions[target]] = 0;
+}
+
 SG_INLINE void clear(const sg_local_row *row, int16_t *counts, uint32_t first, size_t count)
 {
     if (counts)
@@ -135,7 +179,10 @@ void sg_row_offer_densely(sg_local_row *row)
     const sg_local_index *index = row->index;
     const sg_source *source = &row->source;
     int16_t *counts = only_counts(row) ? row->counts : NULL;
-    add_lists(row, counts);
+    if (counts && cost_with_bitmaps(row) < PER_COUNTED_PATH * (double)row->paths)
+        count_with_bitmaps(row, counts);
+    else
+        add_lists(row, counts);
     if (source->id != SIMGRAPH_NO_NODE) clear(row, counts, index->positions[source->id], 1);
     for (uint32_t i = 0; row->filter->exclude_links && i < source->links.count; i++)
         clear(row, counts, index->positions[source->links.indices[i]], 1);

@@ -136,8 +136,40 @@ static void permute(builder *self, const simgraph_node *order)
     for (size_t block = 0; least_sizes && block < block_count; block++)
         least_sizes[block] = self->local->targets.sizes[order[block * SG_BLOCK]];
     sg_local_index *index = self->index;
-    *index = (sg_local_index){index->hub_count, index->hub_nodes, index->hubs, block_count, order,
-                              positions,        entry_positions,  least_sizes};
+    index->block_count = block_count;
+    index->by_size = order;
+    index->positions = positions;
+    index->entry_positions = entry_positions;
+    index->least_sizes = least_sizes;
+}
+
+/* A bitmap takes at most 12 bytes for each entry of its list. */
+static void add_position_bitmaps(builder *self)
+{
+    enum { POSITIONS_PER_ENTRY = 96 };
+    const sg_sparse *columns = &self->local->columns;
+    sg_local_index *index = self->index;
+    const uint32_t tiles = columns->size / SG_TILE_BITS + 1;
+    const uint64_t words = (uint64_t)tiles * SG_TILE_WORDS;
+    const uint64_t shortest = (uint64_t)tiles * SG_TILE_BITS / POSITIONS_PER_ENTRY + 1;
+    uint32_t *numbers = NEW(self, uint32_t, columns->size);
+    uint32_t count = 0;
+    for (simgraph_node node = 0; numbers && node < columns->size; node++)
+        numbers[node] = sg_sparse_degree(columns, node) >= shortest ? ++count : 0;
+    uint16_t *bitmaps = NEW_ZEROED(self, uint16_t, (count + 1) * words);
+    if (self->arena.status) return;
+
+    for (simgraph_node node = 0; node < columns->size; node++) {
+        if (!numbers[node]) continue;
+        uint16_t *bitmap = bitmaps + numbers[node] * words;
+        for (uint64_t entry = columns->offsets[node]; entry < columns->offsets[node + 1]; entry++) {
+            uint32_t position = index->entry_positions[entry];
+            bitmap[position / 16] |= (uint16_t)(1U << position % 16);
+        }
+    }
+    index->tile_count = tiles;
+    index->bitmaps = bitmaps;
+    index->bitmap_numbers = numbers;
 }
 
 static void build(builder *self)
@@ -153,6 +185,8 @@ static void build(builder *self)
         if (order) self->arena.status = sg_order_by_size(self->ctx, local, order);
         if (order && sorts_hubs) sort_hubs(self, order);
         if (order && permutes) permute(self, order);
+        if (self->index->block_count && !local->factors && !local->columns.values)
+            add_position_bitmaps(self);
         if (!permutes) sg_free(&self->arena, order);
     }
     if (local->columns.values) weigh_strides(self);

@@ -8,6 +8,7 @@
 #define SG_PRODUCT_LOCAL_KERNEL_H
 
 #include "product/local.h"
+#include "product/local/bit_counts.h"
 #include "product/prefilter.h"
 
 enum {
@@ -40,6 +41,11 @@ typedef struct sg_local_index {
     const uint32_t
         *entry_positions;      /* the same for each entry of the columns, and a stride of 0s */
     const double *least_sizes; /* in each block, or NULL */
+    /* Where overlaps are counts, the longest posting lists are also kept as bitmaps of positions.
+     */
+    uint32_t tile_count;            /* in a bitmap */
+    const uint16_t *bitmaps;        /* end to end; the first is empty */
+    const uint32_t *bitmap_numbers; /* of each column, or 0 for none; NULL if there is no bitmap */
 } sg_local_index;
 
 /* The posting list of one neighbour z of the source: the targets that it leads to. */

@@ -27,7 +27,7 @@ typedef struct job {
 static uint64_t lists_offset(const sg_local *local)
 {
     return sizeof(sg_local_row) +
-           sizeof(int16_t) * SG_PADDING * (local->targets.rows.size / SG_PADDING + 1);
+           sizeof(int16_t) * SG_TILE_BITS * (local->targets.rows.size / SG_TILE_BITS + 1);
 }
 
 static sg_row ranked_row(const job *self, uint32_t worker, sg_local_row *row)

@@ -1,0 +1,17 @@
+/* Counts how many of a set of bitmaps have each bit: a positional population count. */
+#ifndef SG_PRODUCT_LOCAL_BIT_COUNTS_H
+#define SG_PRODUCT_LOCAL_BIT_COUNTS_H
+
+#include "base/context.h"
+
+/* Bitmaps are a whole number of tiles long, and aligned to one. Bit i is bit i % 16 of word i / 16.
+ */
+enum { SG_TILE_BITS = 512, SG_TILE_WORDS = SG_TILE_BITS / 16, SG_MOST_BITMAPS = 1023 };
+
+/* Adds to counts[i] the number of bitmaps whose bit i is set. `counts` has a place for each bit.
+ * There are at most SG_MOST_BITMAPS, and their array has room for 7 more, which are set to `empty`.
+ */
+void sg_count_bits(simgraph_instructions instructions, const uint16_t **bitmaps, uint32_t count,
+                   const uint16_t *empty, uint32_t tiles, int16_t *counts);
+
+#endif
