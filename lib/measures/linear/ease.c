@@ -71,23 +71,12 @@ static simgraph_status check_weights(simgraph_context *ctx, const ease_solution 
                    trace / most_condition);
 }
 
-static simgraph_status solve(simgraph_context *ctx, sg_arena *arena, const simgraph_model *model,
-                             const sg_linear_map *earlier, sg_linear_map *map)
+static simgraph_status invert(simgraph_context *ctx, sg_arena *arena, ease_solution *self)
 {
-    (void)earlier;
-    const sg_sparse *rows = &map->interactions.sources.matrix;
-    const sg_sparse *columns = &map->interactions.targets.matrix;
-    size_t size = SG_MIN(rows->size, columns->size);
-    ease_solution *self = SG_NEW(ctx, arena, ease_solution, 1);
-    double *inverse = SG_NEW(ctx, arena, double, size *size);
-    double *diagonal = SG_NEW(ctx, arena, double, columns->size);
+    size_t size = self->inverse.rows;
+    self->inverse = sg_dense_of(SG_NEW(ctx, arena, double, size *size), size, size);
+    self->diagonal = SG_NEW(ctx, arena, double, self->columns->size);
     if (arena->status) return arena->status;
-    *self = (ease_solution){.rows = rows,
-                            .columns = columns,
-                            .lambda = sg_argument_named(&model->arguments, "lambda")->number,
-                            .by_sources = rows->size < columns->size,
-                            .inverse = sg_dense_of(inverse, size, size),
-                            .diagonal = diagonal};
     sg_loop loop = {.count = size,
                     .grain = 16,
                     .workers = sg_workers(ctx, (double)size * (double)size),
@@ -97,12 +86,39 @@ static simgraph_status solve(simgraph_context *ctx, sg_arena *arena, const simgr
     if (!status) status = sg_parallel_for(ctx, loop);
     if (!status) status = sg_dense_cholesky(ctx, self->inverse);
     if (!status) status = sg_dense_cholesky_invert(ctx, self->inverse);
-    loop.count = columns->size;
+    loop.count = self->columns->size;
     loop.body = fill_diagonal;
-    if (!status) status = sg_parallel_for(ctx, loop);
+    return status ? status : sg_parallel_for(ctx, loop);
+}
+
+static simgraph_status solve(simgraph_context *ctx, sg_arena *arena, const simgraph_model *model,
+                             const sg_linear_map *earlier, sg_linear_map *map)
+{
+    (void)earlier;
+    const sg_sparse *rows = &map->interactions.sources.matrix;
+    const sg_sparse *columns = &map->interactions.targets.matrix;
+    size_t size = SG_MIN(rows->size, columns->size);
+    ease_solution *self = SG_NEW(ctx, arena, ease_solution, 1);
+    if (!self) return arena->status;
+    *self = (ease_solution){.rows = rows,
+                            .columns = columns,
+                            .lambda = sg_argument_named(&model->arguments, "lambda")->number,
+                            .by_sources = rows->size < columns->size,
+                            .inverse.rows = size};
     map->solution = self;
     map->scratch_bytes = 2 * size * sizeof(double);
-    return status;
+    if (!map->saved) return invert(ctx, arena, self);
+    self->inverse = sg_dense_of(SG_LOAD(map->saved, "inverse", double, size *size), size, size);
+    self->diagonal = SG_LOAD(map->saved, "diagonal", double, columns->size);
+    return sg_folder_status(map->saved);
+}
+
+static void save(const sg_folder *folder, const sg_linear_map *map)
+{
+    const ease_solution *self = map->solution;
+    size_t size = self->inverse.rows;
+    SG_SAVE(folder, "inverse", sg_dense_at(self->inverse, 0, 0), size * size);
+    SG_SAVE(folder, "diagonal", self->diagonal, self->columns->size);
 }
 
 /* product = Q × vector. `row` is the row of R that the vector is, if any. */
@@ -168,8 +184,10 @@ static sg_cost cost(const sg_spec *spec, sg_extent extent)
 
 static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
 {
-    static const sg_linear_methods methods = {
-        .solve = solve, .finish = finish, .way_out = "use filter, or " SG_RAISE_MEMORY};
+    static const sg_linear_methods methods = {.solve = solve,
+                                              .finish = finish,
+                                              .way_out = "use filter, or " SG_RAISE_MEMORY,
+                                              .save = save};
     return sg_linear_prepare(ctx, model, &methods);
 }
 

@@ -167,6 +167,29 @@ static simgraph_status shorten(simgraph_context *ctx, sg_arena *arena, filter_ba
     return SIMGRAPH_OK;
 }
 
+static void save(const sg_folder *folder, const sg_linear_map *map)
+{
+    const filter_basis *basis = &((const filter_solution *)map->solution)->basis;
+    const sg_singular_vectors *vectors = &basis->vectors;
+    uint64_t count = vectors->count;
+    SG_SAVE(folder, "target-vectors", vectors->right ? vectors->right : vectors->left,
+            count * basis->columns.size);
+    if (vectors->right) SG_SAVE(folder, "source-vectors", vectors->left, count * basis->rows.size);
+}
+
+static simgraph_status load_vectors(const sg_folder *folder, filter_basis *basis)
+{
+    uint64_t count =
+        SG_MIN(sg_array_length(folder, "target-vectors") / basis->columns.size, basis->rank);
+    float *targets = SG_LOAD(folder, "target-vectors", float, count * basis->columns.size);
+    basis->vectors = (sg_singular_vectors){(uint32_t)count, targets, NULL};
+    if (sg_folder_has(folder, "source-vectors")) {
+        basis->vectors.left = SG_LOAD(folder, "source-vectors", float, count * basis->rows.size);
+        basis->vectors.right = targets;
+    }
+    return sg_folder_status(folder);
+}
+
 static simgraph_status solve(simgraph_context *ctx, sg_arena *arena, const simgraph_model *model,
                              const sg_linear_map *earlier, sg_linear_map *map)
 {
@@ -185,8 +208,9 @@ static simgraph_status solve(simgraph_context *ctx, sg_arena *arena, const simgr
 
     bool known = basis->rank >= rank_of(spec);
     basis->rank = rank_of(spec);
-    status = known ? shorten(ctx, arena, basis)
-                   : find_vectors(ctx, arena, argument(spec, "tolerance"), basis);
+    status = map->saved ? load_vectors(map->saved, basis)
+             : known    ? shorten(ctx, arena, basis)
+                        : find_vectors(ctx, arena, argument(spec, "tolerance"), basis);
     fit_polynomial(spec, self);
     self->mix = (float)argument(spec, "mix");
     self->powers[0] = powers;
@@ -308,7 +332,7 @@ static sg_cost cost(const sg_spec *spec, sg_extent extent)
 static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
 {
     static const sg_linear_methods methods = {
-        solve, start, finish, "lower the rank, or " SG_RAISE_MEMORY, .borrows = true};
+        solve, start, finish, "lower the rank, or " SG_RAISE_MEMORY, .borrows = true, .save = save};
     return sg_linear_prepare(ctx, model, &methods);
 }
 

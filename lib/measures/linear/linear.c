@@ -332,6 +332,9 @@ simgraph_status sg_linear_prepare(simgraph_context *ctx, simgraph_model *model,
                                         .newcomer = linear_newcomer,
                                         .explain = linear_explain,
                                         .borrow = methods->borrows ? linear_borrow : NULL,
+                                        .prepare = sg_linear_make_maps,
+                                        .save = sg_linear_save,
+                                        .load = sg_linear_load,
                                         .release = linear_release};
     model->methods = &state->queries;
     model->steps = 1U << 1; /* a source's targets are of the types that it links to */

@@ -20,6 +20,7 @@ typedef struct sg_linear_map {
     sg_interactions interactions;
     const void *solution;   /* the measure's form of B */
     uint64_t scratch_bytes; /* that a batch needs */
+    const sg_folder *saved; /* while it is being loaded; else NULL */
     struct sg_linear_map *next;
 } sg_linear_map;
 
@@ -35,7 +36,7 @@ typedef struct sg_linear_batch {
 
 typedef struct sg_linear_methods {
     /* Sets the map's solution, from `arena`, and its scratch size. `earlier` is the same map of a
-     * model that this one borrows from, or NULL. */
+     * model that this one borrows from, or NULL. If the map is `saved`, that has the heavy work. */
     simgraph_status (*solve)(simgraph_context *ctx, sg_arena *arena, const simgraph_model *model,
                              const sg_linear_map *earlier, sg_linear_map *map);
     /* Does the work that a batch's vectors share. It may be NULL. */
@@ -45,6 +46,7 @@ typedef struct sg_linear_methods {
                    size_t stride);
     const char *way_out; /* when the forecast memory is not there */
     bool borrows;        /* `solve` takes its heavy work from `earlier` */
+    void (*save)(const sg_folder *folder, const sg_linear_map *map);
 } sg_linear_methods;
 
 /* For a measure's `prepare`. Its catalogue row must have a `cost`. */

@@ -4,6 +4,7 @@ simgraph_status sg_linear_require(simgraph_context *ctx, const simgraph_model *m
                                   sg_extent extent)
 {
     const sg_linear_state *state = model->state;
+    if (model->saved) return SIMGRAPH_OK;
     return sg_memory_require(ctx, model->measure->cost(&model->arguments, extent).bytes,
                              "its dense matrix", state->methods->way_out);
 }
@@ -35,9 +36,14 @@ static simgraph_status solve_map(simgraph_context *ctx, sg_arena *arena,
     if (status || map->interactions.sources.matrix.size == 0) return status;
     status = sg_linear_require(ctx, model, sg_interactions_extent(&map->interactions));
     if (!status) status = state->methods->solve(ctx, arena, model, earlier, map);
-    if (status && status != SIMGRAPH_ERROR_CANCELLED)
+    if (status && status != SIMGRAPH_ERROR_CANCELLED && !model->saved)
         sg_prefix_message(ctx, "%s: ", model->measure->about.name);
     return status;
+}
+
+static sg_folder folder_of(const sg_folder *folder, int source_type, int target_type)
+{
+    return sg_subfolder(folder, "map-%d-%d", SG_MAX(source_type, 0), SG_MAX(target_type, 0));
 }
 
 static simgraph_status add_map(simgraph_context *ctx, simgraph_model *model, int source_type,
@@ -48,7 +54,13 @@ static simgraph_status add_map(simgraph_context *ctx, simgraph_model *model, int
     sg_linear_map *map = SG_NEW(ctx, &scratch, sg_linear_map, 1);
     if (!map) return scratch.status;
     *map = (sg_linear_map){source_type, target_type, .next = state->maps};
+    sg_folder saved;
+    if (model->saved) {
+        saved = folder_of(model->saved, source_type, target_type);
+        map->saved = &saved;
+    }
     simgraph_status status = solve_map(ctx, &scratch, model, map);
+    map->saved = NULL;
     if (!status) {
         state->maps = map;
         sg_arena_adopt(&model->arena, &scratch);
@@ -77,4 +89,30 @@ simgraph_status sg_linear_map_for(simgraph_context *ctx, const simgraph_model *m
     if (found && found->solution) *map = found;
     sg_model_unlock(model);
     return status;
+}
+
+simgraph_status sg_linear_make_maps(simgraph_context *ctx, const simgraph_model *model)
+{
+    int count = (int)sg_linear_graph(model)->nodes.type_count;
+    int first = count ? 0 : SG_ANY_TYPE;
+    const sg_linear_map *map = NULL;
+    simgraph_status status = SIMGRAPH_OK;
+    for (int source_type = first; source_type < count; source_type++)
+        for (int target_type = first; target_type < count && !status; target_type++)
+            status = sg_linear_map_for(ctx, model, source_type, target_type, &map);
+    return status;
+}
+
+void sg_linear_save(const sg_folder *folder, const simgraph_model *model)
+{
+    const sg_linear_state *state = model->state;
+    for (const sg_linear_map *map = state->maps; map; map = map->next) {
+        sg_folder own = folder_of(folder, map->source_type, map->target_type);
+        if (map->solution) state->methods->save(&own, map);
+    }
+}
+
+simgraph_status sg_linear_load(const sg_folder *folder, simgraph_model *model)
+{
+    return sg_linear_make_maps(folder->ctx, model);
 }

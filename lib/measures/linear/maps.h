@@ -29,6 +29,11 @@ static inline int sg_linear_type(const simgraph_graph *graph, simgraph_node node
 simgraph_status sg_linear_map_for(simgraph_context *ctx, const simgraph_model *model,
                                   int source_type, int target_type, const sg_linear_map **map);
 
+/* The model's `prepare`, `save` and `load`, for the maps of all pairs of types that links join. */
+simgraph_status sg_linear_make_maps(simgraph_context *ctx, const simgraph_model *model);
+void sg_linear_save(const sg_folder *folder, const simgraph_model *model);
+simgraph_status sg_linear_load(const sg_folder *folder, simgraph_model *model);
+
 /* Fails unless the memory for a map of this size is there. */
 simgraph_status sg_linear_require(simgraph_context *ctx, const simgraph_model *model,
                                   sg_extent extent);
