@@ -44,6 +44,8 @@ static hashed_array bytes_of(sg_strings strings, uint32_t count)
 simgraph_status sg_fingerprint_of(simgraph_context *ctx, const simgraph_graph *graph,
                                   sg_fingerprint *fingerprint)
 {
+    simgraph_status status = sg_graph_plain(ctx, graph, &graph);
+    if (status) return status;
     const sg_sparse *matrix = &graph->adjacency;
     const sg_events *events = &graph->events;
     uint64_t entries = sg_sparse_entries(matrix);
@@ -64,6 +66,6 @@ simgraph_status sg_fingerprint_of(simgraph_context *ctx, const simgraph_graph *g
                                     .flags = (graph->directed ? SG_SAVED_DIRECTED : 0U) |
                                              (matrix->values ? SG_SAVED_WEIGHTED : 0U),
                                     .edge_count = simgraph_graph_edge_count(graph)};
-    simgraph_status status = hash_arrays(ctx, SG_LENGTH(nodes), nodes, &fingerprint->nodes_hash);
+    status = hash_arrays(ctx, SG_LENGTH(nodes), nodes, &fingerprint->nodes_hash);
     return status ? status : hash_arrays(ctx, SG_LENGTH(edges), edges, &fingerprint->edges_hash);
 }
