@@ -31,6 +31,11 @@ FILES = {
     "Northwestern": "socfb-Northwestern25.edges.gz",
     "Luxembourg": "road-luxembourg-osm.mtx.gz",
 }
+HEAVY_FILES = {
+    "ddi": "../ogbl-ddi/train.txt.gz",
+    "cnr-2000": "cnr-2000.txt.gz",
+    "BlogCatalog": "BlogCatalog.txt.gz",
+}
 
 
 @dataclass(frozen=True)
@@ -70,12 +75,12 @@ def data_path(name: str) -> Path:
 
 
 def graph_path(name: str) -> Path:
-    return data_path("graphs") / FILES[name]
+    return data_path("graphs") / (FILES | HEAVY_FILES)[name]
 
 
 def graph_names(*, roads: bool = False, among: tuple[str, ...] = tuple(FILES)) -> list[str]:
     """The graphs to run. The BENCH_GRAPHS setting, a list with commas, narrows them."""
-    chosen = os.environ.get("BENCH_GRAPHS", ",".join(FILES)).split(",")
+    chosen = os.environ.get("BENCH_GRAPHS", ",".join(among)).split(",")
     return [name for name in among if name in chosen and (roads or name != "Luxembourg")]
 
 

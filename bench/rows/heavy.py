@@ -1,38 +1,102 @@
-"""Every user's best 20 new items by `rp3:keep=200`, against similaripy's rp3beta and product.
+"""The jobs that people wait for: the 10 and the 100 best matches of every node of a large, dense or
+clustered graph, and of every item of a recommendation benchmark.
 
-Both sides start from a sparse matrix. The peer runs in float32, keeps one more item, since an item
-is among its own nearest, and breaks ties its own way. So the check is that both find as many of the
-test edges.
+The peers are those of top_k.py and, where the matrix is at least a fiftieth full, dense BLAS. The
+weighted items get generated weights from 1 to 5.
 """
 
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+import numpy as np
+import scipy.sparse
+import simgraph
 import similaripy
-from recommendation import SPLITS, K, lists_by_simgraph, read_split, recall
+from sparse_dot_topn import sp_matmul_topn
 
-from harness import THREADS, Result, Workload, race
+from harness import THREADS, Result, Workload, data_path, graph, graph_names, race
+from rows.top_k import check
 
-KEEP = 200
-WORKLOAD = Workload(f"top-20 for every user, `rp3:keep={KEEP}`", mean=5)
-
-
-def lists_by_similaripy(training: Any) -> Any:
-    quiet = {"verbose": False, "num_threads": THREADS}
-    nearest = similaripy.rp3beta(training.T, alpha=1, beta=0.5, k=KEEP + 1, **quiet)
-    best = similaripy.dot_product(training, nearest, k=K, filter_cols=training, **quiet).tocoo()
-    found = best.data > 0
-    return best.row[found], best.col[found]
+DEPTHS = (10, 100)
+MEASURES = ("cosine", "jaccard", "ra")
+GRAPHS = ("ddi", "cnr-2000", "BlogCatalog", "Northwestern", "Epinions", "NotreDame", "dblp")
+ITEMS = {"Gowalla": "gowalla", "Amazon CDs": "amazon-cds"}
 
 
-def check(test: Any, ours: Any, peer: str, answer: Any) -> None:
-    assert abs(recall(ours[0], test) - recall(answer, test)) < 0.1, peer
+def factors(rows: Any, measure: str) -> tuple[Any, Any]:
+    """Two matrices whose product is the measure or, for jaccard, the overlap."""
+    if measure == "cosine":
+        norms = np.sqrt(np.asarray(rows.multiply(rows).sum(axis=1))).ravel()
+        rows = scipy.sparse.diags(1 / np.maximum(norms, 1)) @ rows
+    columns = rows.T.tocsr()
+    if measure == "ra":
+        degrees = np.diff(columns.indptr)
+        columns.data /= np.repeat(degrees, degrees)
+    return rows, columns
+
+
+def with_sparse_dot_topn(rows: Any, measure: str, k: int) -> Any:
+    return sp_matmul_topn(*factors(rows, measure), k + 1, sort=True, n_threads=THREADS)
+
+
+def with_similaripy(rows: Any, measure: str, k: int) -> Any:
+    options = {"k": k + 1, "verbose": False, "num_threads": THREADS}
+    if measure == "jaccard":
+        return similaripy.jaccard(rows, **options)
+    return similaripy.dot_product(*factors(rows, measure), **options)
+
+
+def with_blas(rows: Any, measure: str, k: int) -> Any:
+    left, right = (factor.toarray() for factor in factors(rows, measure))
+    scores = left @ (right if measure == "ra" else left.T)
+    if measure == "jaccard":
+        sizes = left.sum(axis=1)
+        scores /= np.maximum(sizes[:, None] + sizes - scores, 1)
+    best = np.argpartition(scores, -k - 1, axis=1)[:, -k - 1 :]
+    offsets = np.arange(len(scores) + 1) * (k + 1)
+    kept = np.take_along_axis(scores, best, axis=1)
+    return scipy.sparse.csr_matrix((kept.ravel(), best.ravel(), offsets), scores.shape)
+
+
+def compare(workload: Workload, name: str, rows: Any, measure: str, k: int) -> Result:
+    """`rows` has a row for each node to compare, which are the graph's first nodes."""
+    if name in ITEMS:
+        subject = simgraph.Graph.from_scipy(rows, types=("item", "user"))
+        query: Any = {"source_type": "item"}
+    else:
+        subject, query = graph(name), {}
+    single = scipy.sparse.csr_matrix(rows, dtype=np.float32)
+    peers = {"similaripy": with_similaripy}
+    if measure != "jaccard":
+        peers["sparse-dot-topn"] = with_sparse_dot_topn
+    if 50 * rows.nnz > rows.shape[0] * rows.shape[1]:
+        peers["dense BLAS"] = with_blas
+    return race(
+        workload,
+        name,
+        lambda: simgraph.Model(subject, measure).top_k(k, **query),
+        {peer: partial(job, single, measure, k) for peer, job in peers.items()},
+        partial(check, k=k),
+    )
+
+
+def item_rows(name: str) -> Any:
+    path = data_path("recommend") / ITEMS[name] / "train.txt.gz"
+    both = simgraph.Graph.read(path, format="adjlist", types=("user", "item"))
+    is_item = both.node_types == "item"
+    return scipy.sparse.csr_matrix(both.to_scipy())[is_item][:, ~is_item]
 
 
 def run() -> Iterator[Result]:
-    for name, split in SPLITS.items():
-        training, test = read_split(name)
-        ours = partial(lists_by_simgraph, training, f"rp3:keep={KEEP}")
-        peers = {"similaripy": partial(lists_by_similaripy, training)}
-        yield race(WORKLOAD, split.title, ours, peers, partial(check, test))
+    for name in graph_names(among=(*GRAPHS, *ITEMS)):
+        rows = item_rows(name) if name in ITEMS else scipy.sparse.csr_matrix(graph(name).to_scipy())
+        for k in DEPTHS:
+            for measure in MEASURES:
+                workload = Workload(f"heavy top-{k}, `{measure}`", mean=6, each=3)
+                yield compare(workload, name, rows, measure, k)
+            if name in ITEMS:
+                weighted = rows.astype(np.float64)
+                weighted.data = np.random.default_rng(0).integers(1, 6, rows.nnz).astype(np.float64)
+                workload = Workload(f"heavy top-{k}, weighted `cosine` of items", mean=4)
+                yield compare(workload, name, weighted, "cosine", k)

@@ -51,14 +51,14 @@ def with_simgraph(subject: simgraph.Graph, measure: str) -> simgraph.Table:
     return simgraph.Model(subject, measure).top_k(K)
 
 
-def check(ours: simgraph.Table, peer: str, answer: Any) -> None:
+def check(ours: simgraph.Table, peer: str, answer: Any, k: int = K) -> None:
     """Each source has the same list of scores. Tied targets may differ."""
     theirs = answer.tocoo()
     others = (theirs.row != theirs.col) & (theirs.data > 0)
     sources, scores = theirs.row[others], theirs.data[others]
     order = np.lexsort((-scores, sources))
     sources, scores = sources[order], scores[order]
-    kept = np.arange(len(sources)) - np.searchsorted(sources, sources) < K
+    kept = np.arange(len(sources)) - np.searchsorted(sources, sources) < k
     np.testing.assert_array_equal(ours.ids["source"], sources[kept], err_msg=peer)
     np.testing.assert_allclose(ours["score"], scores[kept], rtol=1e-4, err_msg=peer)
 
