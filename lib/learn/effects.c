@@ -27,9 +27,10 @@ static sg_evidence evidence_of(size_t feature)
 }
 
 /* The log odds with each set of kinds revealed, where bit k of a set stands for kind k. */
-static void score_subsets(const sg_network *network, const sg_features *features,
-                          float log_odds[SUBSETS])
+static void score_subsets(const sg_predictor *predictor, const sg_features *features,
+                          double log_odds[SUBSETS])
 {
+    const sg_network *network = &predictor->network;
     const simgraph_instructions any = SIMGRAPH_INSTRUCTIONS_PORTABLE;
     sg_inputs revealed = {.named = *features};
     sg_inputs unrevealed = {.values = {0}};
@@ -42,18 +43,21 @@ static void score_subsets(const sg_network *network, const sg_features *features
         for (size_t feature = 0; feature < SG_FEATURES; feature++)
             if (subset >> evidence_of(feature) & 1)
                 mixed.values[feature] = revealed.values[feature];
-        sg_network_apply(network, any, 1, &mixed, &log_odds[subset]);
+        float output = 0;
+        sg_network_apply(network, any, 1, &mixed, &output);
+        log_odds[subset] = log(sg_predictor_odds(predictor, output));
     }
 }
 
-sg_effects sg_effects_of(const sg_network *network, const sg_features *features)
+sg_effects sg_effects_of(const sg_predictor *predictor, const sg_features *features)
 {
     const uint32_t paths = 1U << SG_EVIDENCE_TWO_STEPS | 1U << SG_EVIDENCE_THREE_STEPS;
-    float log_odds[SUBSETS];
-    score_subsets(network, features, log_odds);
-    sg_effects effects = {.whole = log_odds[SUBSETS - 1],
-                          .baseline = log_odds[0],
-                          .without_paths = log_odds[(SUBSETS - 1) & ~paths]};
+    double log_odds[SUBSETS];
+    score_subsets(predictor, features, log_odds);
+    sg_effects effects = {.whole = sg_chance_of_odds(exp(log_odds[SUBSETS - 1])),
+                          .baseline = sg_chance_of_odds(exp(log_odds[0])),
+                          .without_paths =
+                              sg_chance_of_odds(exp(log_odds[(SUBSETS - 1) & ~paths]))};
 
     /* The share of the orders in which a given set of this size comes just before a kind. */
     double shares[SG_EVIDENCE_KINDS] = {1.0 / SG_EVIDENCE_KINDS};
@@ -63,6 +67,6 @@ sg_effects sg_effects_of(const sg_network *network, const sg_features *features)
         for (uint32_t kind = 0; kind < SG_EVIDENCE_KINDS; kind++)
             if (!(subset >> kind & 1))
                 effects.of[kind] += shares[__builtin_popcount(subset)] *
-                                    ((double)log_odds[subset | 1U << kind] - log_odds[subset]);
+                                    (log_odds[subset | 1U << kind] - log_odds[subset]);
     return effects;
 }

@@ -2,7 +2,7 @@
 #ifndef SG_LEARN_EFFECTS_H
 #define SG_LEARN_EFFECTS_H
 
-#include "learn/network.h"
+#include "learn/predictor.h"
 
 /* Every feature belongs to one of these. */
 typedef enum sg_evidence {
@@ -19,13 +19,13 @@ typedef enum sg_evidence {
 } sg_evidence;
 
 typedef struct sg_effects {
-    double of[SG_EVIDENCE_KINDS]; /* they add up to `whole` less `baseline` */
-    /* Log odds: */
+    double of[SG_EVIDENCE_KINDS]; /* from the baseline's log odds to the whole's */
+    /* Chances: */
     double whole;
     double baseline;
     double without_paths; /* with all evidence but that of two and three steps */
 } sg_effects;
 
-sg_effects sg_effects_of(const sg_network *network, const sg_features *features);
+sg_effects sg_effects_of(const sg_predictor *predictor, const sg_features *features);
 
 #endif

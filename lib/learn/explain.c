@@ -85,7 +85,7 @@ static simgraph_status inquire(simgraph_context *ctx, sg_arena *arena, const sg_
     sg_features features;
     sg_walk_from(&walker, &origin);
     sg_describe_pair(&walker, target, &features);
-    self->effects = sg_effects_of(&learned->predictor.network, &features);
+    self->effects = sg_effects_of(&learned->predictor, &features);
     return SIMGRAPH_OK;
 }
 
@@ -145,7 +145,7 @@ simgraph_status sg_learned_explain(simgraph_context *ctx, const simgraph_model *
         self.effects.of[evidence] = fabs(self.effects.of[evidence]);
     for (size_t kind = 0; kind < SG_LENGTH(kinds); kind++)
         add_parts(&self, &kinds[kind], parts);
-    double gain = sg_chance(self.effects.whole) - sg_chance(self.effects.without_paths);
+    double gain = self.effects.whole - self.effects.without_paths;
     double total =
         self.effects.of[SG_EVIDENCE_TWO_STEPS] + self.effects.of[SG_EVIDENCE_THREE_STEPS];
     *count = 0;
@@ -206,7 +206,7 @@ static simgraph_status list_signals(simgraph_context *ctx, const sg_learned *lea
             status = find_nodes(ctx, &list->arena, &scratch, &self, kind, &signal);
         if (signal.effect != 0) insert_signal(list, signal);
     }
-    if (list->count) list->baseline = sg_chance(self.effects.baseline);
+    if (list->count) list->baseline = self.effects.baseline;
     sg_arena_free(&scratch);
     return status;
 }

@@ -96,7 +96,8 @@ SG_INLINE float find_gradient(const sg_network *network, const sg_example *const
         for (size_t i = 0; i < SG_TOGETHER; i++) {
             const sg_example *example = batch[first + i];
             float error = example->weight *
-                          (float)(sg_chance(log_odds[i] + example->offset) - example->linked);
+                          (float)(sg_chance_of_odds(sg_odds(log_odds[i] + example->offset)) -
+                                  example->linked);
             error = fabsf(error) < 1e-9F ? 0 : error; /* subnormal numbers are slow */
             bias += error;
 #pragma omp simd

@@ -2,8 +2,6 @@
 #include "base/machine.h"
 #include "learn/layers.h"
 
-#include <math.h>
-
 SG_INLINE void standardize(const sg_network *network, uint32_t count, sg_inputs *inputs)
 {
     for (uint32_t i = 0; i < count; i++)
@@ -52,10 +50,4 @@ void sg_network_apply(const sg_network *network, simgraph_instructions instructi
         apply_wide(network, count, inputs, log_odds);
     else
         apply(network, count, inputs, log_odds);
-}
-
-double sg_chance(double log_odds)
-{
-    const double lowest = -80; /* a chance of 0 would mean that there is no evidence */
-    return 1 / (1 + exp(-SG_MAX(log_odds, lowest)));
 }

@@ -10,6 +10,8 @@
 #include "base/memory.h"
 #include "learn/features.h"
 
+#include <math.h>
+
 enum { SG_HIDDEN = 32 };
 
 typedef struct sg_weights {
@@ -50,7 +52,16 @@ void sg_network_apply(const sg_network *network, simgraph_instructions instructi
 simgraph_status sg_network_fit(simgraph_context *ctx, uint32_t count, sg_example *examples,
                                uint64_t seed, sg_network *network);
 
-/* Above 0 and at most 1. */
-double sg_chance(double log_odds);
+static inline double sg_chance_of_odds(double odds)
+{
+    return odds / (1 + odds);
+}
+
+/* Positive and finite, even after squaring: a chance of 0 would mean that there is no evidence. */
+static inline double sg_odds(double log_odds)
+{
+    const double limit = 80;
+    return exp(SG_MIN(SG_MAX(log_odds, -limit), limit));
+}
 
 #endif

@@ -63,3 +63,16 @@ simgraph_status sg_predictor_train(simgraph_context *ctx, const simgraph_graph *
     sg_arena_free(&examples.arena);
     return status;
 }
+
+/* The network gives the odds o that a pair is a hidden link. If the graph itself lacks a tenth of
+ * its links, those are r = 10/9 times as many as a fold hides, and training took them for
+ * non-links. Putting that right gives the odds r o / (1 − r o). Its first two terms are used, which
+ * stay finite on a graph that lacks less. With times, what happens next is known, and nothing is
+ * mislabelled. */
+double sg_predictor_odds(const sg_predictor *predictor, float log_odds)
+{
+    double odds = sg_odds(log_odds);
+    if (predictor->recipe.timed) return odds;
+    odds *= SG_LEARNING_FOLDS / (SG_LEARNING_FOLDS - 1.0);
+    return odds * (1 + odds);
+}

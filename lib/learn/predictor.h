@@ -22,4 +22,7 @@ typedef struct sg_training_options {
 simgraph_status sg_predictor_train(simgraph_context *ctx, const simgraph_graph *graph,
                                    sg_training_options options, sg_predictor *predictor);
 
+/* The odds that a pair is a missing link, from the network's output. */
+double sg_predictor_odds(const sg_predictor *predictor, float log_odds);
+
 #endif
