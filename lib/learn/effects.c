@@ -5,19 +5,21 @@
 
 enum { SUBSETS = 1 << SG_EVIDENCE_KINDS };
 
-static sg_evidence evidence_of_walks(size_t group)
+/* Longer walks mostly repeat those of three steps, so they count with them where there are any. */
+static sg_evidence evidence_of_walks(const sg_features *features, size_t group)
 {
     if (group == SG_DIRECT_LINK) return SG_EVIDENCE_REVERSE_LINK;
-    if (group == SG_LONG_WALKS) return SG_EVIDENCE_PROXIMITY;
+    if (group == SG_LONG_WALKS && features->walks[SG_THREE_STEPS][0] == 0)
+        return SG_EVIDENCE_PROXIMITY;
     return group < SG_THREE_STEPS ? SG_EVIDENCE_TWO_STEPS : SG_EVIDENCE_THREE_STEPS;
 }
 
-static sg_evidence evidence_of(size_t feature)
+static sg_evidence evidence_of(const sg_features *features, size_t feature)
 {
-    static const sg_evidence of_shares[] = {SG_EVIDENCE_TWO_STEPS, SG_EVIDENCE_THREE_STEPS,
-                                            SG_EVIDENCE_THREE_STEPS, SG_EVIDENCE_PROXIMITY};
-    if (feature < SG_FEATURE(shares)) return evidence_of_walks(feature / 4);
-    if (feature < SG_FEATURE(distances)) return of_shares[feature - SG_FEATURE(shares)];
+    static const size_t of_shares[] = {SG_TWO_STEPS, SG_THREE_STEPS, SG_THREE_STEPS, SG_LONG_WALKS};
+    if (feature < SG_FEATURE(shares)) return evidence_of_walks(features, feature / 4);
+    if (feature < SG_FEATURE(distances))
+        return evidence_of_walks(features, of_shares[feature - SG_FEATURE(shares)]);
     if (feature < SG_FEATURE(type_affinity)) return SG_EVIDENCE_PROXIMITY;
     if (feature < SG_FEATURE(source)) return SG_EVIDENCE_TYPES;
     if (feature < SG_FEATURE(source.activity)) return SG_EVIDENCE_SOURCE_LINKS;
@@ -37,11 +39,12 @@ static void score_subsets(const sg_predictor *predictor, const sg_features *feat
     sg_network_standardize(network, any, 1, &revealed);
     sg_network_standardize(network, any, 1, &unrevealed);
     for (size_t feature = 0; feature < SG_FEATURES; feature++)
-        if (evidence_of(feature) > SG_EVIDENCE_REVERSE_LINK) unrevealed.values[feature] = 0;
+        if (evidence_of(features, feature) > SG_EVIDENCE_REVERSE_LINK)
+            unrevealed.values[feature] = 0;
     for (uint32_t subset = 0; subset < SUBSETS; subset++) {
         sg_inputs mixed = unrevealed;
         for (size_t feature = 0; feature < SG_FEATURES; feature++)
-            if (subset >> evidence_of(feature) & 1)
+            if (subset >> evidence_of(features, feature) & 1)
                 mixed.values[feature] = revealed.values[feature];
         float output = 0;
         sg_network_apply(network, any, 1, &mixed, &output);

@@ -51,7 +51,7 @@ typedef struct rates {
 static rates rates_of(double degree)
 {
     double others = 6 + 0.7 * fmin(degree, LARGEST_DEGREE);
-    uint32_t strangers = (uint32_t)ceil(others / 4);
+    uint32_t strangers = (uint32_t)ceil(others / 3);
     return (rates){fmin(1, LARGEST_DEGREE / fmax(degree, 1)), (uint32_t)others - strangers,
                    strangers};
 }

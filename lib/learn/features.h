@@ -64,6 +64,8 @@ typedef struct sg_features {
 } sg_features;
 
 enum { SG_FEATURES = sizeof(sg_features) / sizeof(float) };
+_Static_assert(offsetof(sg_features, target) + sizeof(sg_profile) == sizeof(sg_features),
+               "padding would count as features");
 
 /* The same numbers as a list, which is all that the network knows of them. */
 typedef union sg_inputs {

@@ -159,20 +159,10 @@ static void draw_batch(uint32_t count, const sg_example *examples, sg_random *ra
     }
 }
 
-/* The fewer links there are to learn from, the more the weights are held back. */
-static float weight_decay(uint32_t count, const sg_example *examples)
-{
-    double links = 1;
-    for (uint32_t i = 0; i < count; i++)
-        links += examples[i].linked;
-    return (float)fmin(0.01 + 400 / links, 5);
-}
-
 static simgraph_status optimize(simgraph_context *ctx, uint32_t count, const sg_example *examples,
-                                sg_random *random, fitting *self)
+                                float decay, sg_random *random, fitting *self)
 {
-    const double passes = 5, first_rate = 0.01;
-    float decay = weight_decay(count, examples);
+    const double passes = 8, first_rate = 0.01;
     uint32_t steps = (uint32_t)ceil(passes * count / BATCH);
     simgraph_status status = SIMGRAPH_OK;
     for (uint32_t step = 0; step < steps && !status; step++) {
@@ -190,7 +180,7 @@ static simgraph_status optimize(simgraph_context *ctx, uint32_t count, const sg_
 }
 
 simgraph_status sg_network_fit(simgraph_context *ctx, uint32_t count, sg_example *examples,
-                               uint64_t seed, sg_network *network)
+                               float decay, uint64_t seed, sg_network *network)
 {
     sg_arena scratch = {0};
     uint64_t *room = SG_NEW(ctx, &scratch, uint64_t, 2 * (uint64_t)SCALING_SAMPLE);
@@ -206,7 +196,7 @@ simgraph_status sg_network_fit(simgraph_context *ctx, uint32_t count, sg_example
         sg_random random = {seed};
         start_weights(&random, network);
         self->network = network;
-        status = optimize(ctx, count, examples, &random, self);
+        status = optimize(ctx, count, examples, decay, &random, self);
     }
     sg_arena_free(&scratch);
     return status;

@@ -48,9 +48,10 @@ void sg_network_standardize(const sg_network *network, simgraph_instructions ins
 void sg_network_apply(const sg_network *network, simgraph_instructions instructions, uint32_t count,
                       const sg_inputs *inputs, float *log_odds);
 
-/* Fits a network to examples, whose features it overwrites. */
+/* Fits a network to examples, whose features it overwrites. In each step the weights shrink by
+ * `decay` times the rate of learning. */
 simgraph_status sg_network_fit(simgraph_context *ctx, uint32_t count, sg_example *examples,
-                               uint64_t seed, sg_network *network);
+                               float decay, uint64_t seed, sg_network *network);
 
 static inline double sg_chance_of_odds(double odds)
 {

@@ -29,6 +29,14 @@ static simgraph_status add_folds(simgraph_context *ctx, const simgraph_graph *gr
     return status;
 }
 
+/* The fewer links there are to learn from, the more the weights are held back. Links of the past
+ * count for less, since their folds overlap and habits change. */
+static float weight_decay(const sg_predictor *predictor)
+{
+    double enough = predictor->recipe.timed ? 1500 : 250;
+    return (float)fmin(0.01 + enough / (double)(predictor->hidden_links + 1), 5);
+}
+
 static simgraph_status fit(simgraph_context *ctx, const sg_examples *examples,
                            sg_predictor *predictor)
 {
@@ -37,8 +45,8 @@ static simgraph_status fit(simgraph_context *ctx, const sg_examples *examples,
     sg_step step;
     simgraph_status status = sg_step_begin(ctx, "learning", 2, 3, &step);
     if (!status)
-        status = sg_network_fit(ctx, examples->count, examples->items, predictor->recipe.seed,
-                                &predictor->network);
+        status = sg_network_fit(ctx, examples->count, examples->items, weight_decay(predictor),
+                                predictor->recipe.seed, &predictor->network);
     sg_step_end(ctx, &step);
     return status;
 }
@@ -52,6 +60,7 @@ simgraph_status sg_predictor_train(simgraph_context *ctx, const simgraph_graph *
     sg_timeline_of(graph, timeline);
     sg_graph_size size = {.nodes = graph->adjacency.size,
                           .edges = (double)simgraph_graph_edge_count(graph),
+                          .events = (double)simgraph_graph_event_count(graph),
                           .directed = graph->directed};
     simgraph_status status =
         options.use_times ? sg_times_can_teach(ctx, graph, timeline, &size.timed) : SIMGRAPH_OK;

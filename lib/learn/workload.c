@@ -14,10 +14,13 @@ static double clamp(double value, double lowest, double highest)
     return fmin(fmax(value, lowest), highest);
 }
 
-/* Folds at earlier times overlap, and tell less and less about the present. */
+/* Folds at earlier times overlap, and tell less and less about the present. Each fold also reads
+ * all the events, however few edges they make. */
 static double most_folds(sg_graph_size size, double effort)
 {
-    return ceil(fmin(effort, 1) * SG_LEARNING_FOLDS * (size.timed ? 1 : 3));
+    const double events_read = 3e6;
+    double folds = fmin(size.timed ? 20 : 3 * SG_LEARNING_FOLDS, events_read / (size.events + 1));
+    return ceil(fmin(effort, 1) * folds);
 }
 
 static double examples_per_source(sg_graph_size size)
@@ -54,7 +57,7 @@ sg_recipe sg_recipe_for(sg_graph_size size, uint64_t seed)
 sg_cost sg_learning_cost(sg_graph_size size, double effort)
 {
     /* In nanoseconds, or in bytes. */
-    const double per_link_read = 12, per_candidate = 80, per_example = 1200, per_edge = 500;
+    const double per_link_read = 12, per_candidate = 80, per_example = 1700, per_edge = 500;
     const double node_bytes = 450, edge_bytes = 40;
     sg_recipe recipe = sg_recipe_for(size, 0);
     double row = per_link_read * fmin(recipe.budget, size.edges) +

@@ -7,6 +7,7 @@
 typedef struct sg_graph_size {
     double nodes;
     double edges;
+    double events; /* 0 without times */
     bool directed;
     bool timed;
 } sg_graph_size;
