@@ -162,7 +162,8 @@ static void draw_batch(uint32_t count, const sg_example *examples, sg_random *ra
 static simgraph_status optimize(simgraph_context *ctx, uint32_t count, const sg_example *examples,
                                 float decay, sg_random *random, fitting *self)
 {
-    const double passes = 8, first_rate = 0.01;
+    const double passes = 8;
+    const double first_rate = 0.01;
     uint32_t steps = (uint32_t)ceil(passes * count / BATCH);
     simgraph_status status = SIMGRAPH_OK;
     for (uint32_t step = 0; step < steps && !status; step++) {

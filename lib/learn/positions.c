@@ -102,7 +102,10 @@ static void scatter(const diffusion *self, uint64_t seed)
 /* A large graph gets a shorter long range, which bounds the time. */
 static uint32_t rounds_per_cycle(const sg_links *links, size_t range)
 {
-    const uint64_t short_rounds = 4, fewest = 6, most = 20, links_per_cycle = 4000000;
+    const uint64_t short_rounds = 4;
+    const uint64_t fewest = 6;
+    const uint64_t most = 20;
+    const uint64_t links_per_cycle = 4000000;
     uint64_t affordable = links_per_cycle / (links->offsets[links->node_count] + 1);
     return (uint32_t)(range == 0 ? short_rounds : SG_MIN(SG_MAX(affordable, fewest), most));
 }

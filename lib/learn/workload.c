@@ -57,8 +57,12 @@ sg_recipe sg_recipe_for(sg_graph_size size, uint64_t seed)
 sg_cost sg_learning_cost(sg_graph_size size, double effort)
 {
     /* In nanoseconds, or in bytes. */
-    const double per_link_read = 12, per_candidate = 80, per_example = 1700, per_edge = 500;
-    const double node_bytes = 450, edge_bytes = 40;
+    const double per_link_read = 12;
+    const double per_candidate = 80;
+    const double per_example = 1700;
+    const double per_edge = 500;
+    const double node_bytes = 450;
+    const double edge_bytes = 40;
     sg_recipe recipe = sg_recipe_for(size, 0);
     double row = per_link_read * fmin(recipe.budget, size.edges) +
                  per_candidate * fmin(recipe.candidates, size.nodes);

@@ -11,7 +11,7 @@ enum { NODES = 40, EVENTS = 150, AMPLE_BUDGET = 1 << 30 };
 typedef struct dense {
     bool directed;
     double arcs[NODES][NODES];
-    double linked[NODES][NODES];
+    bool linked[NODES][NODES];
     double strengths[NODES][NODES];
     double recencies[NODES][NODES];
     double degrees[NODES];
@@ -153,7 +153,8 @@ static void sum_short_walks(const dense *g, size_t u, size_t v, walk_sums sums)
 static void sum_long_walks(const dense *g, size_t u, walk_sums sums[NODES])
 {
     double masses[8][NODES] = {0};
-    memcpy(masses[1], g->linked[u], sizeof masses[1]);
+    for (size_t v = 0; v < NODES; v++)
+        masses[1][v] = g->linked[u][v];
     for (size_t step = 2; step < 8; step++)
         for (size_t v = 0; v < NODES; v++) {
             for (size_t y = 0; y < NODES; y++)
@@ -207,7 +208,7 @@ static void check_source(const dense *graph, sg_walker *walker, simgraph_node so
         for (size_t group = 0; group < SG_WALK_GROUPS; group++)
             for (int lane = 0; lane < 4; lane++)
                 assert_close(found.walks[group][lane], sums[target][group][lane], 1e-5, 0);
-        assert_close(found.shares[0], best ? sums[target][SG_TWO_STEPS][3] / best : 0, 1e-5, 0);
+        assert_close(found.shares[0], best > 0 ? sums[target][SG_TWO_STEPS][3] / best : 0, 1e-5, 0);
         assert_true(found.same_component == (float)(SG_MAX(source, target) < NODES - 3));
         check_profile(graph, target, &found.target);
     }

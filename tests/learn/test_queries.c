@@ -65,8 +65,10 @@ static void a_graph_without_nodes_has_no_pairs(void **state)
 static uint64_t check_cursor(const simgraph_model *model, simgraph_cursor *cursor)
 {
     enum { ROOM = 4096 };
-    static simgraph_node sources[ROOM], targets[ROOM];
-    static double ranked[ROOM], alone[ROOM];
+    static simgraph_node sources[ROOM];
+    static simgraph_node targets[ROOM];
+    static double ranked[ROOM];
+    static double alone[ROOM];
     uint64_t total = 0;
     for (uint64_t count = 1; count; total += count) {
         assert_ok(simgraph_cursor_next(ctx, cursor, ROOM, sources, targets, ranked, &count));
