@@ -6,6 +6,16 @@
 
 #include <simgraph/rank.h>
 
+static simgraph_status load_table(simgraph_context *ctx, simgraph_model *model, sg_peers *peers)
+{
+    uint32_t size = model->graph->adjacency.size;
+    sg_sparse *table = SG_NEW(ctx, &model->arena, sg_sparse, 1);
+    if (!table) return model->arena.status;
+    *table = sg_load_sparse(model->saved, "peers", size, size);
+    atomic_store(&peers->table, table);
+    return sg_folder_status(model->saved);
+}
+
 /* The cache has room for every row, but takes at most a quarter of the memory that is free, and is
  * in proportion to the graph however large k is. Pages that it never fills are never touched. */
 simgraph_status sg_peers_start(simgraph_context *ctx, simgraph_model *model, sg_peers *peers)
@@ -13,6 +23,7 @@ simgraph_status sg_peers_start(simgraph_context *ctx, simgraph_model *model, sg_
     enum { ENTRY_BYTES = sizeof *peers->nodes + sizeof *peers->scores, PEERS_PER_LINK = 256 };
     const sg_sparse *arcs = &model->graph->adjacency;
     peers->k = SG_MIN(peers->k, SG_MAX(arcs->size, 1));
+    if (model->saved) return load_table(ctx, model, peers);
     peers->capacity = SG_MIN((uint64_t)arcs->size * peers->k,
                              PEERS_PER_LINK * (sg_sparse_entries(arcs) + arcs->size));
     uint64_t affordable = sg_memory_available(ctx) / 4 / ENTRY_BYTES;
@@ -39,6 +50,8 @@ static simgraph_status list_missing(simgraph_context *ctx, sg_arena *scratch, co
                                     uint64_t count, const simgraph_node *nodes,
                                     const sg_sparse *links, sg_found_peers *found)
 {
+    found->count = 0;
+    if (atomic_load(&peers->table)) return SIMGRAPH_OK;
     uint64_t room = links ? 0 : count;
     for (uint64_t i = 0; links && i < count; i++)
         room += sg_sparse_degree(links, nodes[i]);
@@ -114,13 +127,13 @@ static void keep(const simgraph_model *model, sg_peers *peers, simgraph_node nod
     sg_model_unlock(model);
 }
 
-simgraph_status sg_peers_find(simgraph_context *ctx, sg_arena *scratch, const simgraph_model *model,
-                              sg_peers *peers, uint64_t count, const simgraph_node *nodes,
-                              const sg_sparse *links, sg_found_peers *found)
+static simgraph_status find_missing(simgraph_context *ctx, sg_arena *scratch,
+                                    const simgraph_model *model, sg_peers *peers, bool to_cache,
+                                    sg_found_peers *found)
 {
     enum { NODES_PER_ROW = 256 };
-    simgraph_status status = list_missing(ctx, scratch, peers, count, nodes, links, found);
-    if (status || found->count == 0) return status;
+    if (found->count == 0) return SIMGRAPH_OK;
+    simgraph_status status = SIMGRAPH_OK;
     sg_vector *rows = SG_NEW_ZEROED(ctx, scratch, sg_vector, found->count);
     if (!rows) return scratch->status;
     found->rows = rows;
@@ -131,55 +144,87 @@ simgraph_status sg_peers_find(simgraph_context *ctx, sg_arena *scratch, const si
         if (!rows[i].indices)
             status = few ? find_one(ctx, scratch, peers, found->nodes[i], &rows[i])
                          : find_many(ctx, scratch, peers, found, i, rows);
-        if (!status) keep(model, peers, found->nodes[i], rows[i]);
+        if (!status && to_cache) keep(model, peers, found->nodes[i], rows[i]);
+        if (status != SIMGRAPH_ERROR_UNSUPPORTED || to_cache) continue;
+        /* The base cannot join this type to itself, which must not spoil the other types' rows. */
+        status = SIMGRAPH_OK;
+        for (uint32_t j = i; j < found->count; j++)
+            if (type_of_peers(peers, found->nodes[j]) == type_of_peers(peers, found->nodes[i]))
+                rows[j] = (sg_vector){0, found->nodes, NULL};
     }
     return status;
 }
 
-static simgraph_status transpose_rows(simgraph_context *ctx, sg_arena *kept, sg_arena *scratch,
-                                      const sg_peers *peers, const sg_found_peers *found,
-                                      sg_sparse *transpose)
+simgraph_status sg_peers_find(simgraph_context *ctx, sg_arena *scratch, const simgraph_model *model,
+                              sg_peers *peers, uint64_t count, const simgraph_node *nodes,
+                              const sg_sparse *links, sg_found_peers *found)
+{
+    simgraph_status status = list_missing(ctx, scratch, peers, count, nodes, links, found);
+    return status ? status : find_missing(ctx, scratch, model, peers, true, found);
+}
+
+/* Copies every row into one matrix. */
+static simgraph_status gather_rows(simgraph_context *ctx, sg_arena *arena, const sg_peers *peers,
+                                   const sg_found_peers *found, sg_sparse *matrix)
 {
     uint32_t count = peers->base->graph->adjacency.size;
     uint64_t entries = 0;
     for (uint32_t node = 0; node < count; node++)
         entries += sg_peers_of(peers, found, node).count;
-    uint64_t *offsets = SG_NEW_ZEROED(ctx, scratch, uint64_t, (uint64_t)count + 1);
-    uint32_t *indices = SG_NEW(ctx, scratch, uint32_t, entries);
-    double *values = SG_NEW(ctx, scratch, double, entries);
-    if (scratch->status) return scratch->status;
+    uint64_t *offsets = SG_NEW_ZEROED(ctx, arena, uint64_t, (uint64_t)count + 1);
+    uint32_t *indices = SG_NEW(ctx, arena, uint32_t, entries);
+    double *values = SG_NEW(ctx, arena, double, entries);
+    if (arena->status) return arena->status;
     for (uint32_t node = 0; node < count; node++) {
         sg_vector row = sg_peers_of(peers, found, node);
         /* Another thread may have kept this row meanwhile, from a base that is not exact. */
         size_t length = SG_MIN(row.count, entries - offsets[node]);
-        memcpy(indices + offsets[node], row.indices, length * sizeof *indices);
-        memcpy(values + offsets[node], row.values, length * sizeof *values);
+        for (size_t i = 0; i < length; i++) {
+            indices[offsets[node] + i] = row.indices[i];
+            values[offsets[node] + i] = row.values[i];
+        }
         offsets[node + 1] = offsets[node] + length;
     }
-    return sg_sparse_transpose(ctx, kept, &(sg_sparse){count, offsets, indices, .values = values},
-                               transpose);
+    *matrix = (sg_sparse){count, offsets, indices, .values = values};
+    return SIMGRAPH_OK;
 }
 
-simgraph_status sg_peers_transpose(simgraph_context *ctx, const simgraph_model *model,
-                                   sg_peers *peers)
+/* Makes S or its transpose, unless it is made. */
+static simgraph_status make_matrix(simgraph_context *ctx, const simgraph_model *model,
+                                   sg_peers *peers, bool transposed)
 {
-    if (atomic_load(&peers->transpose)) return SIMGRAPH_OK;
+    _Atomic(const sg_sparse *) *result = transposed ? &peers->transpose : &peers->table;
+    if (atomic_load(result)) return SIMGRAPH_OK;
     sg_arena kept = {0};
     sg_arena scratch = {0};
     sg_found_peers found = {0};
-    sg_sparse *transpose = SG_NEW(ctx, &kept, sg_sparse, 1);
-    simgraph_status status = kept.status;
-    if (!status)
-        status = sg_peers_find(ctx, &scratch, model, peers, model->graph->adjacency.size, NULL,
-                               NULL, &found);
-    if (!status) status = transpose_rows(ctx, &kept, &scratch, peers, &found, transpose);
+    sg_sparse *matrix = SG_NEW_ZEROED(ctx, &kept, sg_sparse, 1);
+    if (!matrix) return kept.status;
+    simgraph_status status =
+        list_missing(ctx, &scratch, peers, model->graph->adjacency.size, NULL, NULL, &found);
+    if (!status) status = find_missing(ctx, &scratch, model, peers, transposed, &found);
+    if (!status) status = gather_rows(ctx, transposed ? &scratch : &kept, peers, &found, matrix);
+    sg_sparse rows = *matrix;
+    if (!status && transposed) status = sg_sparse_transpose(ctx, &kept, &rows, matrix);
     simgraph_model *locked = sg_model_lock(model);
-    if (!status && !atomic_load(&peers->transpose)) {
+    if (!status && !atomic_load(result)) {
         sg_arena_adopt(&locked->arena, &kept);
-        atomic_store(&peers->transpose, transpose);
+        atomic_store(result, matrix);
     }
     sg_model_unlock(model);
     sg_arena_free(&kept);
     sg_arena_free(&scratch);
     return status;
+}
+
+simgraph_status sg_peers_transpose(simgraph_context *ctx, const simgraph_model *model,
+                                   sg_peers *peers)
+{
+    return make_matrix(ctx, model, peers, true);
+}
+
+simgraph_status sg_peers_complete(simgraph_context *ctx, const simgraph_model *model,
+                                  sg_peers *peers)
+{
+    return make_matrix(ctx, model, peers, false);
 }

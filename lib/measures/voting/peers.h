@@ -21,6 +21,7 @@ typedef struct sg_peers {
     uint64_t capacity;
     uint64_t used;                        /* under the model's lock */
     _Atomic(const sg_sparse *) transpose; /* Sᵀ, once a query of the whole graph has made it */
+    _Atomic(const sg_sparse *) table;     /* S, in the cache's place, once the model is prepared */
 } sg_peers;
 
 /* The rows that one query needs and the cache lacked. */
@@ -30,7 +31,7 @@ typedef struct sg_found_peers {
     const sg_vector *rows;
 } sg_found_peers;
 
-/* Reserves the cache in the model's arena. Set the first three fields before. */
+/* Reserves the cache, or loads a saved model's table. Set the first three fields before. */
 simgraph_status sg_peers_start(simgraph_context *ctx, simgraph_model *model, sg_peers *peers);
 
 /* Finds the peers of some nodes, or of all for NULL. With `links`, it finds instead those of the
@@ -43,10 +44,16 @@ simgraph_status sg_peers_find(simgraph_context *ctx, sg_arena *scratch, const si
 simgraph_status sg_peers_transpose(simgraph_context *ctx, const simgraph_model *model,
                                    sg_peers *peers);
 
+/* Makes the table, unless it is made or loaded. */
+simgraph_status sg_peers_complete(simgraph_context *ctx, const simgraph_model *model,
+                                  sg_peers *peers);
+
 /* The row of a node that sg_peers_find was asked for. */
 static inline sg_vector sg_peers_of(const sg_peers *peers, const sg_found_peers *found,
                                     simgraph_node node)
 {
+    const sg_sparse *table = atomic_load_explicit(&peers->table, memory_order_acquire);
+    if (table) return sg_sparse_row(table, node);
     uint64_t start = atomic_load_explicit(&peers->starts[node], memory_order_acquire);
     assert(start || found->rows);
     if (!start) return found->rows[sg_lower_bound(found->nodes, found->count, node)];

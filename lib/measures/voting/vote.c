@@ -16,6 +16,11 @@ static simgraph_status new_base(simgraph_context *ctx, simgraph_model *model, si
         return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT,
                        "by must be a similarity, such as cosine, but %s is a distance",
                        by->measure->about.name);
+    if (model->trained) {
+        sg_folder folder = sg_subfolder(model->trained, "by");
+        return sg_model_load(&folder, model->graph, model->saved ? SG_SAME_GRAPH : SG_OTHER_NODES,
+                             base);
+    }
     sg_spec_inherit(by, &model->arguments, "direction");
     return sg_model_new(ctx, model->graph, by, base);
 }

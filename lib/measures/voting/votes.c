@@ -8,6 +8,7 @@
 
 #include <math.h>
 #include <simgraph/rank.h>
+#include <simgraph/saved.h>
 
 typedef struct job {
     const simgraph_model *model;
@@ -152,6 +153,34 @@ static simgraph_status explain(simgraph_context *ctx, const simgraph_model *mode
     return SIMGRAPH_OK;
 }
 
+static simgraph_status find_all_peers(simgraph_context *ctx, const simgraph_model *model)
+{
+    sg_peers *peers = &((sg_votes *)model->state)->peers;
+    simgraph_status status = simgraph_model_prepare(ctx, peers->base);
+    return status ? status : sg_peers_complete(ctx, model, peers);
+}
+
+/* The base is saved too, for newcomers, if it is a measure of the catalogue. */
+static void save(const sg_folder *folder, const simgraph_model *model)
+{
+    const sg_votes *votes = model->state;
+    sg_save_sparse(folder, "peers", atomic_load(&votes->peers.table));
+    sg_folder base = sg_subfolder(folder, "by");
+    if (!votes->walks) sg_model_save(&base, votes->peers.base);
+}
+
+/* A walk's sums count on its votes being positive: one that came back to 0 would be listed twice.
+ */
+static simgraph_status check_votes(const sg_folder *folder, simgraph_model *model)
+{
+    const sg_votes *votes = model->state;
+    const sg_sparse *table = atomic_load(&votes->peers.table);
+    bool sound = true;
+    for (uint64_t entry = 0; votes->walks && entry < sg_sparse_entries(table); entry++)
+        sound &= table->values[entry] >= 0;
+    return sg_require_sound(folder, "peers/values", sound);
+}
+
 static void release(simgraph_model *model)
 {
     simgraph_model_free(((sg_votes *)model->state)->peers.base);
@@ -160,8 +189,13 @@ static void release(simgraph_model *model)
 
 simgraph_status sg_votes_new(simgraph_context *ctx, simgraph_model *model, sg_votes **votes)
 {
-    static const sg_model_methods methods = {
-        .rows = rows, .newcomer = newcomer, .explain = explain, .release = release};
+    static const sg_model_methods methods = {.rows = rows,
+                                             .newcomer = newcomer,
+                                             .explain = explain,
+                                             .prepare = find_all_peers,
+                                             .save = save,
+                                             .load = check_votes,
+                                             .release = release};
     model->state = *votes = SG_NEW_ZEROED(ctx, &model->arena, sg_votes, 1);
     if (*votes) model->methods = &methods;
     return model->arena.status;

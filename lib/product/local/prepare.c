@@ -7,6 +7,7 @@ static const sg_model_methods methods = {
     .newcomer = sg_local_newcomer,
     .pairs = sg_local_pairs,
     .explain = sg_local_explain,
+    .prepare = sg_local_index_prepare,
     .release = sg_pool_release,
 };
 
