@@ -162,5 +162,6 @@ void sg_recycler_leave(sg_recycler *recycler, sg_node_array *arrays, bool filled
     free_arrays(arrays);
     if (atomic_fetch_sub(&recycler->shared.references, 1) != 1) return;
     free_arrays(recycler->spares);
+    if (recycler->pool) recycler->release_pool(recycler->pool);
     destroy(&recycler->shared);
 }

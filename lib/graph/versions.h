@@ -66,6 +66,9 @@ typedef struct sg_node_array {
 typedef struct sg_recycler {
     sg_shared shared;
     sg_node_array *spares; /* newest first */
+    /* Other memory that the versions share, and what frees it with the recycler; or NULL. */
+    void *pool;
+    void (*release_pool)(void *pool);
 } sg_recycler;
 
 /* The room to make for the nodes of a graph that may grow. */

@@ -39,12 +39,13 @@ simgraph_status sg_follower_start(simgraph_context *ctx, simgraph_model *model)
     return status;
 }
 
-simgraph_status sg_model_plain(simgraph_context *ctx, const simgraph_model *model,
-                               const simgraph_model **plain)
+/* Lends the equal model on the graph's plain copy, which is made once. */
+static simgraph_status find_plain(simgraph_context *ctx, const simgraph_model *model,
+                                  const simgraph_model **plain)
 {
     sg_follower *follower = model->follower;
-    *plain = follower ? follower->plain : model;
-    if (!follower || *plain) return SIMGRAPH_OK;
+    *plain = follower->plain;
+    if (*plain) return SIMGRAPH_OK;
     const simgraph_graph *graph = NULL;
     simgraph_model *made = NULL;
     simgraph_status status = sg_graph_plain(ctx, model->graph, &graph);
@@ -62,14 +63,20 @@ static simgraph_status rows(simgraph_context *ctx, const simgraph_model *model,
     const sg_follower *follower = model->follower;
     if (!follower->plain && !request->both_ways && !sg_request_is_large(model, request))
         return follower->direct->rows(ctx, model, request);
-    simgraph_status status = sg_model_plain(ctx, model, &model);
+    simgraph_status status = find_plain(ctx, model, &model);
     return status ? status : model->methods->rows(ctx, model, request);
 }
 
 static simgraph_status prepare(simgraph_context *ctx, const simgraph_model *model)
 {
-    simgraph_status status = sg_model_plain(ctx, model, &model);
+    simgraph_status status = find_plain(ctx, model, &model);
     return status ? status : simgraph_model_prepare(ctx, model);
+}
+
+static void save(const sg_folder *folder, const simgraph_model *model)
+{
+    const simgraph_model *plain = model->follower->plain;
+    plain->methods->save(folder, plain);
 }
 
 void sg_follower_finish(simgraph_model *model)
@@ -80,7 +87,8 @@ void sg_follower_finish(simgraph_model *model)
     follower->direct = model->methods;
     follower->methods = *model->methods;
     follower->methods.rows = rows;
-    if (follower->methods.prepare) follower->methods.prepare = prepare;
+    follower->methods.prepare = prepare;
+    if (follower->methods.save) follower->methods.save = save;
     model->methods = &follower->methods;
 }
 

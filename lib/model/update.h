@@ -44,8 +44,4 @@ static inline double *sg_model_numbers(simgraph_context *ctx, simgraph_model *mo
     return sg_model_items(ctx, model, (sg_contents){name, sizeof(double), key}, stale);
 }
 
-/* Lends an equal model whose `graph` is plain: the model itself, or one that is made once. */
-simgraph_status sg_model_plain(simgraph_context *ctx, const simgraph_model *model,
-                               const simgraph_model **plain);
-
 #endif

@@ -26,7 +26,12 @@ typedef struct sg_walks {
 simgraph_status sg_walks_prepare(simgraph_context *ctx, simgraph_model *model, uint32_t steps);
 
 /* For a measure whose steps are not chances: fails if three steps could overflow. */
-simgraph_status sg_walks_check_weights(simgraph_context *ctx, const sg_sparse *matrix);
+simgraph_status sg_walks_check_weights(simgraph_context *ctx, simgraph_model *model);
+simgraph_status sg_walks_check_row(simgraph_context *ctx, sg_vector row);
+
+/* For `prepare`: a power of the number of arcs into each node, or of 1 for none. A failure is left
+ * on the model's arena. */
+const double *sg_walks_degree_powers(simgraph_context *ctx, simgraph_model *model, double exponent);
 
 /* Takes the workspace's frontier through the steps after the first `done`, until `goal` are done.
  * Returns false, and leaves the cancel pending, if it is cut short. */

@@ -2,6 +2,7 @@
 #include "product/workspace.h"
 
 #include "base/parallel.h"
+#include "model/update.h"
 
 typedef struct team {
     const sg_product_loop *loop;
@@ -12,13 +13,15 @@ static void fit(simgraph_context *ctx, const sg_product_loop *loop, uint32_t nod
                 sg_workspace *space)
 {
     sg_arena *arena = &space->arena;
-    if (!space->accumulator.sums) space->accumulator = sg_accumulator_new(ctx, arena, node_count);
+    if (!space->accumulator.sums)
+        space->accumulator = sg_accumulator_new(ctx, arena, space->node_room);
     if (loop->frontier && !space->frontier.nodes)
-        space->frontier = sg_frontier_new(ctx, arena, node_count);
+        space->frontier = sg_frontier_new(ctx, arena, space->node_room);
     if (loop->extra_bytes > space->extra_bytes) {
         sg_free(arena, space->extra);
-        space->extra = SG_NEW_ZEROED(ctx, arena, char, loop->extra_bytes);
-        space->extra_bytes = loop->extra_bytes;
+        bool may_grow = space->node_room > node_count;
+        space->extra_bytes = loop->extra_bytes + (may_grow ? loop->extra_bytes / 8 : 0);
+        space->extra = SG_NEW_ZEROED(ctx, arena, char, space->extra_bytes);
     }
     sg_selection *selection = &space->selection;
     selection->instructions = ctx->instructions;
@@ -35,21 +38,47 @@ static void fit(simgraph_context *ctx, const sg_product_loop *loop, uint32_t nod
     space->selection_room = selection->capacity;
 }
 
+static void free_spaces(void *first)
+{
+    for (sg_workspace *space = first, *next; space; space = next) {
+        next = space->next;
+        sg_arena_free(&space->arena);
+    }
+}
+
+/* Locks the list of a model's idle workspaces. */
+static void **lock_idle(const simgraph_model *model, pthread_mutex_t **lock)
+{
+    sg_recycler *recycler = model->follower ? model->follower->recycler : NULL;
+    *lock = recycler ? &recycler->shared.lock : &((simgraph_model *)model)->lock;
+    pthread_mutex_lock(*lock);
+    if (!recycler) return &((sg_pool *)model->state)->idle;
+    recycler->release_pool = free_spaces;
+    return &recycler->pool;
+}
+
 static simgraph_status borrow(simgraph_context *ctx, const simgraph_model *model,
                               const sg_product_loop *loop, sg_workspace **borrowed)
 {
-    sg_pool *pool = sg_model_lock(model)->state;
-    sg_workspace *space = pool->idle;
-    if (space) pool->idle = space->next;
-    sg_model_unlock(model);
+    const uint32_t node_count = model->graph->adjacency.size;
+    pthread_mutex_t *lock = NULL;
+    void **idle = lock_idle(model, &lock);
+    sg_workspace *space = *idle;
+    if (space) *idle = space->next;
+    pthread_mutex_unlock(lock);
+    if (space && space->node_room < node_count) {
+        sg_arena_free(&space->arena);
+        space = NULL;
+    }
     if (!space) {
         sg_arena arena = {0};
         space = SG_NEW_ZEROED(ctx, &arena, sg_workspace, 1);
         *borrowed = space;
         if (!space) return arena.status;
         space->arena = arena;
+        space->node_room = model->follower ? (uint32_t)sg_room_for_nodes(node_count) : node_count;
     }
-    fit(ctx, loop, model->graph->adjacency.size, space);
+    fit(ctx, loop, node_count, space);
     simgraph_status status = space->arena.status;
     *borrowed = status ? NULL : space;
     if (status) sg_arena_free(&space->arena);
@@ -80,20 +109,17 @@ simgraph_status sg_product_for(simgraph_context *ctx, const simgraph_model *mode
         status = sg_parallel_for(
             ctx, (sg_loop){loop->count, loop->grain, count, loop->stage, run_body, &self});
 
-    sg_pool *pool = sg_model_lock(model)->state;
+    pthread_mutex_t *lock = NULL;
+    void **idle = lock_idle(model, &lock);
     while (count > 0) {
-        self.spaces[--count]->next = pool->idle;
-        pool->idle = self.spaces[count];
+        self.spaces[--count]->next = *idle;
+        *idle = self.spaces[count];
     }
-    sg_model_unlock(model);
+    pthread_mutex_unlock(lock);
     return status;
 }
 
 void sg_pool_release(simgraph_model *model)
 {
-    for (sg_pool *pool = model->state; pool && pool->idle;) {
-        sg_workspace *space = pool->idle;
-        pool->idle = space->next;
-        sg_arena_free(&space->arena);
-    }
+    if (model->state) free_spaces(((sg_pool *)model->state)->idle);
 }

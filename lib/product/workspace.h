@@ -2,7 +2,7 @@
  *
  * A model keeps its workspaces, clean, between queries, so that a small query costs nothing in
  * proportion to the graph. The state of such a model starts with an sg_pool, and its `release`
- * method calls sg_pool_release. */
+ * method calls sg_pool_release. The models of an edited graph's versions share their workspaces. */
 #ifndef SG_PRODUCT_WORKSPACE_H
 #define SG_PRODUCT_WORKSPACE_H
 
@@ -16,6 +16,7 @@ typedef struct sg_workspace {
     sg_frontier frontier;
     void *extra; /* all zero when it is new, and then as its last user left it */
     uint32_t worker;
+    uint32_t node_room; /* the most nodes that it can serve */
     uint64_t extra_bytes;
     uint64_t selection_room;
     sg_arena arena;
@@ -23,7 +24,7 @@ typedef struct sg_workspace {
 } sg_workspace;
 
 typedef struct sg_pool {
-    sg_workspace *idle; /* under the model's lock */
+    void *idle; /* a list of workspaces, under the model's lock */
 } sg_pool;
 
 /* As sg_loop in base/parallel.h, with the parts that its workspaces need beside an accumulator. */

@@ -222,3 +222,12 @@ void assert_same_graphs(const simgraph_graph *actual, const simgraph_graph *expe
     }
     assert_memory_equal(numbers[0], numbers[1], sizeof numbers[0]);
 }
+
+bool collect(void *user, const void *data, size_t count)
+{
+    bytes *all = user;
+    assert_true(all->count + count < sizeof all->data);
+    if (count) memcpy(all->data + all->count, data, count);
+    all->count += count;
+    return true;
+}

@@ -41,4 +41,12 @@ simgraph_graph *replica_rebuild(const replica *self);
 
 void assert_same_graphs(const simgraph_graph *actual, const simgraph_graph *expected);
 
+/* A sink, and what it has taken. */
+typedef struct bytes {
+    char data[1 << 20];
+    size_t count;
+} bytes;
+
+bool collect(void *user, const void *data, size_t count);
+
 #endif

@@ -53,19 +53,6 @@ static void any_version_can_be_edited(void **state)
     }
 }
 
-typedef struct bytes {
-    char data[1 << 16];
-    size_t count;
-} bytes;
-
-static bool collect(void *user, const void *data, size_t count)
-{
-    bytes *all = user;
-    if (count) memcpy(all->data + all->count, data, count);
-    all->count += count;
-    return true;
-}
-
 static void whole_graph_jobs_see_the_edits(void **state)
 {
     (void)state;

@@ -57,6 +57,23 @@ static void assert_same_best(const simgraph_model *const models[2])
     assert_same_scores(K, scores[0], scores[1]);
 }
 
+/* An updated model's file suits the rebuilt graph, and the edited one. */
+static void assert_saves(const simgraph_model *model, const simgraph_graph *rebuilt,
+                         const simgraph_model *fresh)
+{
+    static bytes file;
+    file.count = 0;
+    assert_ok(simgraph_model_write_to(ctx, model, collect, &file));
+    assert_ok(simgraph_model_prepare(ctx, fresh));
+    for (int i = 0; i < 2; i++) {
+        simgraph_model *loaded;
+        assert_ok(simgraph_model_read_memory(ctx, i ? live.graph : rebuilt, file.data, file.count,
+                                             NULL, &loaded));
+        assert_same_rankings((const simgraph_model *[]){loaded, i ? model : fresh}, 1);
+        simgraph_model_free(loaded);
+    }
+}
+
 /* Models skip some versions, and some outlive their successors, so arrays of any age come back. */
 static void follow(const char *measure, int kind, uint32_t rounds, uint32_t nodes)
 {
@@ -80,6 +97,7 @@ static void follow(const char *measure, int kind, uint32_t rounds, uint32_t node
             assert_same_rankings(models, source);
         assert_same_pairs(models);
         if (round % 3 == 0) assert_same_best(models);
+        if (round == rounds) assert_saves(model, graph, fresh);
         simgraph_model_free(fresh);
         simgraph_graph_free(graph);
     }
@@ -162,10 +180,76 @@ static void settings_go_along_while_they_fit(void **state)
     }
 }
 
+/* The reference is the saved model, applied to the later graph. */
+static void trained_models_keep_what_they_learned(void **state)
+{
+    (void)state;
+    static const char *const measures[] = {"learned:effort=0.05", "vote:by=(learned:effort=0.05)",
+                                           "auto"};
+    for (size_t i = 0; i < SG_LENGTH(measures); i++) {
+        static bytes file;
+        replica_start(&live, kind_numbered(0), 5, 80, 400, 100);
+        simgraph_model *trained = new_model(live.graph, measures[i]);
+        for (int round = 0; round < 6; round++)
+            simgraph_graph_free(replica_edit(&live, 16));
+        simgraph_graph *rebuilt = replica_rebuild(&live);
+        simgraph_model *updated;
+        simgraph_model *loaded;
+        simgraph_model_read_options later = {sizeof later, .later_graph = true};
+        file.count = 0;
+        assert_ok(simgraph_model_update(ctx, trained, live.graph, &updated));
+        assert_ok(simgraph_model_write_to(ctx, trained, collect, &file));
+        assert_ok(simgraph_model_read_memory(ctx, rebuilt, file.data, file.count, &later, &loaded));
+        assert_string_equal(simgraph_model_description(updated),
+                            simgraph_model_description(trained));
+        if (simgraph_model_report(trained))
+            assert_string_equal(simgraph_model_report(updated), simgraph_model_report(trained));
+        for (simgraph_node source = 0; source < live.nodes; source += 9)
+            assert_same_rankings((const simgraph_model *[]){updated, loaded}, source);
+        simgraph_model_free(loaded);
+        simgraph_model_free(updated);
+        simgraph_model_free(trained);
+        simgraph_graph_free(rebuilt);
+        simgraph_graph_free(live.graph);
+    }
+}
+
+/* Once arrays are being recycled, an update and a query allocate nothing like the graph's size. */
+static void updates_cost_what_changed(void **state)
+{
+    (void)state;
+    enum { NODES = 200000 };
+    static const char *const measures[] = {"cn",  "ra", "ra1",  "cosine",    "jaccard:min-common=2",
+                                           "rp3", "l3", "walk", "local-path"};
+    for (size_t i = 0; i < SG_LENGTH(measures); i++) {
+        simgraph_edges none = {sizeof none, .node_count = NODES, .directed = i % 2};
+        simgraph_graph *graph;
+        assert_ok(simgraph_graph_from_edges(ctx, &none, &graph));
+        simgraph_model *model = new_model(graph, measures[i]);
+        simgraph_graph_free(graph);
+        for (simgraph_node round = 0; round < 8; round++) {
+            simgraph_edit edit = {sizeof edit, .count = 1, &round, &(simgraph_node){NODES + round},
+                                  .weights = &(double){2}};
+            simgraph_model *old = model;
+            uint64_t before = ctx->heap->used;
+            assert_ok(simgraph_graph_edit(ctx, simgraph_model_graph(old), 1, &edit, &graph));
+            assert_ok(simgraph_model_update(ctx, old, graph, &model));
+            assert_ok(simgraph_top_k(ctx, model, NULL, 0, 1, &(simgraph_node){0}, &(double){0},
+                                     &(uint32_t){0}));
+            assert_true(round < 2 || ctx->heap->used < before + NODES / 10);
+            simgraph_model_free(old);
+            simgraph_graph_free(graph);
+        }
+        simgraph_model_free(model);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_measure_agrees_with_a_rebuild),
                                        cmocka_unit_test(parameters_agree_with_a_rebuild),
+                                       cmocka_unit_test(trained_models_keep_what_they_learned),
+                                       cmocka_unit_test(updates_cost_what_changed),
                                        cmocka_unit_test(settings_go_along_while_they_fit)};
     return cmocka_run_group_tests(tests, open_context, close_context);
 }

@@ -9,6 +9,7 @@
  * P(k ≥ T) ≤ mean(k) / T. `split` takes any two decays, and `custom` any f. Kernels never visit a
  * neighbour whose f is 0. */
 #include "measures/local/communities.h"
+#include "model/update.h"
 
 /* A decay is the power p of 1 / k^p, or one of these, in the order of the parameter's choices. */
 enum { ZERO = -1, LOG = -2 };
@@ -49,17 +50,20 @@ static simgraph_status prepare_decays(simgraph_context *ctx, simgraph_model *mod
     enum { COMMON_DEGREES = 256 };
     sg_local *local = NULL;
     double threshold = INFINITY;
-    double *factors = SG_NEW(ctx, &model->arena, double, model->graph->adjacency.size);
     simgraph_status status = sg_local_new(ctx, model, &sum, &local);
     if (!status) status = find_threshold(ctx, model, local, &threshold);
     if (status) return status;
 
+    sg_node_list stale; /* degrees are whole, so only the threshold's ceiling counts */
+    double *factors = sg_model_numbers(ctx, model, "factors", ceil(threshold), &stale);
+    if (!factors) return model->arena.status;
     double common[COMMON_DEGREES];
     for (int degree = 0; degree < COMMON_DEGREES; degree++)
         common[degree] = decay_at(degree < threshold ? low : high, degree);
     const sg_sparse *columns = &local->columns;
     const double *degrees = sg_argument_named(&model->arguments, "degrees")->values;
-    for (simgraph_node node = 0; node < columns->size; node++) {
+    for (uint32_t i = 0; i < stale.count; i++) {
+        simgraph_node node = sg_node_at(stale, i);
         double degree = degrees ? degrees[node] : sg_sparse_degree(columns, node);
         factors[node] = !degrees && degree < COMMON_DEGREES
                             ? common[(int)degree]

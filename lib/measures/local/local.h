@@ -26,7 +26,8 @@ simgraph_status sg_local_count(simgraph_context *ctx, simgraph_model *model, sg_
 /* The start of a local measure's catalogue row. */
 #define SG_LOCAL_MEASURE(its_name, its_summary) \
     .about.name = (its_name), .about.summary = (its_summary), .about.local = true, \
-    .about.symmetric = true, .row_cost = SG_COST_TWO_STEPS, .cheap_pairs = true
+    .about.symmetric = true, .row_cost = SG_COST_TWO_STEPS, .cheap_pairs = true, \
+    .follows_edits = true
 
 /* Sizes of a row: the sum of its weights, and of their squares. */
 double sg_row_sum(sg_vector row, double n);

@@ -2,6 +2,7 @@
 #include "measures/voting/peers.h"
 
 #include "base/sort.h"
+#include "model/update.h"
 #include "query/table.h"
 
 #include <simgraph/rank.h>
@@ -28,11 +29,26 @@ simgraph_status sg_peers_start(simgraph_context *ctx, simgraph_model *model, sg_
                              PEERS_PER_LINK * (sg_sparse_entries(arcs) + arcs->size));
     uint64_t affordable = sg_memory_available(ctx) / 4 / ENTRY_BYTES;
     peers->capacity = SG_MIN(peers->capacity, affordable);
-    peers->starts = SG_NEW_ZEROED(ctx, &model->arena, _Atomic uint64_t, arcs->size);
-    peers->counts = SG_NEW(ctx, &model->arena, uint32_t, arcs->size);
+    sg_node_list stale;
+    peers->starts =
+        sg_model_items(ctx, model, (sg_contents){"starts", sizeof *peers->starts, 0}, &stale);
+    for (uint32_t i = 0; i < stale.count; i++)
+        atomic_init(&peers->starts[sg_node_at(stale, i)], 0);
+    peers->counts =
+        sg_model_items(ctx, model, (sg_contents){"counts", sizeof *peers->counts, 0}, &stale);
+    if (model->follower)
+        peers->kept =
+            sg_model_items(ctx, model, (sg_contents){"kept", sizeof *peers->kept, 0}, &stale);
     peers->nodes = SG_NEW(ctx, &model->arena, simgraph_node, peers->capacity);
     peers->scores = SG_NEW(ctx, &model->arena, double, peers->capacity);
     return model->arena.status;
+}
+
+void sg_peers_release(sg_peers *peers)
+{
+    simgraph_model_free(peers->base);
+    for (uint32_t i = 0; i < peers->kept_count; i++)
+        atomic_init(&peers->starts[peers->kept[i]], 0);
 }
 
 /* Sorts a list, which has as much room again after `room`, and returns its length without repeats.
@@ -123,6 +139,7 @@ static void keep(const simgraph_model *model, sg_peers *peers, simgraph_node nod
         peers->counts[node] = row.count;
         atomic_store(&peers->starts[node], peers->used + 1);
         peers->used += row.count;
+        if (peers->kept) peers->kept[peers->kept_count++] = node;
     }
     sg_model_unlock(model);
 }

@@ -16,6 +16,8 @@ typedef struct sg_peers {
 
     _Atomic uint64_t *starts; /* for each node: 1 + where its row is in the cache, or 0 */
     uint32_t *counts;
+    simgraph_node *kept; /* the nodes that have a start, if a later model will reuse `starts` */
+    uint32_t kept_count;
     simgraph_node *nodes;
     double *scores;
     uint64_t capacity;
@@ -33,6 +35,9 @@ typedef struct sg_found_peers {
 
 /* Reserves the cache, or loads a saved model's table. Set the first three fields before. */
 simgraph_status sg_peers_start(simgraph_context *ctx, simgraph_model *model, sg_peers *peers);
+
+/* Frees the base, and empties the cache. */
+void sg_peers_release(sg_peers *peers);
 
 /* Finds the peers of some nodes, or of all for NULL. With `links`, it finds instead those of the
  * nodes in these nodes' rows there. */

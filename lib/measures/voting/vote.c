@@ -6,11 +6,17 @@
  *     side=target    A S    this is like what you watched */
 #include "measures/voting/votes.h"
 
+#include <simgraph/edit.h>
+
 enum { SIDE_SOURCE, SIDE_TARGET };
 
 /* The base measure follows the same arcs as the vote, unless it names a direction itself. */
 static simgraph_status new_base(simgraph_context *ctx, simgraph_model *model, simgraph_model **base)
 {
+    if (model->earlier) {
+        const sg_votes *earlier = model->earlier->state;
+        return simgraph_model_update(ctx, earlier->peers.base, model->graph, base);
+    }
     sg_spec *by = sg_argument_named(&model->arguments, "by")->measure;
     if (by->measure->about.distance)
         return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT,
@@ -74,6 +80,7 @@ const sg_measure sg_vote_measure = {
     .prepare = prepare,
     .also_called = "knn|userknn|itemknn",
     .grids = SG_GRIDS({"k", NULL, 4, 9, {5, 10, 20, 30, 50, 100, 200, 400, 800}}),
+    .follows_edits = true,
     .row_cost = SG_COST_TWO_STEPS,
     .baseline = {SG_BASELINE_ORDERED_PAIRS, 8},
 };

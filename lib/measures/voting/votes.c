@@ -183,7 +183,7 @@ static simgraph_status check_votes(const sg_folder *folder, simgraph_model *mode
 
 static void release(simgraph_model *model)
 {
-    simgraph_model_free(((sg_votes *)model->state)->peers.base);
+    sg_peers_release(&((sg_votes *)model->state)->peers);
     sg_pool_release(model);
 }
 

@@ -6,8 +6,6 @@
  * neighbours find nodes that are alike. See Kovács et al., Nature Communications 10, 2019. */
 #include "product/walks.h"
 
-#include <math.h>
-
 static const simgraph_parameter power_parameter = {
     .name = "power",
     .summary = "how much the degrees of a path's inner nodes count against it",
@@ -20,15 +18,12 @@ static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
     static const sg_model_methods methods = {SG_WALKS_METHODS};
     model->methods = &methods;
     simgraph_status status = sg_walks_prepare(ctx, model, 3);
-    if (!status) status = sg_walks_check_weights(ctx, &model->graph->adjacency);
+    if (!status) status = sg_walks_check_weights(ctx, model);
     if (status) return status;
 
     sg_walks *walks = model->state;
     double power = sg_argument_named(&model->arguments, "power")->number;
-    double *discounts = SG_NEW(ctx, &model->arena, double, walks->matrix.size);
-    for (simgraph_node node = 0; discounts && node < walks->matrix.size; node++)
-        discounts[node] = pow(SG_MAX(sg_sparse_degree(&walks->transpose, node), 1), -power);
-    walks->scales = discounts;
+    walks->scales = sg_walks_degree_powers(ctx, model, -power);
     walks->unscaled_start = true;
     return model->arena.status;
 }
@@ -41,5 +36,6 @@ const sg_measure sg_l3_measure = {
         (const simgraph_parameter *const[]){&power_parameter, &sg_direction_parameter, NULL},
     .prepare = prepare,
     .grids = SG_GRIDS({"power", NULL, 2, 5, {0, 0.25, 0.5, 0.75, 1}}),
+    .follows_edits = true,
     .row_cost = SG_COST_THREE_STEPS,
 };

@@ -16,7 +16,7 @@ static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
     model->methods = &methods;
     double epsilon = sg_argument_named(&model->arguments, "epsilon")->number;
     simgraph_status status = sg_walks_prepare(ctx, model, epsilon > 0 ? 3 : 2);
-    if (!status) status = sg_walks_check_weights(ctx, &model->graph->adjacency);
+    if (!status) status = sg_walks_check_weights(ctx, model);
     if (status || epsilon == 0) return status;
 
     sg_walks *walks = model->state;
@@ -35,6 +35,7 @@ const sg_measure sg_local_path_measure = {
     .prepare = prepare,
     .also_called = "lp",
     .grids = SG_GRIDS({"epsilon", NULL, 3, 7, {0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3}}),
+    .follows_edits = true,
     .row_cost = SG_COST_THREE_STEPS,
     .baseline = {SG_BASELINE_ONE_TYPE, 9},
 };

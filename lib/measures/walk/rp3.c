@@ -69,12 +69,9 @@ static simgraph_status prepare_steps(simgraph_context *ctx, simgraph_model *mode
     uint64_t entries = sg_sparse_entries(&walks->matrix);
     bool symmetric = walks->matrix.values == walks->transpose.values;
     walks->power = number(model, "alpha");
-    walks->scales = sg_transition_scales(ctx, arena, &walks->matrix);
-    double *powers = SG_NEW(ctx, arena, double, size);
-    if (!powers) return arena->status;
-    for (simgraph_node node = 0; node < size; node++)
-        powers[node] = pow(SG_MAX(sg_sparse_degree(&walks->transpose, node), 1), exponent);
-    walks->target_scales = powers;
+    walks->scales = sg_model_transition_scales(ctx, model, &walks->matrix);
+    walks->target_scales = sg_walks_degree_powers(ctx, model, exponent);
+    if (arena->status) return arena->status;
     status = raise_all(ctx, arena, size, walks->power, &walks->scales);
     if (!status) status = raise_all(ctx, arena, entries, walks->power, &walks->matrix.values);
     if (symmetric) walks->transpose.values = walks->matrix.values;
@@ -174,6 +171,7 @@ const sg_measure sg_rp3_measure = {
     .grids = SG_GRIDS({"beta", NULL, 4, 9, {0, 0.15, 0.3, 0.4, 0.5, 0.6, 0.7, 0.85, 1}},
                       {"alpha", NULL, 3, 6, {0.4, 0.6, 0.8, 1, 1.2, 1.5}},
                       {"keep", NULL, 3, 7, {25, 50, 100, 200, 400, 800, 1e9}}),
+    .follows_edits = true,
     .row_cost = SG_COST_THREE_STEPS,
     .baseline = {SG_BASELINE_ALWAYS, 11},
 };

@@ -2,16 +2,17 @@
 #ifndef SG_MEASURES_WALK_TRANSITION_H
 #define SG_MEASURES_WALK_TRANSITION_H
 
-#include "graph/sparse.h"
+#include "model/update.h"
 
 #include <math.h>
 
-/* Returns 1/s_u for each row, with 0 for an empty one. A failure is left on the arena. */
-static inline double *sg_transition_scales(simgraph_context *ctx, sg_arena *arena,
-                                           const sg_sparse *matrix)
+/* Sets 1/s_u for some rows, with 0 for an empty one. A failure is left on the arena. */
+static inline double *sg_set_transition_scales(simgraph_context *ctx, sg_arena *arena,
+                                               const sg_sparse *matrix, sg_node_list rows,
+                                               double *scales)
 {
-    double *scales = SG_NEW(ctx, arena, double, matrix->size);
-    for (uint32_t node = 0; scales && node < matrix->size; node++) {
+    for (uint32_t i = 0; scales && i < rows.count; i++) {
+        uint32_t node = sg_node_at(rows, i);
         double strength = sg_vector_sum(sg_sparse_row(matrix, node));
         scales[node] = strength > 0 ? 1 / strength : 0;
         if (isfinite(strength) && isfinite(scales[node])) continue;
@@ -20,6 +21,23 @@ static inline double *sg_transition_scales(simgraph_context *ctx, sg_arena *aren
         return NULL;
     }
     return scales;
+}
+
+/* Those of all the rows, in a new array. */
+static inline double *sg_transition_scales(simgraph_context *ctx, sg_arena *arena,
+                                           const sg_sparse *matrix)
+{
+    return sg_set_transition_scales(ctx, arena, matrix, (sg_node_list){matrix->size, NULL},
+                                    SG_NEW(ctx, arena, double, matrix->size));
+}
+
+/* The same for the `prepare` of a measure that follows edits. */
+static inline double *sg_model_transition_scales(simgraph_context *ctx, simgraph_model *model,
+                                                 const sg_sparse *matrix)
+{
+    sg_node_list stale;
+    double *scales = sg_model_numbers(ctx, model, "scales", 0, &stale);
+    return sg_set_transition_scales(ctx, &model->arena, matrix, stale, scales);
 }
 
 #endif

@@ -54,7 +54,7 @@ static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
     simgraph_status status = sg_walks_prepare(ctx, model, steps);
     if (status) return status;
     sg_walks *walks = model->state;
-    walks->scales = sg_transition_scales(ctx, &model->arena, &walks->matrix);
+    walks->scales = sg_model_transition_scales(ctx, model, &walks->matrix);
     return model->arena.status;
 }
 
@@ -64,6 +64,7 @@ const sg_measure sg_walk_measure = {
         (const simgraph_parameter *const[]){&steps_parameter, &sg_direction_parameter, NULL},
     .prepare = prepare,
     .also_called = "random-walk|lrw|p3",
+    .follows_edits = true,
     .row_cost = SG_COST_THREE_STEPS,
     .baseline = {SG_BASELINE_TWO_TYPES, 10},
 };

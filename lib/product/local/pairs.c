@@ -69,10 +69,12 @@ static void score_directly(void *data, uint32_t worker, uint64_t begin, uint64_t
     const sg_sparse *rows = &local->targets.rows;
     for (uint64_t i = begin; i < end; i++) {
         if (i + 2 * (uint64_t)LOOKAHEAD < end) {
-            __builtin_prefetch(&from->offsets[self->sources[i + 2 * (uint64_t)LOOKAHEAD]]);
-            __builtin_prefetch(&rows->offsets[self->targets[i + 2 * (uint64_t)LOOKAHEAD]]);
-            __builtin_prefetch(&from->indices[from->offsets[self->sources[i + LOOKAHEAD]]]);
-            __builtin_prefetch(&rows->indices[rows->offsets[self->targets[i + LOOKAHEAD]]]);
+            __builtin_prefetch(sg_sparse_bounds(from, self->sources[i + 2 * (uint64_t)LOOKAHEAD]));
+            __builtin_prefetch(sg_sparse_bounds(rows, self->targets[i + 2 * (uint64_t)LOOKAHEAD]));
+            __builtin_prefetch(
+                &from->indices[*sg_sparse_bounds(from, self->sources[i + LOOKAHEAD])]);
+            __builtin_prefetch(
+                &rows->indices[*sg_sparse_bounds(rows, self->targets[i + LOOKAHEAD])]);
         }
         simgraph_node source = self->sources[i];
         simgraph_node target = self->targets[i];
@@ -154,9 +156,9 @@ static void score_grouped(void *data, sg_workspace *space, uint64_t begin, uint6
         spread_row(local, row, dense);
         for (; next < ends[busier]; next++) {
             if (next + 2 * LOOKAHEAD < count) {
-                __builtin_prefetch(&rows->offsets[entries[next + 2 * LOOKAHEAD].lighter]);
+                __builtin_prefetch(sg_sparse_bounds(rows, entries[next + 2 * LOOKAHEAD].lighter));
                 __builtin_prefetch(
-                    &rows->indices[rows->offsets[entries[next + LOOKAHEAD].lighter]]);
+                    &rows->indices[*sg_sparse_bounds(rows, entries[next + LOOKAHEAD].lighter)]);
             }
             entry pair = entries[next];
             double overlap = overlap_with_spread(local, dense, sg_sparse_row(rows, pair.lighter));

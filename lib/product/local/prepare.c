@@ -1,5 +1,6 @@
 /* Prepares a local model: each row's profile, and the classes of equal profiles. */
 #include "base/sort.h"
+#include "model/update.h"
 #include "product/local/kernel.h"
 
 static const sg_model_methods methods = {
@@ -41,16 +42,23 @@ simgraph_status sg_local_check_weights(simgraph_context *ctx, const sg_local *lo
         largest, largest > 1 ? limit : 1 / limit);
 }
 
-static simgraph_status find_profiles(simgraph_context *ctx, sg_arena *arena, sg_local *local,
+static simgraph_status find_profiles(simgraph_context *ctx, simgraph_model *model, sg_local *local,
                                      sg_local_side *side)
 {
     const sg_local_formula *formula = local->formula;
     const sg_sparse rows = side->rows;
-    double *sizes = formula->size ? SG_NEW(ctx, arena, double, rows.size) : NULL;
-    double *sums = formula->needs_sums ? SG_NEW(ctx, arena, double, rows.size) : NULL;
-    simgraph_status status = arena->status;
+    /* The doubt, and sizes that go with sums, depend on all the rows, so none of those is kept. */
+    const sg_contents contents = {side == &local->targets ? "target sizes" : "source sizes",
+                                  formula->size ? sizeof(double) : 0,
+                                  formula->recompute || formula->needs_sums ? NAN : 0};
+    sg_node_list stale;
+    double *sizes = sg_model_items(ctx, model, contents, &stale);
+    double *sums = formula->needs_sums ? SG_NEW(ctx, &model->arena, double, rows.size) : NULL;
+    if (!formula->size) sizes = NULL;
+    simgraph_status status = model->arena.status;
     uint32_t longest = local->longest_row;
-    for (simgraph_node node = 0; node < rows.size && !status; node++) {
+    for (uint32_t i = 0; i < stale.count && !status; i++) {
+        simgraph_node node = sg_node_at(stale, i);
         sg_vector row = sg_sparse_row(&rows, node);
         longest = SG_MAX(longest, row.count);
         if (row.values) status = sg_local_check_weights(ctx, local, row, &local->constants.doubt);
@@ -151,15 +159,18 @@ simgraph_status sg_local_start(simgraph_context *ctx, simgraph_model *model, sg_
     model->methods = &methods;
     model->ranks_rows = !local->counts;
     if (local->formula->terms != SG_TERM_NONE) model->steps = 1 << 2;
-    for (simgraph_node node = 0; local->counts && node < local->sources.rows.size; node++)
+    const sg_edited *edited = model->graph->edited;
+    if (edited) local->longest_row = edited->longest_row;
+    for (simgraph_node node = 0; local->counts && !edited && node < local->sources.rows.size;
+         node++)
         local->longest_row =
             SG_MAX(local->longest_row, sg_sparse_degree(&local->counts->sources.rows, node));
 
-    simgraph_status status = find_profiles(ctx, &model->arena, local, &local->targets);
+    simgraph_status status = find_profiles(ctx, model, local, &local->targets);
     if (!sg_local_has_two_sides(local) && local->formula->size)
         local->sources = local->targets;
     else if (!status && (sg_local_has_two_sides(local) || local->sources.sizes))
-        status = find_profiles(ctx, &model->arena, local, &local->sources);
+        status = find_profiles(ctx, model, local, &local->sources);
     if (status || !local->formula->background_order) return status;
     model->signed_scores = true;
     model->background = &local->background;

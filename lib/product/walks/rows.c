@@ -161,8 +161,7 @@ simgraph_status sg_walks_newcomer(simgraph_context *ctx, const simgraph_model *m
                                   sg_vector links, int type, const sg_row_request *request)
 {
     (void)type;
-    sg_sparse row = {1, (uint64_t[]){0, links.count}, links.indices, .values = links.values};
-    if (!is_random(model->state) && sg_walks_check_weights(ctx, &row)) return SIMGRAPH_ERROR_LIMIT;
+    if (!is_random(model->state) && sg_walks_check_row(ctx, links)) return SIMGRAPH_ERROR_LIMIT;
     row_job job = {ctx, model, request, NULL, &links};
     return sg_product_for(ctx, model,
                           &(sg_product_loop){1, .body = walk_from_sources, &job, .frontier = true});

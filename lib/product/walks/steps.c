@@ -1,6 +1,10 @@
 /* The state of a short-walk model, and the steps that all its queries take. */
 #include "product/walks.h"
 
+#include "model/update.h"
+
+#include <math.h>
+
 enum { WORK_PER_REPORT = 1 << 26 };
 
 simgraph_status sg_walks_prepare(simgraph_context *ctx, simgraph_model *model, uint32_t steps)
@@ -14,15 +18,37 @@ simgraph_status sg_walks_prepare(simgraph_context *ctx, simgraph_model *model, u
     return sg_model_matrix(ctx, model, &walks->matrix, &walks->transpose);
 }
 
-simgraph_status sg_walks_check_weights(simgraph_context *ctx, const sg_sparse *matrix)
+simgraph_status sg_walks_check_row(simgraph_context *ctx, sg_vector row)
 {
     const double limit = 1e85; /* so that no sum of cubes overflows */
-    for (uint64_t entry = 0; matrix->values && entry < sg_sparse_entries(matrix); entry++)
-        if (matrix->values[entry] > limit)
-            return sg_fail(ctx, SIMGRAPH_ERROR_LIMIT,
-                           "the weight %g is past this measure's limit of %g; rescale the weights",
-                           matrix->values[entry], limit);
-    return SIMGRAPH_OK;
+    double largest = sg_vector_largest(row);
+    if (largest <= limit) return SIMGRAPH_OK;
+    return sg_fail(ctx, SIMGRAPH_ERROR_LIMIT,
+                   "the weight %g is past this measure's limit of %g; rescale the weights", largest,
+                   limit);
+}
+
+simgraph_status sg_walks_check_weights(simgraph_context *ctx, simgraph_model *model)
+{
+    const sg_sparse *arcs = &model->graph->adjacency;
+    sg_node_list unchecked = {0};
+    if (arcs->values) sg_model_items(ctx, model, (sg_contents){.name = "checked"}, &unchecked);
+    simgraph_status status = model->arena.status;
+    for (uint32_t i = 0; i < unchecked.count && !status; i++)
+        status = sg_walks_check_row(ctx, sg_sparse_row(arcs, sg_node_at(unchecked, i)));
+    return status;
+}
+
+const double *sg_walks_degree_powers(simgraph_context *ctx, simgraph_model *model, double exponent)
+{
+    const sg_walks *walks = model->state;
+    sg_node_list stale;
+    double *powers = sg_model_numbers(ctx, model, "powers", 0, &stale);
+    for (uint32_t i = 0; i < stale.count; i++) {
+        simgraph_node node = sg_node_at(stale, i);
+        powers[node] = pow(SG_MAX(sg_sparse_degree(&walks->transpose, node), 1), exponent);
+    }
+    return powers;
 }
 
 bool sg_walks_advance(simgraph_context *ctx, const sg_walks *walks, sg_workspace *space,
