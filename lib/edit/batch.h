@@ -2,7 +2,7 @@
 #ifndef SG_EDIT_BATCH_H
 #define SG_EDIT_BATCH_H
 
-#include "graph/edited.h"
+#include "graph/find.h"
 
 #include <simgraph/edit.h>
 

@@ -1,6 +1,4 @@
 /* Finds the nodes that edits name: in the graph, or else among those that the batch has added. */
-#include "graph/find.h"
-
 #include "edit/batch.h"
 
 static simgraph_status find_id(simgraph_context *ctx, sg_batch *batch, simgraph_node id, bool adds,

@@ -3,6 +3,8 @@
 
 #include "base/lock.h"
 
+#include <string.h>
+
 sg_arc_arrays sg_arc_arrays_new(simgraph_context *ctx, sg_arena *arena, sg_arc_fields fields,
                                 sg_arc_count capacity)
 {

@@ -7,7 +7,7 @@
 #ifndef SG_GRAPH_EDITED_H
 #define SG_GRAPH_EDITED_H
 
-#include "graph/labels.h"
+#include "graph/graph.h"
 #include "graph/versions.h"
 
 /* A matrix, and the arrays that run beside its entries. */
@@ -72,12 +72,6 @@ typedef struct sg_roster {
     _Atomic uint32_t *slots;
     uint64_t slot_count; /* a power of two */
 } sg_roster;
-
-/* Where the search for a label starts among a roster's slots. */
-static inline uint64_t sg_roster_home(const sg_roster *roster, sg_span label)
-{
-    return sg_label_hash(label) & (roster->slot_count - 1);
-}
 
 typedef struct sg_edited {
     sg_store *store;

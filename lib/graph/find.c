@@ -3,7 +3,6 @@
 #include "graph/find.h"
 
 #include "base/text.h"
-#include "graph/edited.h"
 
 static simgraph_status build_index(simgraph_context *ctx, simgraph_graph *graph)
 {

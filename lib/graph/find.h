@@ -2,6 +2,7 @@
 #ifndef SG_GRAPH_FIND_H
 #define SG_GRAPH_FIND_H
 
+#include "graph/edited.h"
 #include "graph/labels.h"
 
 /* Makes `graph->index` if the graph has labels and no thread has made it yet. It lacks the
@@ -19,5 +20,11 @@ simgraph_status sg_graph_lookup(simgraph_context *ctx, const simgraph_graph *gra
 /* The failure for such a label. */
 simgraph_status sg_fail_unknown_node(simgraph_context *ctx, const simgraph_graph *graph, int type,
                                      sg_span label);
+
+/* Where the search for a label starts among a roster's slots. */
+static inline uint64_t sg_roster_home(const sg_roster *roster, sg_span label)
+{
+    return sg_label_hash(label) & (roster->slot_count - 1);
+}
 
 #endif
