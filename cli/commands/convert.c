@@ -4,12 +4,6 @@
 
 #include <simgraph/write.h>
 
-static bool write_to_stream(void *out, const void *bytes, size_t count)
-{
-    destination_write(out, bytes, count);
-    return true;
-}
-
 void run_convert(job *work)
 {
     const char *path = option_text(work->line, OPTION_OUTPUT);
@@ -23,7 +17,7 @@ void run_convert(job *work)
 
     if (work->out.name) {
         if (!options.format) options.format = "tsv";
-        check(work, simgraph_graph_write_to(work->ctx, work->graph, write_to_stream, &work->out,
+        check(work, simgraph_graph_write_to(work->ctx, work->graph, destination_sink, &work->out,
                                             &options));
     } else {
         defer_signals(work->ctx);

@@ -3,6 +3,7 @@
 
 #include "process/progress.h"
 
+#include <simgraph/saved.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -99,9 +100,9 @@ static void open_plot(job *work, const argument *plot)
 /* Results are text, which such a name would pass off as something else. */
 static void check_suffix(const arguments *line)
 {
-    static const char *const others[] = {".json", ".xlsx", ".xls",   ".ods",     ".parquet",
-                                         ".xml",  ".html", ".zip",   ".graphml", ".gexf",
-                                         ".gml",  ".mtx",  ".sgraph"};
+    static const char *const others[] = {".json", ".xlsx", ".xls",    ".ods",     ".parquet",
+                                         ".xml",  ".html", ".zip",    ".graphml", ".gexf",
+                                         ".gml",  ".mtx",  ".sgraph", ".sgmodel"};
     const char *path = option_text(line, OPTION_OUTPUT);
     for (size_t i = 0; path && !first_use(line, OPTION_FORMAT) && i < LENGTH(others); i++)
         if (has_suffix(path, others[i]))
@@ -125,7 +126,7 @@ void job_start(job *work, const arguments *line)
     if (plot) open_plot(work, plot);
     /* The library itself writes the graph files of `convert`. */
     if (line->command == COMMAND_CONVERT) return;
-    check_suffix(line);
+    if (line->command != COMMAND_PREPARE) check_suffix(line);
     work->out = open_output(line, first_use(line, OPTION_OUTPUT));
 }
 
@@ -176,8 +177,26 @@ void warn_of_ignored_weights(const job *work, const char *measure)
             text);
 }
 
+static void read_model(job *work, const char *path)
+{
+    const arguments *line = work->line;
+    simgraph_model_read_options options = {
+        .size = sizeof options,
+        .later_graph = first_use(line, OPTION_LATER_GRAPH) != NULL,
+        .map = use_on_file(line, line->options, OPTION_MAP) != NULL};
+    check(work, simgraph_model_read(work->ctx, work->graph, path, &options, &work->model));
+    work->measure = simgraph_model_description(work->model);
+    const char *report = simgraph_model_report(work->model);
+    if (report) note("%s", report);
+}
+
 void make_model(job *work, simgraph_job purpose, const char *source_type, const char *target_type)
 {
+    const char *path = option_text(work->line, OPTION_MODEL);
+    if (path) {
+        read_model(work, path);
+        return;
+    }
     const char *given = option_text(work->line, OPTION_MEASURE);
     if (!given)
         check(work, simgraph_advise(work->ctx, work->graph, purpose, source_type, target_type,

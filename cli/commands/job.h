@@ -44,7 +44,8 @@ table new_table(const job *work);
 /* Warns if --weight was given and the measure, by default, has no use for weights. */
 void warn_of_ignored_weights(const job *work, const char *measure);
 
-/* Makes the model of -m, or else of the library's advice for these types, which a note names. */
+/* Reads the model of --model, or makes that of -m, or else that of the library's advice for these
+ * types, which a note names. */
 void make_model(job *work, simgraph_job purpose, const char *source_type, const char *target_type);
 
 void run_measures(job *work);
@@ -58,5 +59,6 @@ void run_tune(job *work);
 void run_cluster(job *work);
 void run_project(job *work);
 void run_convert(job *work);
+void run_prepare(job *work);
 
 #endif

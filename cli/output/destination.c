@@ -51,6 +51,12 @@ void destination_write(const destination *out, const void *bytes, size_t count)
     check_written(out, sg_draft_write(out->draft, bytes, count));
 }
 
+bool destination_sink(void *out, const void *bytes, size_t count)
+{
+    destination_write(out, bytes, count);
+    return true;
+}
+
 void destination_commit(destination *out)
 {
     check_written(out, sg_draft_close(out->draft, true));

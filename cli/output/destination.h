@@ -18,6 +18,9 @@ destination destination_open(const char *path);
 /* Writes everything or ends the command: quietly if the reader of a pipe has gone. */
 void destination_write(const destination *out, const void *bytes, size_t count);
 
+/* The same as a simgraph_sink, whose user data is the destination. */
+bool destination_sink(void *out, const void *bytes, size_t count);
+
 /* Puts the finished file in place. */
 void destination_commit(destination *out);
 

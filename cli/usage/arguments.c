@@ -186,10 +186,12 @@ static void check_inputs(const arguments *line)
     size_t standard_inputs = 0;
     for (size_t i = 0; i < line->option_count; i++) {
         value_kind kind = option_specs[line->options[i].option].kind;
-        if (kind == VALUE_GRAPH_FILE || kind == VALUE_LIST_FILE)
+        if (kind >= VALUE_GRAPH_FILE && kind != VALUE_OUTPUT_FILE)
             standard_inputs += strcmp(line->options[i].text, "-") == 0;
     }
     if (standard_inputs > 1) fail_usage("only one file can be -, the standard input");
+    if (first_use(line, OPTION_LATER_GRAPH) && !first_use(line, OPTION_MODEL))
+        fail_usage("--later-graph needs --model");
 }
 
 arguments parse_arguments(int count, char **words)

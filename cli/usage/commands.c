@@ -162,4 +162,14 @@ const command_spec command_specs[COMMAND_COUNT] = {
                            "the same words.",
             .examples = {"big.txt.gz -o big.sgraph", "people.gml -o - --format csv"},
         },
+    [COMMAND_PREPARE] =
+        {
+            .name = "prepare",
+            .synopsis = "GRAPH [-m MEASURE] -o FILE.sgmodel",
+            .summary = "do a measure's heavy work or training once, and save it",
+            .description = "Saves a model, which any query on the same graph takes with --model in "
+                           "the place of -m. Without -m, the measure is that of predict.",
+            .examples = {"roads.mtx -m commute -o roads.sgmodel",
+                         "ratings.csv --types person,movie --from person -o tastes.sgmodel"},
+        },
 };

@@ -30,6 +30,10 @@ const option_group option_groups[GROUP_COUNT] = {
 const option_spec option_specs[OPTION_COUNT] = {
     [OPTION_MEASURE] = {"--measure", "MEASURE", "the measure, such as ra or katz:decay=0.1",
                         .letter = "-m", .commands = MEASURING, .repeats_in = EVALUATE | SCORE},
+    [OPTION_MODEL] = {"--model", "FILE", "in the place of -m, a model that prepare saved",
+                      .kind = VALUE_MODEL_FILE, .commands = MEASURING - SPLITTING},
+    [OPTION_LATER_GRAPH] = {"--later-graph", NULL, "apply that model to a graph other than its own",
+                            .commands = MEASURING - SPLITTING},
     [OPTION_TOP] = {"--top", "K", "the best K matches of each node (default 10)", .letter = "-k",
                     COUNT(1, UINT32_MAX), .commands = RANKING | CLUSTER},
     [OPTION_BEST] = {"--best", "N", "the best N pairs overall", COUNT(1, UINT64_MAX),
@@ -163,7 +167,8 @@ const option_spec option_specs[OPTION_COUNT] = {
                           .choices = "tab space", OF_ANY_FILE},
     [OPTION_DECIMAL] = {"--decimal", "CHAR", "the decimal mark: a point or a comma",
                         .kind = VALUE_CHOICE, .choices = ". ,", OF_ANY_FILE},
-    [OPTION_MAP] = {"--map", NULL, "map a snapshot into memory; it must not change meanwhile",
+    [OPTION_MAP] = {"--map", NULL,
+                    "map a snapshot, and any --model, into memory; they must not change meanwhile",
                     OF_GRAPH},
 
     [OPTION_FROM] = {"--from", "TYPE", .summary = "only sources of this type"},
@@ -183,21 +188,14 @@ const option_spec option_specs[OPTION_COUNT] = {
 };
 
 static const option_id conflicts[][2] = {
-    {OPTION_TOP, OPTION_BEST},
-    {OPTION_NEWCOMER, OPTION_BEST},
-    {OPTION_NEWCOMER, OPTION_NODE},
-    {OPTION_NEWCOMER, OPTION_NODES},
-    {OPTION_LINKED_TO, OPTION_BEST},
-    {OPTION_LINKED_TO, OPTION_NODE},
-    {OPTION_LINKED_TO, OPTION_NODES},
-    {OPTION_TEST, OPTION_FOLDS},
-    {OPTION_TEST, OPTION_HOLDOUT},
-    {OPTION_TEST, OPTION_KEEP_CONNECTED},
-    {OPTION_SAMPLE_SOURCES, OPTION_SAMPLE_NEGATIVES},
-    {OPTION_WRITE_SPLIT, OPTION_PLOT},
-    {OPTION_WRITE_SPLIT, OPTION_SCORES},
-    {OPTION_DIRECTED, OPTION_UNDIRECTED},
-    {OPTION_TIME, OPTION_NO_TIME},
+    {OPTION_MEASURE, OPTION_MODEL},       {OPTION_TOP, OPTION_BEST},
+    {OPTION_NEWCOMER, OPTION_BEST},       {OPTION_NEWCOMER, OPTION_NODE},
+    {OPTION_NEWCOMER, OPTION_NODES},      {OPTION_LINKED_TO, OPTION_BEST},
+    {OPTION_LINKED_TO, OPTION_NODE},      {OPTION_LINKED_TO, OPTION_NODES},
+    {OPTION_TEST, OPTION_FOLDS},          {OPTION_TEST, OPTION_HOLDOUT},
+    {OPTION_TEST, OPTION_KEEP_CONNECTED}, {OPTION_SAMPLE_SOURCES, OPTION_SAMPLE_NEGATIVES},
+    {OPTION_WRITE_SPLIT, OPTION_PLOT},    {OPTION_WRITE_SPLIT, OPTION_SCORES},
+    {OPTION_DIRECTED, OPTION_UNDIRECTED}, {OPTION_TIME, OPTION_NO_TIME},
     {OPTION_HEADER, OPTION_NO_HEADER},
 };
 

@@ -9,6 +9,8 @@
 
 typedef enum option_id {
     OPTION_MEASURE,
+    OPTION_MODEL,
+    OPTION_LATER_GRAPH,
     OPTION_TOP,
     OPTION_BEST,
     OPTION_CUTOFF,
@@ -100,6 +102,7 @@ typedef enum value_kind {
     VALUE_ONE_OR_TWO, /* names, with a comma between */
     VALUE_GRAPH_FILE, /* this and those below are paths */
     VALUE_LIST_FILE,
+    VALUE_MODEL_FILE,
     VALUE_OUTPUT_FILE
 } value_kind;
 

@@ -66,6 +66,7 @@ _SPELLINGS = {
     "header": "header=True",
     "input-format": "format=",
     "keep-connected": "keep_connected=True",
+    "later-graph": "later_graph=True",
     "map": "map=True",
     "measure": "measures=",
     "memory": "simgraph.configure(memory_limit=)",

@@ -28,10 +28,11 @@ from ._convert import (
     whole,
 )
 from ._errors import ArgumentError
-from ._graph import Graph, GraphUser
+from ._graph import Graph
 from ._labels import Nodes
 from ._native import ffi, lib
 from ._ranking import Cursor, Query, query_struct
+from ._saved import Savable
 from ._table import Table, node_table
 
 
@@ -42,7 +43,7 @@ class Signal(NamedTuple):
     nodes: list[Any]  # through which the signal's paths run, strongest first
 
 
-class Model(GraphUser):
+class Model(Savable):
     """A graph and a measure, which threads may share.
 
     `Model(graph, "ra1:threshold=33")` and `Model(graph, "ra1", threshold=33)` are the same. A
@@ -325,11 +326,6 @@ class Model(GraphUser):
     ) -> Clustering:
         """Groups the nodes, or those of one type, into `count` clusters or as many as it finds."""
         return cluster(*self._parts(), count, k, type, seed)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """A pickle holds the graph and the measure. The model is prepared again from those."""
-        make, measure = self._recipe
-        return make, (self.graph, measure)
 
     def __repr__(self) -> str:
         if self._handle is None:

@@ -32,6 +32,8 @@ uint32_t exchange_scenarios(scenario_visitor visit);   /* labels in bulk, and Ar
 uint32_t definition_scenarios(scenario_visitor visit); /* a measure that the program defines */
 uint32_t edit_scenarios(scenario_visitor visit);       /* edits, and models that follow them */
 
+uint32_t saved_scenarios(scenario_visitor visit); /* models prepared, written and read */
+
 /* Work on several threads: by each measure, then the rest. */
 uint32_t crowded_query_scenarios(scenario_visitor visit);
 uint32_t crowded_file_scenarios(scenario_visitor visit);

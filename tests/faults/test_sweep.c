@@ -140,6 +140,12 @@ static void test_parameters(void **state)
     assert_int_equal(parameter_scenarios(sweep_new_sites), 0);
 }
 
+static void test_saved_models(void **state)
+{
+    (void)state;
+    assert_int_equal(saved_scenarios(sweep_new_sites), 0);
+}
+
 static void test_evaluations(void **state)
 {
     (void)state;
@@ -156,9 +162,13 @@ static void test_work_on_several_threads(void **state)
 int main(int argument_count, char **arguments)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_graphs),      cmocka_unit_test(test_files),
-        cmocka_unit_test(test_queries),     cmocka_unit_test(test_parameters),
-        cmocka_unit_test(test_evaluations), cmocka_unit_test(test_work_on_several_threads),
+        cmocka_unit_test(test_graphs),
+        cmocka_unit_test(test_files),
+        cmocka_unit_test(test_queries),
+        cmocka_unit_test(test_parameters),
+        cmocka_unit_test(test_saved_models),
+        cmocka_unit_test(test_evaluations),
+        cmocka_unit_test(test_work_on_several_threads),
     };
     if (argument_count > 1) cmocka_set_test_filter(arguments[1]);
     int failures = cmocka_run_group_tests(tests, open_fixtures, close_fixtures);
