@@ -11,19 +11,13 @@ typedef struct finished_table {
     sg_reader *reader;
     const sg_table_layout *layout;
     uint32_t earlier_nodes;
+    const sg_relation *edges; /* NULL unless some rows have the layout's own kind of edge */
 } finished_table;
-
-/* The one relation of a table without a column of directions, or NULL. */
-static const sg_relation *relation_of(const finished_table *table)
-{
-    uint32_t relation = table->reader->relations[table->layout->kind];
-    return relation ? table->reader->builder->relations + relation - 1 : NULL;
-}
 
 /* Whether an end of the first edge is a node in another row, or in another file. */
 static bool first_row_comes_again(const finished_table *table, const simgraph_node ends[2])
 {
-    const sg_relation *edges = relation_of(table);
+    const sg_relation *edges = table->edges;
     if (!edges || SG_MIN(ends[0], ends[1]) < table->earlier_nodes) return true;
     bool listed = table->layout->split.length > 0;
     for (uint64_t i = 1; i < edges->count; i++) {
@@ -53,7 +47,10 @@ static simgraph_status check_first_row(simgraph_context *ctx, const finished_tab
             : layout->first_row == SG_PERHAPS_DATA && first_row_comes_again(table, ends))
         return SIMGRAPH_OK;
     table->reader->input->line = layout->first_line;
-    return sg_fail_first_row(ctx, labels[0], labels[1]);
+    return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
+                   "cannot tell whether '%.*s' and '%.*s' name the columns or two nodes; "
+                   "say " SG_SETTING("header") " or " SG_SETTING("no-header"), SG_SHOWN(labels[0]),
+                                                                 SG_SHOWN(labels[1]));
 }
 
 /* Some programs write "NODES EDGES" above the edges. In a short table that may be chance. */
@@ -62,7 +59,7 @@ static simgraph_status check_sizes_row(simgraph_context *ctx, const finished_tab
     enum { ENOUGH_EDGES = 10 };
     const sg_table_layout *layout = table->layout;
     sg_reader *reader = table->reader;
-    const sg_relation *edges = relation_of(table);
+    const sg_relation *edges = table->edges;
     if (layout->has_header || layout->lists_neighbors || reader->options.header || !edges ||
         edges->count <= ENOUGH_EDGES)
         return SIMGRAPH_OK;
@@ -95,7 +92,7 @@ static void note_missing_values(const simgraph_context *ctx, sg_reader *reader)
 /* A last row that stands apart, and whose ends are nowhere else, may be a footer of any wording. */
 static void note_last_row(const simgraph_context *ctx, const finished_table *table)
 {
-    const sg_relation *edges = relation_of(table);
+    const sg_relation *edges = table->edges;
     const sg_dictionary *nodes = &table->reader->builder->nodes;
     if (!edges || edges->count < 2) return;
     simgraph_node source = edges->sources[edges->count - 1];
@@ -111,13 +108,15 @@ simgraph_status sg_check_ambiguities(simgraph_context *ctx, sg_reader *reader,
                                      const sg_table_scan *scan, uint32_t earlier_nodes)
 {
     const sg_table_layout *layout = &scan->layout;
-    const finished_table table = {reader, layout, earlier_nodes};
+    const uint32_t relation = reader->relations[layout->kind];
+    const finished_table table = {reader, layout, earlier_nodes,
+                                  relation ? reader->builder->relations + relation - 1 : NULL};
     reader->input->line = 0;
     simgraph_status status = check_first_row(ctx, &table);
     if (!status) status = check_sizes_row(ctx, &table);
     /* A file that declares its kind of graph has settled the kinds of node. */
     const sg_span no_names[2] = {{"", 0}, {"", 0}};
-    if (!status && relation_of(&table) && !layout->is_konect && layout->kind == SG_EDGE_PLAIN)
+    if (!status && relation && !layout->is_konect && layout->kind == SG_EDGE_PLAIN)
         status = sg_check_ends(ctx, reader->builder,
                                layout->has_header && !layout->lists_neighbors ? layout->first_labels
                                                                               : no_names);

@@ -25,9 +25,8 @@ simgraph_status sg_chunk_prepare(simgraph_context *ctx, sg_chunk *chunk,
         if (layout->lists_neighbors) cells = (uint32_t)chunk->room + 2;
         for (sg_column_role role = 0; role < SG_ROLES; role++)
             if (sg_has_column(layout, role)) cells = SG_MAX(cells, layout->columns[role] + 1);
-        chunk->cutter = (sg_cutter){.separator = layout->dialect.separator,
-                                    .capacity = cells,
-                                    .long_separator = layout->dialect.long_separator};
+        chunk->cutter = sg_cutter_of(text, &layout->dialect);
+        chunk->cutter.capacity = cells;
         chunk->cutter.cells = SG_NEW(ctx, arena, sg_span, cells);
         chunk->cutter.spare = SG_NEW(ctx, arena, char, chunk->room + SG_INPUT_PADDING);
         chunk->ids = SG_NEW(ctx, arena, simgraph_node, 2 * (uint64_t)capacity);

@@ -5,24 +5,23 @@
 
 sg_profile sg_view_column(const sg_table_view *view, uint32_t column)
 {
-    sg_profile profile = sg_profile_column(view->sample, view->heading->body, column);
+    sg_profile profile = sg_profile_column(view->sample, view->body, column);
     profile.column = column;
-    profile.name = sg_column_name(view->heading, column);
+    profile.name = sg_column_name(view, column);
     profile.times |= sg_name_is(profile.name, "t time timestamp date datetime year");
     return profile;
 }
 
 simgraph_status sg_fail_listing_columns(simgraph_context *ctx, const sg_table_view *view)
 {
-    const sg_sample *sample = view->sample;
-    const sg_sample_row *row = view->heading->names;
+    const sg_sample_row *row = view->names;
     if (row)
         sg_append_message(ctx, "; the columns are ");
     else
         sg_append_message(ctx, "; the table has no header, and %u columns numbered from 1",
                           view->width);
-    if (!row && view->heading->body < sample->count) {
-        row = sample->rows + view->heading->body;
+    if (!row && view->body < view->end) {
+        row = view->body;
         sg_append_message(ctx, ", which start with ");
     }
     for (uint32_t column = 0; row && column < SG_MIN(row->count, SG_SEEN_COLUMNS); column++)
@@ -30,19 +29,29 @@ simgraph_status sg_fail_listing_columns(simgraph_context *ctx, const sg_table_vi
     return SIMGRAPH_ERROR_INPUT;
 }
 
-static simgraph_status take_option(simgraph_context *ctx, const sg_table_view *view,
-                                   sg_column_role role, const char *setting, const char *value)
+const char *sg_column_option(const simgraph_read_options *options, sg_column_role role)
 {
+    return (const char *[SG_ROLES]){
+        options->source_column, options->target_column, [SG_WEIGHT] = options->weight,
+        options->cost,          options->time,          [SG_NAMES] = options->names}[role];
+}
+
+static simgraph_status take_option(simgraph_context *ctx, const sg_table_view *view,
+                                   sg_column_role role)
+{
+    static const char *const settings[SG_ROLES] = {"columns", "columns", [SG_WEIGHT] = "weight",
+                                                   "cost",    "time",    [SG_NAMES] = "names"};
+    const char *value = sg_column_option(view->request->options, role);
     if (!value) return SIMGRAPH_OK;
-    const sg_heading *heading = view->heading;
+    const bool is_empty = view->sample->rows == view->end;
     uint32_t number = sg_column_number(value);
-    uint32_t named = heading->names ? sg_find_name(heading->names, value) : SG_NO_COLUMN;
-    if (number && number <= SG_MAX_COLUMNS && (number <= view->width || !view->sample->count)) {
+    uint32_t named = view->names ? sg_find_name(view->names, value) : SG_NO_COLUMN;
+    if (number && number <= SG_MAX_COLUMNS && (number <= view->width || is_empty)) {
         view->layout->columns[role] = number - 1;
     } else if (named != SG_NO_COLUMN) {
-        view->layout->columns[role] = named + heading->shift;
-    } else if (view->sample->count || heading->names) {
-        sg_set_message(ctx, "%s: there is no column '%.80s'", setting, value);
+        view->layout->columns[role] = named + view->shift;
+    } else if (!is_empty || view->names) {
+        sg_set_message(ctx, SG_SETTING("%s") ": there is no column '%.80s'", settings[role], value);
         return sg_fail_listing_columns(ctx, view);
     }
     return SIMGRAPH_OK;
@@ -50,9 +59,8 @@ static simgraph_status take_option(simgraph_context *ctx, const sg_table_view *v
 
 uint32_t sg_find_free(const sg_table_view *view, const char *words)
 {
-    for (uint32_t column = 0; view->heading->names && column < view->width; column++)
-        if (sg_name_is(sg_column_name(view->heading, column), words) &&
-            !sg_is_taken(view->layout, column))
+    for (uint32_t column = 0; view->names && column < view->width; column++)
+        if (sg_name_is(sg_column_name(view, column), words) && !sg_is_taken(view->layout, column))
             return column;
     return SG_NO_COLUMN;
 }
@@ -65,10 +73,9 @@ uint32_t sg_find_unused(const sg_table_view *view, uint32_t column, bool times)
         if (sg_is_taken(view->layout, column)) continue;
         sg_profile cells = sg_view_column(view, column);
         double time;
-        sg_span top = cells.count ? sg_sample_cell(view->sample->rows + view->heading->body, column)
-                                  : (sg_span){"", 0};
-        bool fits = times ? cells.times && sg_parse_time(view->sample->ctx, top, &time)
-                          : cells.numbers && !cells.times;
+        bool fits =
+            times ? cells.count && cells.times && sg_parse_time(view->sample->ctx, cells.top, &time)
+                  : cells.numbers && !cells.times;
         if (fits && !sg_name_is_id(cells.name)) return column;
     }
     return SG_NO_COLUMN;
@@ -76,50 +83,38 @@ uint32_t sg_find_unused(const sg_table_view *view, uint32_t column, bool times)
 
 static bool holds_directions(const sg_table_view *view, uint32_t column)
 {
-    uint32_t directions = 0;
-    uint32_t others = 0;
-    for (uint32_t i = view->heading->body; i < view->sample->count; i++) {
-        sg_span cell = sg_sample_cell(view->sample->rows + i, column);
-        if (sg_cell_direction(cell) != SG_EDGE_KINDS)
-            directions++;
-        else
-            others += cell.length > 0;
+    int directions = 0;
+    int cells = 0;
+    for (const sg_sample_row *row = view->body; row < view->end; row++) {
+        directions += sg_cell_direction(sg_sample_cell(row, column)) != SG_EDGE_KINDS;
+        cells += sg_sample_cell(row, column).length > 0;
     }
-    return directions > 0 && directions >= others;
+    return directions > 0 && 2 * directions >= cells;
 }
 
 /* Whether some row has a NetworkX dictionary as its third cell, and with this key if not NULL. */
 static bool has_attribute(const sg_table_view *view, const char *key)
 {
     if (view->sample->dialect.separator != SG_BLANKS) return false;
-    for (uint32_t i = view->heading->body; i < view->sample->count; i++) {
-        sg_span cell = sg_sample_cell(view->sample->rows + i, 2);
+    for (const sg_sample_row *row = view->body; row < view->end; row++) {
+        sg_span cell = sg_sample_cell(row, 2);
         if (cell.length && cell.text[0] == '{' && (!key || sg_cell_attribute(cell, key).text))
             return true;
     }
     return false;
 }
 
-static simgraph_status take_amounts(simgraph_context *ctx, const sg_table_view *view)
+/* Takes a weight or a cost from NetworkX's dictionaries, where the options name keys. */
+static simgraph_status take_attribute(simgraph_context *ctx, const sg_table_view *view,
+                                      sg_column_role role)
 {
-    const simgraph_read_options *options = view->request->options;
-    sg_table_layout *layout = view->layout;
-    if (!has_attribute(view, NULL)) {
-        simgraph_status status =
-            take_option(ctx, view, SG_WEIGHT, SG_SETTING("weight"), options->weight);
-        return status ? status : take_option(ctx, view, SG_COST, SG_SETTING("cost"), options->cost);
-    }
-    const char *keys[2] = {options->weight, options->cost};
-    for (int i = 0; i < 2; i++)
-        if (keys[i] && !has_attribute(view, keys[i]))
-            return sg_fail(ctx, SIMGRAPH_ERROR_INPUT, "the edges have no attribute '%.80s'",
-                           keys[i]);
-    if (!keys[0] && !options->unweighted) keys[0] = "weight";
-    for (int i = 0; i < 2; i++) {
-        layout->attributes[i] = keys[i];
-        if (keys[i]) layout->columns[SG_WEIGHT + i] = 2;
-    }
-    layout->amounts_are_optional = true;
+    const char *key = sg_column_option(view->request->options, role);
+    if (key && !has_attribute(view, key))
+        return sg_fail(ctx, SIMGRAPH_ERROR_INPUT, "the edges have no attribute '%.80s'", key);
+    if (!key && role == SG_WEIGHT && !view->request->options->unweighted) key = "weight";
+    view->layout->attributes[role - SG_WEIGHT] = key;
+    view->layout->amounts_are_optional = true;
+    if (key) view->layout->columns[role] = 2;
     return SIMGRAPH_OK;
 }
 
@@ -133,7 +128,7 @@ static void take_type_columns(const sg_table_view *view)
     if (has_types || (graph && !graph->nodes.type_count)) return;
     uint32_t found[2] = {SG_NO_COLUMN, SG_NO_COLUMN};
     for (uint32_t end = 0; end < view->request->ends; end++) {
-        sg_span name = sg_column_name(view->heading, columns[end]);
+        sg_span name = sg_column_name(view, columns[end]);
         if (sg_pair_names(name, sg_span_of("target")))
             found[end] = sg_find_free(view, "sourcetype");
         if (sg_pair_names(sg_span_of("source"), name))
@@ -151,8 +146,8 @@ static simgraph_status take_names(simgraph_context *ctx, const sg_table_view *vi
     uint32_t *columns = layout->columns;
     uint32_t next = columns[SG_SOURCE] + 1;
     if (!options->names && options->source_type && next < columns[SG_TARGET] &&
-        sg_name_is(sg_column_name(view->heading, next), "title name") &&
-        sg_name_is_id(sg_column_name(view->heading, columns[SG_SOURCE])))
+        sg_name_is(sg_column_name(view, next), "title name") &&
+        sg_name_is_id(sg_column_name(view, columns[SG_SOURCE])))
         columns[SG_NAMES] = next;
     bool near_source =
         columns[SG_TARGET] < columns[SG_SOURCE] && columns[SG_SOURCE] <= columns[SG_NAMES];
@@ -190,7 +185,7 @@ static simgraph_status take_weights(simgraph_context *ctx, const sg_table_view *
     if (sg_has_column(layout, SG_WEIGHT) || layout->is_konect) return SIMGRAPH_OK;
 
     /* A negative third cell may say that the ends are foes, unless its name says otherwise. */
-    sg_span third = sg_column_name(view->heading, 2);
+    sg_span third = sg_column_name(view, 2);
     if (!view->request->graph && !sg_is_taken(layout, 2) &&
         (!third.length || sg_name_is(third, "sign rating")))
         layout->signs = 2;
@@ -217,15 +212,13 @@ simgraph_status sg_find_columns(simgraph_context *ctx, const sg_table_view *view
         return SIMGRAPH_OK;
     }
     const bool is_list = request->graph != NULL;
-    simgraph_status status =
-        take_option(ctx, view, SG_SOURCE, SG_SETTING("columns"), options->source_column);
-    if (!status && request->ends == 2)
-        status = take_option(ctx, view, SG_TARGET, SG_SETTING("columns"), options->target_column);
-    if (!status && (!is_list || options->with_weights)) status = take_amounts(ctx, view);
-    if (!status && !is_list)
-        status = take_option(ctx, view, SG_NAMES, SG_SETTING("names"), options->names);
-    if (!status && !is_list)
-        status = take_option(ctx, view, SG_TIME, SG_SETTING("time"), options->time);
+    simgraph_status status = SIMGRAPH_OK;
+    for (sg_column_role role = 0; !status && role < SG_ROLES; role++) {
+        bool is_amount = role == SG_WEIGHT || role == SG_COST;
+        if (is_list && role >= request->ends && !(is_amount && options->with_weights)) continue;
+        status = is_amount && has_attribute(view, NULL) ? take_attribute(ctx, view, role)
+                                                        : take_option(ctx, view, role);
+    }
     if (!status && !sg_has_column(layout, SG_SOURCE)) status = sg_choose_ends(ctx, view);
     if (status) return status;
     if (columns[SG_SOURCE] == columns[SG_TARGET])

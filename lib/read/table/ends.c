@@ -16,13 +16,12 @@ static uint32_t next_free(const sg_table_view *view, uint32_t column)
 {
     for (; column < view->width; column++) {
         if (sg_is_taken(view->layout, column)) continue;
-        if (view->width <= view->request->ends || !view->sample->count) break;
-        sg_span name = sg_column_name(view->heading, column);
-        if (view->heading->names
+        if (view->width <= view->request->ends || view->sample->rows == view->end) break;
+        sg_span name = sg_column_name(view, column);
+        if (view->names
                 ? name.length && !sg_span_is(name, "#") &&
                       !sg_name_is(name, "unnamed index row rowid weight")
-                : sg_sample_cell(view->sample->rows + view->heading->body, column).length ||
-                      sg_view_column(view, column).count)
+                : sg_sample_cell(view->body, column).length || sg_view_column(view, column).count)
             break;
     }
     return column;
@@ -61,13 +60,14 @@ static simgraph_status ask(simgraph_context *ctx, const sg_table_view *view, con
 /* Whether the table is a matrix, or gives each node a row of scores or ticks. */
 static bool is_grid(const sg_table_view *view)
 {
-    const uint32_t rows = view->sample->count - view->heading->body;
+    const uint32_t rows = (uint32_t)(view->end - view->body);
     const uint32_t count = SG_MIN(view->width, WEIGHED_COLUMNS);
     if (count < 3 || rows < 2 || view->ragged) return false;
     const sg_profile first = sg_view_column(view, 0);
     const sg_profile second = sg_view_column(view, 1);
-    const bool square = rows == SG_MIN(view->width - (view->heading->names != NULL),
-                                       SG_SAMPLE_ROWS - view->heading->body);
+    const bool square =
+        rows == SG_MIN(view->width - (view->names != NULL),
+                       SG_SAMPLE_ROWS - (uint32_t)(view->body - view->sample->rows));
     if (square && second.numbers && sg_profile_has(&first, second.name)) return true;
     if (sg_name_is_id(second.name) || shared_words(&first, &second) ||
         !(first.key || first.numbers))
@@ -83,14 +83,14 @@ static bool is_grid(const sg_table_view *view)
         scores &= cells.numbers ? cells.high <= TOP_SCORE : cells.ticks;
     }
     if (first.numbers && !first.name.length)
-        return numeric && !view->heading->names &&
+        return numeric && !view->names &&
                ((square && rows > 4) || (rows > 2 && first.high <= 1 && second.high <= 1) ||
                 (scores && first.high <= TOP_SCORE && count == WEIGHED_COLUMNS));
     return first.key && ((scores && count > 3) || (numeric && !first.numbers && rows >= 5));
 }
 
-/* Whether the rows read "a likes b": the outer columns are alike, and the middle one has few
- * values. */
+/* Whether the rows read "a likes b": the outer columns hold the same sort of label, and they share
+ * words, or the middle one has few values. */
 static bool are_triples(const sg_profile *first, const sg_profile *middle, const sg_profile *last)
 {
     if (last->times || first->integers != last->integers || first->numbers != last->numbers)
@@ -98,9 +98,11 @@ static bool are_triples(const sg_profile *first, const sg_profile *middle, const
     if (are_alike(first, last) && (!last->numbers || 2 * middle->variety <= last->variety ||
                                    (middle->numbers && 4 * middle->high <= last->high)))
         return true;
-    if (middle->name.length || middle->sorted) return false;
-    if (first->integers && !middle->numbers) return middle->variety <= last->variety;
-    return (first->numbers ? 4 : 1.5) * middle->variety <= SG_MIN(first->variety, last->variety);
+    if (middle->sorted || sg_name_is_id(middle->name)) return false;
+    if (!middle->name.length && first->integers && !middle->numbers)
+        return middle->variety <= last->variety;
+    double factor = first->numbers || middle->name.length ? 4 : 1.5;
+    return factor * middle->variety <= SG_MIN(first->variety, last->variety);
 }
 
 /* Whether the cells of two columns go together one to one, and not merely because none repeats. */
@@ -109,9 +111,8 @@ static bool match_one_to_one(const sg_table_view *view, const sg_profile *one,
 {
     bool match = one->variety > 1 && one->variety == other->variety && one->count >= 3 &&
                  (one->count >= 2 * one->variety || one->numbers != other->numbers);
-    const sg_sample_row *rows = view->sample->rows + view->heading->body;
-    for (const sg_sample_row *a = rows; match && a < view->sample->rows + view->sample->count; a++)
-        for (const sg_sample_row *b = rows; match && b < a; b++)
+    for (const sg_sample_row *a = view->body; match && a < view->end; a++)
+        for (const sg_sample_row *b = view->body; match && b < a; b++)
             match =
                 !sg_span_equals(sg_sample_cell(a, one->column), sg_sample_cell(b, one->column)) ||
                 sg_span_equals(sg_sample_cell(a, other->column), sg_sample_cell(b, other->column));
@@ -126,19 +127,20 @@ static simgraph_status check_first_two(simgraph_context *ctx, const sg_table_vie
     const sg_profile *third = first + 2;
     const uint32_t shared = sg_profiles_share(first, second);
     const bool apart =
-        first->numbers ? 2 * shared < SG_MIN(first->variety, second->variety) : !shared;
+        first->numbers ? 2 * shared < SG_MAX(first->variety, second->variety) : !shared;
     const bool numbered = sg_pair_names(second->name, third->name) == SG_PAIRED_BY_NUMBER &&
                           (shared_words(third, first) || shared_words(third, second) ||
                            !sg_pair_names(first->name, second->name));
+    const char *header = view->names ? " and " SG_SETTING("header") : "";
     if (numbered ||
         (third + 1 < end && first->key && are_alike(second, third) && are_alike(third, third + 1)))
         return sg_fail(
             ctx, SIMGRAPH_ERROR_INPUT,
             "several columns seem to hold targets; if each row is a node and its neighbours, "
             "say " SG_SETTING("input-format adjlist") "%s; otherwise name the ends "
-                                                      "with " SG_SETTING("columns A,B"), view->heading->names
-                                                          ? " and " SG_SETTING("header")
-                                                          : "");
+                                                      "with " SG_SETTING("columns A,B"), header);
+    if (second->times > first->times || second->dates)
+        return ask(ctx, view, "the second seems to hold times", NULL, NULL);
     if (apart && are_triples(first, second, third))
         return ask(ctx, view, "the second seems to hold the kind of link", first, third);
     if (apart && (first->sorted || !second->numbers) && are_alike(second, third))
@@ -154,8 +156,6 @@ static simgraph_status check_first_two(simgraph_context *ctx, const sg_table_vie
     if ((first->key && numbers_rows) || sg_name_is(first->name, ROW_ID_NAMES) ||
         first->times > second->times)
         return ask(ctx, view, "the first seems to date or number the rows", NULL, NULL);
-    if (second->times > first->times || second->dates)
-        return ask(ctx, view, "the second seems to hold times", NULL, NULL);
     if (first->numbers > first->integers || second->numbers > second->integers)
         return ask(ctx, view, "one of the first two holds fractions", NULL, NULL);
     if (!shared && match_one_to_one(view, first, second))
@@ -194,8 +194,7 @@ static simgraph_status choose_by_place(simgraph_context *ctx, const sg_table_vie
     const uint32_t first = next_free(view, 0);
     const uint32_t second = next_free(view, first + 1);
     if (second >= view->width) return ask(ctx, view, "fewer than two are left", NULL, NULL);
-    const bool has_names =
-        holds_names(sg_column_name(view->heading, first), sg_column_name(view->heading, second));
+    const bool has_names = holds_names(sg_column_name(view, first), sg_column_name(view, second));
     const bool has_choice =
         has_names || (!view->ragged && next_free(view, second + 1) < view->width);
     sg_profile columns[WEIGHED_COLUMNS];
@@ -218,20 +217,19 @@ static sg_pairing find_pair(const sg_table_view *view, uint32_t ends[2])
         ends[1] = sg_find_free(view, exact ? "target" : SG_TARGET_NAMES);
         if (ends[0] != SG_NO_COLUMN && ends[1] != SG_NO_COLUMN) return SG_PAIRED_AS_ENDS;
     }
-    const sg_heading *heading = view->heading;
-    const uint32_t width = heading->names ? SG_MIN(view->width, SG_SEEN_COLUMNS) : 0;
+    const uint32_t width = view->names ? SG_MIN(view->width, SG_SEEN_COLUMNS) : 0;
     for (uint32_t one = 0; one < width; one++)
         for (uint32_t other = one + 1; other < width; other++)
             for (int reversed = 0; reversed < 2; reversed++) {
                 ends[reversed] = one;
                 ends[!reversed] = other;
-                sg_span target = sg_column_name(heading, ends[1]);
-                sg_pairing pairing = sg_pair_names(sg_column_name(heading, ends[0]), target);
+                sg_span target = sg_column_name(view, ends[1]);
+                sg_pairing pairing = sg_pair_names(sg_column_name(view, ends[0]), target);
                 if (!pairing || sg_is_taken(view->layout, one) ||
                     sg_is_taken(view->layout, other) || sg_view_column(view, one).dates)
                     continue;
-                bool goes_on = sg_pair_names(target, sg_column_name(heading, other + 1)) ==
-                               SG_PAIRED_BY_NUMBER;
+                bool goes_on =
+                    sg_pair_names(target, sg_column_name(view, other + 1)) == SG_PAIRED_BY_NUMBER;
                 return goes_on ? SG_UNPAIRED : pairing;
             }
     return SG_UNPAIRED;

@@ -65,8 +65,7 @@ static bool leaves_bracket_open(const sg_sample_row *row)
 static bool is_dimacs(const sg_sample *sample)
 {
     const sg_sample_row *row = sample->rows;
-    while (row + 1 < sample->rows + sample->count && row->text.text[0] == 'c' &&
-           row->text.text[1] <= ' ')
+    while (row + 1 < sample->end && row->text.text[0] == 'c' && row->text.text[1] <= ' ')
         row++;
     sg_span rest = row->text;
     if (!sg_span_is(sg_span_word(&rest), "p")) return false;
@@ -82,28 +81,26 @@ static bool is_lgl(const sg_input *input, const sg_sample *sample)
 {
     if (sample->first_comment.length < 3 || sample->first_comment.text[0] != '#') return false;
     if (strstr(input->name, ".lgl")) return true;
-    for (const sg_sample_row *row = sample->rows; row < sample->rows + sample->count; row++) {
+    for (const sg_sample_row *row = sample->rows; row < sample->end; row++) {
         if (row->filled > 2) return false;
         const char *next = row->text.text + row->text.length;
         if (next[0] != '#' || next[1] != ' ') continue;
         sg_span node = {next + 2, strcspn(next + 2, "\r\n")};
-        for (uint32_t i = 0; i < sample->count; i++)
-            if (sg_span_equals(sample->rows[i].cells[0], node)) return true;
+        for (const sg_sample_row *other = sample->rows; other < sample->end; other++)
+            if (sg_span_equals(other->cells[0], node)) return true;
     }
     return false;
 }
 
-simgraph_status sg_check_is_table(simgraph_context *ctx, const sg_input *input,
-                                  const sg_sample *sample)
+simgraph_status sg_check_is_table(const sg_input *input, const sg_sample *sample)
 {
-    if (!sample->count) return SIMGRAPH_OK;
+    if (sample->rows == sample->end) return SIMGRAPH_OK;
     const char *meaning = find_meaning(TEXTUAL, SG_LENGTH(TEXTUAL), sample->rows->text);
     if (!meaning && leaves_bracket_open(sample->rows)) meaning = "JSON or a list of tuples";
     if (!meaning && is_dimacs(sample)) meaning = "a DIMACS file";
     if (!meaning && is_lgl(input, sample)) meaning = "an LGL file";
     if (!meaning) return SIMGRAPH_OK;
-    return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
+    return sg_fail(sample->ctx, SIMGRAPH_ERROR_INPUT,
                    "this looks like %s, which cannot be read; save the graph with one edge a row, "
-                   "or if it is such a "
-                   "table, name its " SG_SETTING("separator"), meaning);
+                   "or if it is such a table, name its " SG_SETTING("separator"), meaning);
 }

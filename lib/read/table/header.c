@@ -14,11 +14,10 @@ enum { TITLE_ROWS = 30, ENOUGH_ROWS = 3 };
 /* Whether the options, or the usual words for both ends, name columns of this row. */
 static bool is_named(const simgraph_read_options *options, const sg_sample_row *row)
 {
-    const char *names[] = {options->source_column, options->target_column, options->weight,
-                           options->cost,          options->names,         options->time};
-    for (size_t i = 0; i < SG_LENGTH(names); i++)
-        if (names[i] && !sg_column_number(names[i]) && sg_find_name(row, names[i]) != SG_NO_COLUMN)
-            return true;
+    for (sg_column_role role = 0; role < SG_ROLES; role++) {
+        const char *name = sg_column_option(options, role);
+        if (name && !sg_column_number(name) && sg_find_name(row, name) != SG_NO_COLUMN) return true;
+    }
     return sg_find_name(row, "source") != SG_NO_COLUMN &&
            sg_find_name(row, "target") != SG_NO_COLUMN;
 }
@@ -57,33 +56,31 @@ static bool are_of_a_series(sg_span one, sg_span other)
            memcmp(one.text, other.text, stem) == 0;
 }
 
-/* Whether some cell of the row is a word above numbers or dates. */
-static bool has_word_above_numbers(const sg_sample *sample, uint32_t index)
+/* The cell below this one, or "". */
+static sg_span cell_below(const sg_sample *sample, const sg_sample_row *row, uint32_t column)
 {
-    const sg_sample_row *row = sample->rows + index;
-    for (uint32_t column = 0; column < SG_MIN(row->count, SG_SEEN_COLUMNS); column++) {
-        if (!sg_cell_is_word(sample->ctx, row->cells[column])) continue;
-        sg_profile below = sg_profile_column(sample, index + 1, column);
-        if (below.numbers || below.dates) return true;
-    }
-    return false;
+    return row + 1 < sample->end ? sg_sample_cell(row + 1, column) : (sg_span){"", 0};
 }
 
 /* For a row whose ends are words that do not come again in the sample. */
-static sg_first_row judge_words(const sg_table_request *request, const sg_sample *sample,
-                                uint32_t index, const sg_span ends[2], const sg_profile below[2])
+static sg_first_row judge_words(const sg_sample *sample, const sg_sample_row *row,
+                                const sg_span ends[2], const sg_profile below[2])
 {
-    const sg_sample_row *row = sample->rows + index;
-    const bool is_last = index + 1 == sample->count;
+    const bool is_last = row + 1 == sample->end;
     if (!is_last && row->marked && row[1].marked) return SG_SURELY_DATA;
-    if (has_word_above_numbers(sample, index)) return SG_PERHAPS_HEADER;
-    for (uint32_t column = 0; column < row->count; column++)
-        if (sg_cell_is_number(sample->ctx, row->cells[column])) return SG_SURELY_DATA;
-    if (is_conventional(request, ends[0]) || is_conventional(request, ends[1]))
+    bool has_number = false;
+    for (uint32_t column = 0; column < SG_MIN(row->count, SG_SEEN_COLUMNS); column++) {
+        has_number |= sg_cell_is_number(sample->ctx, row->cells[column]);
+        if (!sg_cell_is_word(sample->ctx, row->cells[column])) continue;
+        sg_profile cells = sg_profile_column(sample, row + 1, column);
+        if (cells.numbers || cells.dates) return SG_PERHAPS_HEADER;
+    }
+    if (has_number) return SG_SURELY_DATA;
+    if (is_conventional(sample->request, ends[0]) || is_conventional(sample->request, ends[1]))
         return SG_PERHAPS_HEADER;
-    if (request->ends == 1) return SG_SURELY_DATA;
-    for (uint32_t i = index + 1; i < sample->count; i++)
-        if (are_of_a_series(ends[0], sample->rows[i].cells[0])) return SG_SURELY_DATA;
+    if (sample->request->ends == 1) return SG_SURELY_DATA;
+    for (const sg_sample_row *other = row + 1; other < sample->end; other++)
+        if (are_of_a_series(ends[0], other->cells[0])) return SG_SURELY_DATA;
     sg_pairing pairing = best_pairing(sample->ctx, row);
     if (pairing > SG_PAIRED_BY_NUMBER || (pairing && !is_last && ends[0].length > 1))
         return SG_PERHAPS_HEADER;
@@ -93,86 +90,76 @@ static sg_first_row judge_words(const sg_table_request *request, const sg_sample
     return is_last ? SG_SURELY_DATA : SG_PERHAPS_DATA;
 }
 
-/* The columns that would hold the ends if this row were data. */
-static void guess_ends(const sg_table_request *request, const sg_sample_row *row,
-                       uint32_t columns[2])
+/* The column that would hold an end if this row were data. */
+static uint32_t guess_end(const sg_table_request *request, const sg_sample_row *row, uint32_t end)
 {
-    const char *given[2] = {request->options->source_column, request->options->target_column};
+    const char *given = sg_column_option(request->options, (sg_column_role)end);
+    if (given && sg_column_number(given)) return sg_column_number(given) - 1;
     uint32_t first = 0;
     while (first + 1 < row->filled && !row->cells[first].length)
         first++;
-    for (uint32_t end = 0; end < 2; end++) {
-        uint32_t which = SG_MIN(end, request->ends - 1);
-        uint32_t number = given[which] ? sg_column_number(given[which]) : 0;
-        columns[end] = number ? number - 1 : first + which;
-    }
+    return first + end;
 }
 
 /* R's write.table gives each row a name, and the header one cell fewer. */
-static bool lacks_row_names(const sg_sample *sample, uint32_t index)
+static bool lacks_row_names(const sg_sample *sample, const sg_sample_row *row)
 {
-    const sg_sample_row *row = sample->rows + index;
     if (row->count + 1 != sample->width || !sg_cell_is_word(sample->ctx, row->cells[0]))
         return false;
-    sg_profile names = sg_profile_column(sample, index + 1, 0);
+    sg_profile names = sg_profile_column(sample, row + 1, 0);
     return names.key && names.integers &&
            (row->text.text[0] == '"' ||
             (names.count >= 5 && names.low <= 1 && names.high <= names.count));
 }
 
-static sg_first_row judge(simgraph_context *ctx, const sg_table_request *request,
-                          const sg_sample *sample, uint32_t index)
+static sg_first_row judge(const sg_sample *sample, const sg_sample_row *row)
 {
-    const sg_sample_row *row = sample->rows + index;
+    const sg_table_request *request = sample->request;
     /* pandas and R leave the column of row names without a name. */
-    bool above_row_names =
-        !row->cells[0].length && index + 1 < sample->count && row[1].cells[0].length;
+    bool above_row_names = !row->cells[0].length && cell_below(sample, row, 0).length;
     if (request->options->header == SIMGRAPH_HEADER_PRESENT || row->underlined || above_row_names ||
-        is_named(request->options, row) || lacks_row_names(sample, index))
+        is_named(request->options, row) || lacks_row_names(sample, row))
         return SG_SURELY_HEADER;
-    uint32_t columns[2];
-    guess_ends(request, row, columns);
-    const sg_span ends[2] = {sg_sample_cell(row, columns[0]), sg_sample_cell(row, columns[1])};
-    if (sg_request_knows(ctx, request, ends[0]) || sg_request_knows(ctx, request, ends[1]))
-        return SG_SURELY_DATA;
-    if (!sg_cell_is_word(ctx, ends[0]) || !sg_cell_is_word(ctx, ends[1])) {
-        bool numbered = sg_span_is(ends[0], "0") && sg_span_is(ends[1], "1"); /* as by pandas */
-        for (int end = 0; numbered && end < 2; end++)
-            numbered = index + 1 < sample->count &&
-                       sg_cell_is_word(ctx, sg_sample_cell(row + 1, columns[end]));
-        return numbered ? SG_PERHAPS_DATA : SG_SURELY_DATA;
+    sg_span ends[2];
+    sg_profile below[2];
+    for (uint32_t end = 0; end < 2; end++) {
+        uint32_t column = guess_end(request, row, SG_MIN(end, request->ends - 1));
+        ends[end] = sg_sample_cell(row, column);
+        if (sg_sample_knows(sample, ends[end])) return SG_SURELY_DATA;
+        below[end] = sg_profile_column(sample, row + 1, column);
     }
-    const sg_profile below[2] = {sg_profile_column(sample, index + 1, columns[0]),
-                                 sg_profile_column(sample, index + 1, columns[1])};
+    if (sg_span_is(ends[0], "0") && sg_span_is(ends[1], "1")) /* as pandas numbers its columns */
+        return sg_cell_is_word(sample->ctx, below[0].top) &&
+                       sg_cell_is_word(sample->ctx, below[1].top)
+                   ? SG_PERHAPS_DATA
+                   : SG_SURELY_DATA;
+    if (!sg_cell_is_word(sample->ctx, ends[0]) || !sg_cell_is_word(sample->ctx, ends[1]))
+        return SG_SURELY_DATA;
     for (int i = 0; i < 4; i++)
         if (sg_profile_has(below + i / 2, ends[i % 2]))
             return sg_pair_names(ends[0], ends[1]) == SG_PAIRED_AS_ENDS ? SG_DATA_OR_HEADER
                                                                         : SG_SURELY_DATA;
-    return judge_words(request, sample, index, ends, below);
+    return judge_words(sample, row, ends, below);
 }
 
-static bool fits_table(const sg_table_request *request, const sg_sample *sample, uint32_t index)
+static bool fits_table(const sg_sample *sample, const sg_sample_row *row)
 {
-    const sg_sample_row *row = sample->rows + index;
     /* A row such as "Who,,How much" groups the names below it. */
-    bool groups = index + 1 < sample->count && row->filled > 2 && !row->cells[1].length &&
-                  sg_sample_cell(row + 1, 1).length && sg_cell_is_word(sample->ctx, row->cells[0]);
-    return !groups && row->filled >= request->ends &&
-           (row->count == sample->width || lacks_row_names(sample, index));
+    bool groups = row->filled > 2 && !row->cells[1].length && cell_below(sample, row, 1).length &&
+                  sg_cell_is_word(sample->ctx, row->cells[0]);
+    return !groups && row->filled >= sample->request->ends &&
+           (row->count == sample->width || lacks_row_names(sample, row));
 }
 
-/* Whether the rows above `index` can only be titles. Above a header, they stand apart or have
+/* Whether the rows above `top` can only be titles. Above a header, they stand apart or have
  * another shape. Otherwise they are words above numbers, or lone cells that stand apart. */
-static bool are_titles(const sg_table_request *request, const sg_sample *sample, uint32_t index,
-                       bool above_header)
+static bool are_titles(const sg_sample *sample, const sg_sample_row *top, bool above_header)
 {
-    const sg_sample_row *top = sample->rows + index;
-    const sg_sample_row *data = top + (above_header && index + 1 < sample->count);
+    const sg_sample_row *data = top + (above_header && top + 1 < sample->end);
     const bool numeric = sg_cell_is_number(sample->ctx, data->cells[0]) &&
                          sg_cell_is_number(sample->ctx, sg_sample_cell(data, 1));
-    for (uint32_t i = 0; i < index; i++) {
-        const sg_sample_row *row = sample->rows + i;
-        bool odd = !fits_table(request, sample, i) || row->filled < top->filled;
+    for (const sg_sample_row *row = sample->rows; row < top; row++) {
+        bool odd = !fits_table(sample, row) || row->filled < top->filled;
         bool words = !sg_cell_is_number(sample->ctx, row->cells[0]);
         if (row->marked || (words && numeric)) continue;
         if (above_header ? !top->after_gap && !odd : !words || !top->after_gap || row->filled > 1)
@@ -182,10 +169,9 @@ static bool are_titles(const sg_table_request *request, const sg_sample *sample,
 }
 
 /* Whether the row is like ",,km", or like "(city),(city),(km)" with no such cells below. */
-static bool gives_units(const sg_sample *sample, uint32_t index)
+static bool gives_units(const sg_sample *sample, const sg_sample_row *row)
 {
-    const sg_sample_row *row = sample->rows + index;
-    if (index + 1 >= sample->count || sg_keeps_every_row(&sample->dialect)) return false;
+    if (sample->end - row < 2 || sg_keeps_every_row(&sample->dialect)) return false;
     if (!row->cells[0].length && !sg_sample_cell(row, 1).length && row[1].cells[0].length)
         return !sg_cell_is_number(sample->ctx, row->cells[row->filled - 1]);
     for (uint32_t i = 0; i < row->filled; i++) {
@@ -196,73 +182,60 @@ static bool gives_units(const sg_sample *sample, uint32_t index)
     return true;
 }
 
-static sg_heading heading_at(const sg_sample *sample, uint32_t index, sg_first_row verdict)
+/* Starts the table at this row, and says whether that is a header. */
+static bool start_at(sg_table_view *view, const sg_sample_row *row, sg_first_row verdict)
 {
-    if (verdict < SG_PERHAPS_HEADER) return (sg_heading){.body = index, .first_row = verdict};
-    bool has_units = gives_units(sample, index + 1);
-    return (sg_heading){sample->rows + index, lacks_row_names(sample, index), index + 1 + has_units,
-                        verdict, has_units};
+    view->layout->first_row = verdict;
+    if (verdict < SG_PERHAPS_HEADER) return false;
+    view->names = row;
+    view->shift = lacks_row_names(view->sample, row);
+    view->has_units = gives_units(view->sample, row + 1);
+    view->body = row + 1 + view->has_units;
+    return true;
 }
 
-/* The heading of a table in which no row has names beyond doubt. */
-static sg_heading find_unnamed(simgraph_context *ctx, const sg_table_request *request,
-                               const sg_sample *sample)
+/* Finds the heading among the rows before `end`, on the guess that none has names beyond doubt. */
+static void find_unnamed(sg_table_view *view, const sg_sample_row *end)
 {
-    uint32_t top = sample->count;     /* the first row that is not marked */
-    uint32_t fitting = sample->count; /* and the first that also has the table's width */
-    for (uint32_t i = 0; i < SG_MIN(sample->count, TITLE_ROWS); i++) {
-        const sg_sample_row *row = sample->rows + i;
-        if (!row->marked) top = SG_MIN(top, i);
-        if (!fits_table(request, sample, i) || (fitting < i && !row->after_gap)) continue;
-        sg_first_row verdict = judge(ctx, request, sample, i);
-        if (verdict >= SG_PERHAPS_HEADER && (fitting > i || fitting + 1 == i))
-            return heading_at(sample, i, verdict);
-        if (!row->marked) fitting = SG_MIN(fitting, i);
+    const sg_sample *sample = view->sample;
+    const sg_sample_row *top = end;     /* the first row that is not marked */
+    const sg_sample_row *fitting = end; /* and the first that also has the table's width */
+    for (const sg_sample_row *row = sample->rows; row < end; row++) {
+        if (!row->marked) top = SG_MIN(top, row);
+        bool may_head = fitting == end || (fitting + 1 == row && row->after_gap);
+        if (!may_head || !fits_table(sample, row)) continue;
+        if (start_at(view, row, judge(sample, row))) return;
+        if (!row->marked) fitting = SG_MIN(fitting, row);
     }
-    if (top == sample->count) return (sg_heading){0};
     /* Between blanks, words of another width than the table are a title. */
-    const sg_sample_row *row = sample->rows + top;
-    bool may_name =
-        row->filled >= request->ends && (sample->dialect.separator != SG_BLANKS || fitting == top ||
-                                         sg_pair_names(row->cells[0], sg_sample_cell(row, 1)));
-    sg_first_row verdict = may_name ? judge(ctx, request, sample, top) : SG_SURELY_DATA;
-    if (verdict >= SG_PERHAPS_HEADER) return heading_at(sample, top, verdict);
-    if (top < fitting && fitting < sample->count && are_titles(request, sample, fitting, false))
-        return heading_at(sample, fitting, SG_SURELY_DATA);
-    return heading_at(sample, 0, verdict);
+    bool may_name = top < end && top->filled >= view->request->ends &&
+                    (sample->dialect.separator != SG_BLANKS || fitting == top ||
+                     sg_pair_names(top->cells[0], sg_sample_cell(top, 1)));
+    if (start_at(view, top, may_name ? judge(sample, top) : SG_SURELY_DATA)) return;
+    if (top == fitting || fitting == end || !are_titles(sample, fitting, false)) return;
+    view->body = fitting;
+    view->layout->first_row = SG_SURELY_DATA;
 }
 
-simgraph_status sg_fail_first_row(simgraph_context *ctx, sg_span first, sg_span second)
+simgraph_status sg_find_heading(simgraph_context *ctx, sg_input *input, sg_table_view *view)
 {
-    return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
-                   "cannot tell whether '%.*s' and '%.*s' name the columns or two nodes; "
-                   "say " SG_SETTING("header") " or " SG_SETTING("no-header"), SG_SHOWN(first),
-                                                                 SG_SHOWN(second));
-}
-
-simgraph_status sg_find_heading(simgraph_context *ctx, sg_input *input,
-                                const sg_table_request *request, const sg_sample *sample,
-                                sg_heading *heading)
-{
-    const simgraph_read_options *options = request->options;
-    *heading = (sg_heading){0};
+    const simgraph_read_options *options = view->request->options;
+    const sg_sample *sample = view->sample;
+    const sg_sample_row *end = SG_MIN(sample->end, sample->rows + TITLE_ROWS);
     if (options->header == SIMGRAPH_HEADER_ABSENT) return SIMGRAPH_OK;
-    if (request->lists_neighbors) {
-        if (sample->count && (options->header || is_named(options, sample->rows)))
-            *heading = (sg_heading){sample->rows, .body = 1, .first_row = SG_SURELY_HEADER};
+    if (view->request->lists_neighbors) {
+        if (view->body == end || !(options->header || is_named(options, view->body)))
+            return SIMGRAPH_OK;
+        view->names = view->body++;
         return SIMGRAPH_OK;
     }
-    *heading = find_unnamed(ctx, request, sample);
-    if (heading->names && is_named(options, heading->names)) return SIMGRAPH_OK;
-    for (uint32_t i = 0; i < SG_MIN(sample->count, TITLE_ROWS); i++) {
-        const sg_sample_row *row = sample->rows + i;
+    find_unnamed(view, end);
+    if (view->names && is_named(options, view->names)) return SIMGRAPH_OK;
+    for (const sg_sample_row *row = sample->rows; row < end; row++) {
         bool is_sentence = sample->dialect.separator == SG_BLANKS && row->count != sample->width;
-        if (is_sentence || row->filled < request->ends || !is_named(options, row)) continue;
-        if (are_titles(request, sample, i, true)) {
-            *heading = heading_at(sample, i, SG_SURELY_HEADER);
-            return SIMGRAPH_OK;
-        }
-        if (heading->names || request->graph) break;
+        if (is_sentence || row->filled < view->request->ends || !is_named(options, row)) continue;
+        if (are_titles(sample, row, true) && start_at(view, row, SG_SURELY_HEADER)) break;
+        if (view->names || view->request->graph) break;
         input->line = row->line;
         return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
                        "this looks like a header, but the rows above it look like edges; "
@@ -271,8 +244,10 @@ simgraph_status sg_find_heading(simgraph_context *ctx, sg_input *input,
     }
     /* A last comment such as "# FromNodeId ToNodeId" names the columns. */
     const sg_sample_row *comment = &sample->last_comment;
-    if (!heading->names && comment->count == sample->width &&
-        (is_named(options, comment) || best_pairing(ctx, comment) == SG_PAIRED_AS_ENDS))
-        *heading = (sg_heading){.names = comment, .first_row = SG_SURELY_HEADER};
+    if (view->names || comment->count != sample->width) return SIMGRAPH_OK;
+    if (is_named(options, comment) || best_pairing(ctx, comment) == SG_PAIRED_AS_ENDS) {
+        view->names = comment;
+        view->layout->first_row = SG_SURELY_HEADER;
+    }
     return SIMGRAPH_OK;
 }

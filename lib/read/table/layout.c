@@ -2,7 +2,6 @@
 #include "read/table/layout.h"
 
 #include "read/table/names.h"
-#include "read/table/numbers.h"
 
 enum { TITLE_SIZE = 96 };
 
@@ -59,27 +58,25 @@ static const char *title_of(simgraph_context *ctx, sg_arena *arena, sg_span name
 /* Keeps what later messages and checks need of the top of the table. */
 static void keep_top(simgraph_context *ctx, sg_arena *arena, const sg_table_view *view)
 {
-    const sg_heading *heading = view->heading;
     const sg_sample *sample = view->sample;
     sg_table_layout *layout = view->layout;
     for (sg_column_role role = 0; role < SG_ROLES; role++) {
         if (!sg_has_column(layout, role)) continue;
-        sg_span name = sg_column_name(heading, layout->columns[role]);
+        sg_span name = sg_column_name(view, layout->columns[role]);
         if (role >= SG_WEIGHT && role <= SG_COST && layout->attributes[role - SG_WEIGHT])
             name = sg_span_of(layout->attributes[role - SG_WEIGHT]);
         layout->titles[role] = title_of(ctx, arena, name, layout->columns[role]);
     }
-    layout->first_row = heading->first_row;
-    layout->has_header = heading->names != NULL;
-    const sg_sample_row *row = heading->names;
-    for (uint32_t i = heading->body; !row && i < sample->count; i++)
-        if (!sample->rows[i].marked) row = sample->rows + i;
+    layout->has_header = view->names != NULL;
+    const sg_sample_row *row = view->names;
+    for (const sg_sample_row *each = view->body; !row && each < view->end; each++)
+        if (!each->marked) row = each;
     if (!row) return;
     layout->first_line = row->line;
     for (int end = 0; end < 2; end++)
         layout->first_labels[end] =
-            copy_text(ctx, arena, sg_sample_cell(row, layout->columns[end] - heading->shift));
-    if (!heading->names || row == &sample->last_comment) return;
+            copy_text(ctx, arena, sg_sample_cell(row, layout->columns[end] - view->shift));
+    if (!view->names || row == &sample->last_comment) return;
     const char *end = sg_line_end(row->text.text, row->text.text + row->text.length);
     layout->header =
         copy_text(ctx, arena, (sg_span){row->text.text, (size_t)(end - row->text.text)});
@@ -90,24 +87,20 @@ static void keep_top(simgraph_context *ctx, sg_arena *arena, const sg_table_view
 static void set_widths(sg_table_view *view)
 {
     const sg_sample *sample = view->sample;
-    const sg_heading *heading = view->heading;
     const uint32_t ends = view->request->ends;
     sg_table_layout *layout = view->layout;
-    if (heading->names && heading->names != &sample->last_comment) {
-        const sg_sample_row *names = heading->names;
-        view->width = names->count + heading->shift;
-        layout->width = names->filled + heading->shift;
-        if (heading->body < sample->count &&
-            names->count == sample->width) /* columns without names */
-            layout->width =
-                SG_MAX(layout->width, SG_MIN(sample->rows[heading->body].filled, sample->width));
+    if (view->names && view->names != &sample->last_comment) {
+        const sg_sample_row *names = view->names;
+        view->width = names->count + view->shift;
+        layout->width = names->filled + view->shift;
+        if (view->body < view->end && names->count == sample->width) /* columns without names */
+            layout->width = SG_MAX(layout->width, SG_MIN(view->body->filled, sample->width));
         layout->widest = layout->width;
         return;
     }
     uint32_t filled = 0;
     view->width = layout->width = sample->width;
-    for (const sg_sample_row *row = sample->rows + heading->body;
-         row < sample->rows + sample->count; row++) {
+    for (const sg_sample_row *row = view->body; row < view->end; row++) {
         if (row->marked || row->count < ends) continue;
         layout->width = SG_MIN(layout->width, row->count);
         view->width = SG_MAX(view->width, row->count);
@@ -140,47 +133,33 @@ static void settle_widths(const sg_table_view *view)
 
 static sg_marked_rows judge_marked_rows(const sg_table_view *view)
 {
-    const sg_sample *sample = view->sample;
     const sg_table_layout *layout = view->layout;
-    uint32_t rows = 0;
-    uint32_t numbered = 0;
-    bool marked_targets = false;
-    for (const sg_sample_row *row = sample->rows + view->heading->body;
-         row < sample->rows + sample->count; row++) {
+    if (layout->lists_neighbors || sg_view_column(view, 0).numbers) return SG_MARKED_COMMENTS;
+    for (const sg_sample_row *row = view->body; row < view->end; row++) {
         sg_span target = sg_sample_cell(row, layout->columns[SG_TARGET]);
-        marked_targets |=
-            row->count == sample->width && target.length > 1 && strchr("#%", target.text[0]);
-        rows += !row->marked;
-        numbered += row->cells[0].length && sg_is_digit(row->cells[0].text[0]) &&
-                    sg_cell_is_number(sample->ctx, row->cells[0]);
+        if (row->count == view->sample->width && target.length > 1 && strchr("#%", *target.text))
+            return SG_MARKED_DATA;
     }
-    if ((numbered && numbered == rows) || layout->lists_neighbors) return SG_MARKED_COMMENTS;
     bool is_delimited = layout->header.length && layout->dialect.separator != SG_BLANKS;
-    return is_delimited || marked_targets || view->request->graph ? SG_MARKED_DATA
-                                                                  : SG_MARKED_UNCLEAR;
+    return is_delimited || view->request->graph ? SG_MARKED_DATA : SG_MARKED_UNCLEAR;
 }
 
 /* pandas writes 12 as 12.0 in a column that has ever had a gap. As text, no two ends would meet. */
 static simgraph_status check_spelling(simgraph_context *ctx, const sg_table_view *view)
 {
-    const sg_table_layout *layout = view->layout;
-    if (view->request->graph || view->request->options->source_type ||
-        view->heading->body >= view->sample->count)
-        return SIMGRAPH_OK;
-    const sg_sample_row *row = view->sample->rows + view->heading->body;
+    if (view->request->graph || view->request->options->source_type) return SIMGRAPH_OK;
     bool points[2];
     for (int end = 0; end < 2; end++) {
-        sg_span cell = sg_sample_cell(row, layout->columns[end]);
-        points[end] = cell.length > 2 && sg_span_is(sg_span_after(cell, cell.length - 2), ".0");
+        const sg_profile ids = sg_view_column(view, view->layout->columns[end]);
+        if (!ids.integers || memchr(view->body->text.text, '"', view->body->text.length))
+            return SIMGRAPH_OK;
+        points[end] = ids.top.length > 2 && !memcmp(ids.top.text + ids.top.length - 2, ".0", 2);
     }
-    if (points[0] == points[1] || memchr(row->text.text, '"', row->text.length) ||
-        !sg_view_column(view, layout->columns[0]).integers ||
-        !sg_view_column(view, layout->columns[1]).integers)
-        return SIMGRAPH_OK;
+    if (points[0] == points[1]) return SIMGRAPH_OK;
     return sg_fail(
         ctx, SIMGRAPH_ERROR_INPUT,
         "column %s spells its ids like 12.0 and column %s like 12, which are different labels; "
-        "save both as integers, or if they are two kinds of node, say " SG_SETTING("types A,B"), layout->titles[points[1]], layout->titles[points[0]]);
+        "save both as integers, or if they are two kinds of node, say " SG_SETTING("types A,B"), view->layout->titles[points[1]], view->layout->titles[points[0]]);
 }
 
 static const char *separator_name(char separator)
@@ -196,15 +175,16 @@ static void write_notes(simgraph_context *ctx, sg_arena *arena, const sg_table_v
                                                 [SG_WEIGHT] = "weights",
                                                 [SG_COST] = "costs",
                                                 [SG_NAMES] = "names"};
-    const sg_heading *heading = view->heading;
     sg_table_layout *layout = view->layout;
     char *notes = layout->notes;
     const size_t size = sizeof layout->notes;
     size_t used = sg_format(
         ctx, notes, size, "%s%s, %s%s%s", layout->is_konect ? "KONECT, " : "",
         separator_name(layout->dialect.separator), layout->has_header ? "header" : "no header",
-        heading->body - heading->has_units > (layout->header.length > 0) ? ", title skipped" : "",
-        heading->has_units ? ", units skipped" : "");
+        view->body - view->sample->rows - view->has_units > (layout->header.length > 0)
+            ? ", title skipped"
+            : "",
+        view->has_units ? ", units skipped" : "");
     if (layout->lists_neighbors) return;
     if (!sg_has_column(layout, SG_TARGET))
         used +=
@@ -224,7 +204,7 @@ static void write_notes(simgraph_context *ctx, sg_arena *arena, const sg_table_v
     for (int times = 0; times < 2; times++) {
         uint32_t unused = wanted[times] ? sg_find_unused(view, 0, times) : SG_NO_COLUMN;
         if (unused == SG_NO_COLUMN) continue;
-        const char *title = title_of(ctx, arena, sg_column_name(heading, unused), unused);
+        const char *title = title_of(ctx, arena, sg_column_name(view, unused), unused);
         if (title)
             used += sg_format(ctx, notes + used, size - used, ", %s in column %s unused",
                               times ? "times" : "numbers", title);
@@ -232,9 +212,9 @@ static void write_notes(simgraph_context *ctx, sg_arena *arena, const sg_table_v
 }
 
 static simgraph_status lay_out(simgraph_context *ctx, sg_arena *arena, sg_input *input,
-                               const sg_table_request *request, const sg_sample *sample,
-                               sg_table_layout *layout)
+                               const sg_sample *sample, sg_table_layout *layout)
 {
+    const sg_table_request *request = sample->request;
     const simgraph_read_options *options = request->options;
     *layout = (sg_table_layout){.dialect = sample->dialect,
                                 .signs = SG_NO_COLUMN,
@@ -248,11 +228,10 @@ static simgraph_status lay_out(simgraph_context *ctx, sg_arena *arena, sg_input 
                                 .first_labels = {{"", 0}, {"", 0}}};
     for (int role = 0; role < SG_ROLES; role++)
         layout->columns[role] = SG_NO_COLUMN;
-    sg_heading heading;
-    sg_table_view view = {request, sample, &heading, .layout = layout};
+    sg_table_view view = {request, sample, layout, .body = sample->rows, .end = sample->end};
     const uint64_t line = input->line;
     input->line = 0; /* what follows is about the whole table, unless it says otherwise */
-    simgraph_status status = sg_find_heading(ctx, input, request, sample, &heading);
+    simgraph_status status = sg_find_heading(ctx, input, &view);
     if (status) return status;
     set_widths(&view);
     status = apply_konect(ctx, &view);
@@ -263,11 +242,13 @@ static simgraph_status lay_out(simgraph_context *ctx, sg_arena *arena, sg_input 
     if (status) return status;
     settle_widths(&view);
     layout->marked_rows = judge_marked_rows(&view);
+    for (sg_column_role role = SG_WEIGHT; role <= SG_COST && !layout->decimal_mark; role++)
+        layout->decimal_mark = sg_view_column(&view, layout->columns[role]).decimal_mark;
     write_notes(ctx, arena, &view);
 
     input->line = line;
-    if (heading.body) { /* takes the titles and the header */
-        const sg_span last = sample->rows[heading.body - 1].text;
+    if (view.body > sample->rows) { /* takes the titles and the header */
+        const sg_span last = view.body[-1].text;
         input->line += sg_count_lines(input->data, last.text + last.length);
         sg_input_consume(input, (size_t)(last.text + last.length - input->data));
     }
@@ -280,7 +261,7 @@ simgraph_status sg_find_layout(simgraph_context *ctx, sg_arena *arena, sg_input 
     sg_arena scratch = {0};
     sg_sample sample;
     simgraph_status status = sg_sample_table(ctx, &scratch, input, request, &sample);
-    if (!status) status = lay_out(ctx, arena, input, request, &sample, layout);
+    if (!status) status = lay_out(ctx, arena, input, &sample, layout);
     sg_arena_free(&scratch);
     return status;
 }

@@ -73,30 +73,24 @@ typedef struct sg_table_layout {
 simgraph_status sg_find_layout(simgraph_context *ctx, sg_arena *arena, sg_input *input,
                                const sg_table_request *request, sg_table_layout *layout);
 
-typedef struct sg_heading {
-    const sg_sample_row *names; /* NULL if there is no header */
-    uint32_t shift;             /* 1 if the header leaves out a column of row names, as R's does */
-    uint32_t body;              /* the sample's first row of data */
-    sg_first_row first_row;
-    bool has_units; /* in a row between the header and the body */
-} sg_heading;
-
-simgraph_status sg_find_heading(simgraph_context *ctx, sg_input *input,
-                                const sg_table_request *request, const sg_sample *sample,
-                                sg_heading *heading);
-
-/* The failure for a row that may be a header or data. */
-simgraph_status sg_fail_first_row(simgraph_context *ctx, sg_span first, sg_span second);
-
-/* The table whose columns are being chosen. */
+/* The table whose layout is being worked out. */
 typedef struct sg_table_view {
     const sg_table_request *request;
     const sg_sample *sample;
-    const sg_heading *heading;
-    uint32_t width; /* of the header, or else of the widest row */
-    bool ragged;    /* it has no header, and its rows differ in width */
     sg_table_layout *layout;
+    const sg_sample_row *names; /* the header, or NULL */
+    uint32_t shift;             /* 1 if the header leaves out a column of row names, as R's does */
+    bool has_units;             /* in a row between the header and the body */
+    const sg_sample_row *body, *end; /* the sample's rows of data */
+    uint32_t width;                  /* of the header, or else of the widest row */
+    bool ragged;                     /* it has no header, and its rows differ in width */
 } sg_table_view;
+
+/* Sets the view's names and body, and says in the layout how sure that is. */
+simgraph_status sg_find_heading(simgraph_context *ctx, sg_input *input, sg_table_view *view);
+
+/* The name or number by which the options give a role to a column, or NULL. */
+const char *sg_column_option(const simgraph_read_options *options, sg_column_role role);
 
 /* Gives the layout's columns their roles. */
 simgraph_status sg_find_columns(simgraph_context *ctx, const sg_table_view *view);
@@ -118,10 +112,10 @@ uint32_t sg_find_unused(const sg_table_view *view, uint32_t column, bool times);
 simgraph_status sg_fail_listing_columns(simgraph_context *ctx, const sg_table_view *view);
 
 /* A column's name in the header, or "". */
-static inline sg_span sg_column_name(const sg_heading *heading, uint32_t column)
+static inline sg_span sg_column_name(const sg_table_view *view, uint32_t column)
 {
-    if (!heading->names || column < heading->shift) return (sg_span){"", 0};
-    return sg_sample_cell(heading->names, column - heading->shift);
+    if (!view->names || column < view->shift) return (sg_span){"", 0};
+    return sg_sample_cell(view->names, column - view->shift);
 }
 
 static inline bool sg_has_column(const sg_table_layout *layout, sg_column_role role)

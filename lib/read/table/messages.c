@@ -4,19 +4,15 @@
 #include "read/table/chunk.h"
 #include "read/table/numbers.h"
 
-static const char *role_name(sg_column_role role)
-{
-    static const char *const names[SG_ROLES] = {"source",        "target",    "source's type",
-                                                "target's type", "weight",    "cost",
-                                                "time",          "direction", "name"};
-    return names[role];
-}
+static const char *const ROLE_NAMES[SG_ROLES] = {"source",        "target",    "source's type",
+                                                 "target's type", "weight",    "cost",
+                                                 "time",          "direction", "name"};
 
 static simgraph_status fail_cell(simgraph_context *ctx, const sg_chunk *chunk,
                                  const sg_table_layout *layout)
 {
     const bool is_weight = chunk->role == SG_WEIGHT && !layout->has_scores;
-    const char *role = chunk->role == SG_WEIGHT && !is_weight ? "score" : role_name(chunk->role);
+    const char *role = chunk->role == SG_WEIGHT && !is_weight ? "score" : ROLE_NAMES[chunk->role];
     const char *column = layout->titles[chunk->role];
     const char *way_out = is_weight ? SG_WEIGHT_ADVICE : "";
     if (chunk->stop == SG_STOP_EMPTY && !*way_out) way_out = "; fill it in, or delete the row";

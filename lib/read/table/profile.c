@@ -74,13 +74,15 @@ static void add_cell(const simgraph_context *ctx, sg_profile *profile, sg_span c
 {
     const uint64_t hash = hash_of(cell);
     uint64_t *slot = profile->hashes + find_slot(profile, hash);
-    profile->count++;
+    if (!profile->count++) profile->top = cell;
     profile->variety += !*slot;
     *slot = hash;
     double value = 0;
     profile->numbers =
         profile->numbers && cell.text[0] <= '9' &&
         (sg_cell_number(ctx, cell, '.', &value) || sg_cell_number(ctx, cell, ',', &value));
+    if (profile->numbers && !profile->decimal_mark)
+        profile->decimal_mark = sg_cell_decimal_mark(ctx, cell);
     profile->integers &= profile->numbers && value == floor(value);
     profile->sorted &= profile->numbers && value >= profile->high;
     profile->low = SG_MIN(profile->low, value);
@@ -90,7 +92,7 @@ static void add_cell(const simgraph_context *ctx, sg_profile *profile, sg_span c
     profile->marks &= sg_cell_marks(cell);
 }
 
-sg_profile sg_profile_column(const sg_sample *sample, uint32_t first, uint32_t column)
+sg_profile sg_profile_column(const sg_sample *sample, const sg_sample_row *first, uint32_t column)
 {
     sg_profile profile = {.numbers = true,
                           .integers = true,
@@ -100,15 +102,14 @@ sg_profile sg_profile_column(const sg_sample *sample, uint32_t first, uint32_t c
                           .low = INFINITY,
                           .high = -INFINITY,
                           .marks = ~0U};
-    for (uint32_t i = first; i < sample->count; i++) {
-        const sg_sample_row *row = sample->rows + i;
+    for (const sg_sample_row *row = first; row < sample->end; row++) {
         sg_span cell = sg_sample_cell(row, column);
-        bool is_copy = first && sg_span_equals(row->text, sample->rows[first - 1].text);
+        bool is_copy = first > sample->rows && sg_span_equals(row->text, first[-1].text);
         if (!row->marked && !is_copy && cell.length && (sg_is_digit(*cell.text) || !is_gap(cell)))
             add_cell(sample->ctx, &profile, cell);
     }
-    if (!profile.count) return (sg_profile){0};
-    profile.key = profile.variety == sample->count - first;
+    if (!profile.count) return (sg_profile){.top = {"", 0}};
+    profile.key = profile.variety == sample->end - first;
     profile.ticks &= profile.variety <= 2;
     profile.times =
         profile.dates || (profile.numbers && ((profile.low >= 8e8 && profile.high <= 2.2e9) ||

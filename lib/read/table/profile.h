@@ -9,6 +9,7 @@ enum { SG_PROFILE_SLOTS = 512 };
 typedef struct sg_profile {
     uint32_t column;
     sg_span name;     /* in the header, or empty */
+    sg_span top;      /* its first cell */
     uint32_t count;   /* of cells, without gaps such as "" and "NA" */
     uint32_t variety; /* of different cells */
     /* These say that it has cells, and that each of them is so. */
@@ -17,12 +18,13 @@ typedef struct sg_profile {
     bool key;    /* no two rows have the same cell */
     bool sorted; /* numbers that never fall */
     double low, high;
+    char decimal_mark;                 /* of the first number that shows one, or 0 */
     unsigned marks;                    /* those of sg_cell_marks that every cell has */
     uint64_t hashes[SG_PROFILE_SLOTS]; /* the set of cells, by open addressing */
 } sg_profile;
 
 /* Looks at the rows from `first` on, but not at copies of the row above them. */
-sg_profile sg_profile_column(const sg_sample *sample, uint32_t first, uint32_t column);
+sg_profile sg_profile_column(const sg_sample *sample, const sg_sample_row *first, uint32_t column);
 
 bool sg_profile_has(const sg_profile *profile, sg_span cell);
 

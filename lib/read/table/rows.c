@@ -159,9 +159,8 @@ simgraph_status sg_fill_row(simgraph_context *ctx, sg_input *input, const sg_dia
 {
     for (;;) {
         const char *text = input->data;
-        sg_cutter cutter = {text, text + sg_whole_lines(input, 0, SG_MAX_LINE + 2),
-                            .separator = dialect->separator,
-                            .long_separator = dialect->long_separator};
+        sg_cutter cutter =
+            sg_cutter_of((sg_span){text, sg_whole_lines(input, 0, SG_MAX_LINE + 2)}, dialect);
         sg_table_row row = {.next = sg_next_line(text, cutter.end)};
         if (cutter.end > text && sg_remark_at(dialect, text) != SG_COMMENT)
             row = sg_cut_any_row(&cutter, text);

@@ -49,6 +49,12 @@ typedef struct sg_cutter {
     const char *long_separator;
 } sg_cutter;
 
+static inline sg_cutter sg_cutter_of(sg_span text, const sg_dialect *dialect)
+{
+    return (sg_cutter){text.text, text.text + text.length, dialect->separator,
+                       .long_separator = dialect->long_separator};
+}
+
 typedef struct sg_table_row {
     const char *next; /* where the next row starts */
     uint32_t count;   /* of cells */

@@ -5,12 +5,13 @@
 #include "read/table/footer.h"
 #include "read/table/names.h"
 
-bool sg_request_knows(simgraph_context *ctx, const sg_table_request *request, sg_span label)
+bool sg_sample_knows(const sg_sample *sample, sg_span label)
 {
+    const simgraph_graph *graph = sample->request->graph;
     simgraph_node node;
     /* The one failure left, once the index is made, is a label that several types have. */
-    return request->graph && (sg_graph_lookup(ctx, request->graph, SG_ANY_TYPE, label, &node) ||
-                              node != SIMGRAPH_NO_NODE);
+    return graph && (sg_graph_lookup(sample->ctx, graph, SG_ANY_TYPE, label, &node) ||
+                     node != SIMGRAPH_NO_NODE);
 }
 
 uint32_t sg_column_number(const char *option)
@@ -106,8 +107,7 @@ static simgraph_status cut_last_comment(simgraph_context *ctx, sg_arena *arena, 
     sg_span line = sample->last_comment.text;
     if (!line.text) return SIMGRAPH_OK;
     const char *text = line.text + strspn(line.text, " \t#%");
-    sg_cutter cutter = {line.text, line.text + line.length, .separator = sample->dialect.separator,
-                        .long_separator = sample->dialect.long_separator};
+    sg_cutter cutter = sg_cutter_of(line, &sample->dialect);
     /* In "#<tab>source<tab>target", the mark is the name of a column of row numbers. */
     if (line.text[1] == '\t' && sg_cut_any_row(&cutter, line.text).count == sample->width)
         text = line.text;
@@ -128,24 +128,22 @@ static bool is_rule(const char *text, const char *next)
 static simgraph_status cut_rows(simgraph_context *ctx, sg_arena *arena, sg_span lines,
                                 uint64_t line, sg_sample *sample)
 {
-    sg_cutter cutter = {lines.text, lines.text + lines.length,
-                        .separator = sample->dialect.separator,
-                        .long_separator = sample->dialect.long_separator};
+    sg_cutter cutter = sg_cutter_of(lines, &sample->dialect);
     cutter.spare = SG_NEW(ctx, arena, char, lines.length + SG_INPUT_PADDING);
-    sample->rows = SG_NEW(ctx, arena, sg_sample_row, SG_SAMPLE_ROWS);
+    sample->rows = sample->end = SG_NEW(ctx, arena, sg_sample_row, SG_SAMPLE_ROWS);
     bool after_gap = false;
     const char *text = lines.text;
-    while (!arena->status && text < cutter.end && sample->count < SG_SAMPLE_ROWS) {
+    while (!arena->status && text < cutter.end && sample->end < sample->rows + SG_SAMPLE_ROWS) {
         text = sg_skip_byte_order_mark(text);
         sg_remark remark = sg_remark_at(&sample->dialect, text);
         sg_table_row row = {.next = sg_next_line(text, cutter.end), .lines = 1};
         if (remark != SG_COMMENT) row = sg_cut_any_row(&cutter, text);
         if (row.fault && !remark) break;
-        if (sample->count == 1 && !after_gap && is_rule(text, row.next)) {
+        if (sample->end == sample->rows + 1 && !after_gap && is_rule(text, row.next)) {
             sample->rows->text.length = (size_t)(row.next - sample->rows->text.text);
             sample->rows->underlined = true;
         } else if (row.filled) {
-            sg_sample_row *kept = sample->rows + sample->count++;
+            sg_sample_row *kept = sample->end++;
             *kept = (sg_sample_row){.text = {text, (size_t)(row.next - text)},
                                     .line = line,
                                     .marked = remark == SG_MARKED,
@@ -159,16 +157,15 @@ static simgraph_status cut_rows(simgraph_context *ctx, sg_arena *arena, sg_span 
     return arena->status;
 }
 
+/* Rows that start like comments count only where there are no others. */
 static uint32_t usual_width(const sg_sample *sample, uint32_t least)
 {
-    uint32_t counts[SG_SAMPLE_ROWS] = {0};
-    uint32_t times = 0;
-    uint32_t width = 0;
-    for (int with_marked = 0; with_marked < 2 && !width; with_marked++) {
-        for (uint32_t i = 0; i < sample->count; i++)
-            counts[i] = sample->rows[i].marked && !with_marked ? 0 : sample->rows[i].count;
-        width = sg_usual_count(counts, sample->count, least, &times);
-    }
+    uint32_t counts[2][SG_SAMPLE_ROWS] = {0};
+    for (const sg_sample_row *row = sample->rows; row < sample->end; row++)
+        counts[row->marked][row - sample->rows] = row->count;
+    uint32_t times;
+    uint32_t width = sg_usual_count(counts[0], SG_SAMPLE_ROWS, least, &times);
+    if (!width) width = sg_usual_count(counts[1], SG_SAMPLE_ROWS, least, &times);
     return SG_MAX(width, least);
 }
 
@@ -177,7 +174,7 @@ simgraph_status sg_sample_table(simgraph_context *ctx, sg_arena *arena, sg_input
 {
     const simgraph_read_options *options = request->options;
     *sample = (sg_sample){
-        .ctx = ctx, .dialect = {options->separator, options->comments, options->separator_text}};
+        ctx, request, .dialect = {options->separator, options->comments, options->separator_text}};
     if (options->comments && strcmp(options->comments, "none") == 0) sample->dialect.comments = "";
     simgraph_status status = sg_input_fill(ctx, input, 4096);
     if (!status) status = sg_check_is_text(ctx, input);
@@ -195,10 +192,10 @@ simgraph_status sg_sample_table(simgraph_context *ctx, sg_arena *arena, sg_input
     sg_span lines = {input->data, SG_MAX(first_row, sg_whole_lines(input, 0, SG_SAMPLE_BYTES))};
     size_t footer = sg_find_footer(input, &sample->dialect).length;
     lines.length = SG_MIN(lines.length, input->available - footer);
-    if (!sample->dialect.separator) sg_find_separator(ctx, request, lines, &sample->dialect);
+    if (!sample->dialect.separator) sg_find_separator(sample, lines);
     status = cut_rows(ctx, arena, lines, input->line + 1, sample);
     if (!status && !options->separator && !request->graph)
-        status = sg_check_is_table(ctx, input, sample);
+        status = sg_check_is_table(input, sample);
     if (status) return status;
     sample->width = usual_width(sample, request->ends);
     return cut_last_comment(ctx, arena, sample);

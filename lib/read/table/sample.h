@@ -34,14 +34,14 @@ typedef struct sg_sample_row {
 } sg_sample_row;
 
 typedef struct sg_sample {
-    const simgraph_context *ctx;
+    simgraph_context *ctx;
+    const sg_table_request *request;
     sg_dialect dialect;
     sg_span first_comment;      /* copies of the comments above the rows, or empty */
     sg_sample_row last_comment; /* without its mark */
     bool says_directed;         /* one of them starts with that word, as SNAP's do */
-    sg_sample_row *rows;        /* in the input's window; without blank rows and comments */
-    uint32_t count;
-    uint32_t width; /* the usual count of cells */
+    sg_sample_row *rows, *end;  /* in the input's window; without blank rows and comments */
+    uint32_t width;             /* the usual count of cells */
 } sg_sample;
 
 /* Takes the comments at the top of the input, finds the separator, and cuts the first rows. */
@@ -49,14 +49,13 @@ simgraph_status sg_sample_table(simgraph_context *ctx, sg_arena *arena, sg_input
                                 const sg_table_request *request, sg_sample *sample);
 
 /* Chooses the separator that best explains whole lines of text. */
-void sg_find_separator(simgraph_context *ctx, const sg_table_request *request, sg_span text,
-                       sg_dialect *dialect);
+void sg_find_separator(sg_sample *sample, sg_span text);
 
 /* The commonest of the counts that are at least `least`, the later one in a tie, or 0. */
 uint32_t sg_usual_count(const uint32_t *counts, uint32_t length, uint32_t least, uint32_t *times);
 
 /* Whether the graph that a list refers to has this label. */
-bool sg_request_knows(simgraph_context *ctx, const sg_table_request *request, sg_span label);
+bool sg_sample_knows(const sg_sample *sample, sg_span label);
 
 static inline sg_span sg_sample_cell(const sg_sample_row *row, uint32_t column)
 {
@@ -73,7 +72,6 @@ uint32_t sg_column_number(const char *option);
 simgraph_status sg_check_is_text(simgraph_context *ctx, const sg_input *input);
 
 /* Fails for JSON, HTML, DOT and the like, which would cut into cells that are not their labels. */
-simgraph_status sg_check_is_table(simgraph_context *ctx, const sg_input *input,
-                                  const sg_sample *sample);
+simgraph_status sg_check_is_table(const sg_input *input, const sg_sample *sample);
 
 #endif

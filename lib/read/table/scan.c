@@ -86,34 +86,12 @@ static simgraph_status cut_chunks(simgraph_context *ctx, scan_round *job, uint32
                             (sg_span){input->data, length}, true);
 }
 
-/* The decimal mark of the first weight or cost in the window that shows one, or 0. */
-static char find_decimal_mark(const simgraph_context *ctx, const sg_table_scan *scan,
-                              sg_cutter cutter)
-{
-    const sg_table_layout *layout = &scan->layout;
-    cutter.start = scan->input->data;
-    cutter.end = cutter.start + sg_whole_lines(scan->input, 0, SG_SAMPLE_BYTES);
-    cutter.spare = NULL;
-    for (const char *text = cutter.start; text < cutter.end;) {
-        sg_table_row row = {.next = sg_next_line(text, cutter.end)};
-        if (!sg_remark_at(&layout->dialect, text)) row = sg_cut_any_row(&cutter, text);
-        for (sg_column_role role = SG_WEIGHT; role <= SG_COST; role++) {
-            if (layout->columns[role] >= row.count) continue;
-            char mark = sg_cell_decimal_mark(ctx, cutter.cells[layout->columns[role]]);
-            if (mark) return mark;
-        }
-        text = row.next;
-    }
-    return 0;
-}
-
-/* Settles the decimal mark at the first number that has a point or a comma. A point is the default,
- * except between semicolons, which are the sign of a country that writes 1.234 for 1234. */
+/* Settles a decimal mark that the sample did not show. A point is the default, except between
+ * semicolons, which are the sign of a country that writes 1.234 for 1234. */
 static simgraph_status settle_decimal_mark(simgraph_context *ctx, sg_table_scan *scan,
                                            const sg_chunk *chunk)
 {
     char mark = sg_cell_decimal_mark(ctx, chunk->cell);
-    if (!mark) mark = find_decimal_mark(ctx, scan, chunk->cutter);
     bool has_point = memchr(chunk->cell.text, '.', chunk->cell.length);
     if (!mark && has_point && scan->layout.dialect.separator != ';') mark = '.';
     scan->layout.decimal_mark = mark;

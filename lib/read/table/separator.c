@@ -31,14 +31,16 @@ static bool has_numeric_tail(const simgraph_context *ctx, const sg_span *cells, 
     return count > 2;
 }
 
-static trial try_separator(simgraph_context *ctx, const sg_table_request *request,
-                           sg_dialect dialect, sg_span lines, sg_remark rows_to_try)
+static trial try_separator(const sg_sample *sample, char separator, sg_span lines,
+                           sg_remark rows_to_try)
 {
+    const simgraph_context *ctx = sample->ctx;
+    const sg_dialect dialect = {separator, sample->dialect.comments, NULL};
     sg_span cells[SEEN_CELLS];
     uint32_t counts[SG_SAMPLE_ROWS];
-    sg_cutter cutter = {lines.text, lines.text + lines.length, dialect.separator, .cells = cells,
-                        .capacity = SEEN_CELLS};
-    trial result = {.separator = dialect.separator};
+    sg_cutter cutter = {lines.text, lines.text + lines.length, separator, NULL, cells, SEEN_CELLS,
+                        NULL};
+    trial result = {.separator = separator};
     for (const char *text = lines.text; text < cutter.end && result.rows < SG_SAMPLE_ROWS;) {
         sg_table_row row = {.next = sg_next_line(text, cutter.end)};
         if (sg_remark_at(&dialect, text) == rows_to_try) row = sg_cut_any_row(&cutter, text);
@@ -48,7 +50,7 @@ static trial try_separator(simgraph_context *ctx, const sg_table_request *reques
         for (uint32_t i = 0; i < votes; i++)
             counts[result.rows++] = row.count;
         if (row.count >= 2) result.parted += votes;
-        if (row.count && sg_request_knows(ctx, request, cells[0])) result.known += votes;
+        if (row.count && sg_sample_knows(sample, cells[0])) result.known += votes;
         if (dialect.separator != SG_BLANKS || row.count < 2) continue;
         if (sg_cell_is_number(ctx, cells[0]) && sg_cell_is_number(ctx, cells[1]))
             result.numbered_ends += votes;
@@ -73,29 +75,26 @@ static bool blanks_win(trial blanks, trial sign)
            blanks.numeric_tails == blanks.rows;
 }
 
-static char find_character(simgraph_context *ctx, const sg_table_request *request,
-                           sg_dialect dialect, sg_span text)
+static char find_character(const sg_sample *sample, sg_span text)
 {
-    dialect.separator = SG_NO_SEPARATOR;
+    const sg_table_request *request = sample->request;
     sg_remark rows_to_try = SG_NO_REMARK;
-    trial whole = try_separator(ctx, request, dialect, text, rows_to_try);
-    if (!whole.rows) whole = try_separator(ctx, request, dialect, text, rows_to_try = SG_MARKED);
+    trial whole = try_separator(sample, SG_NO_SEPARATOR, text, rows_to_try);
+    if (!whole.rows) whole = try_separator(sample, SG_NO_SEPARATOR, text, rows_to_try = SG_MARKED);
     if (request->ends == 1 && is_most(whole.known, whole.rows)) return SG_NO_SEPARATOR;
 
     const char *split = request->options->split;
     trial best = {.separator = SG_NO_SEPARATOR};
     for (const char *sign = "\t;,|"; *sign; sign++) {
         if (!memchr(text.text, *sign, text.length)) continue;
-        dialect.separator = *sign;
-        trial next = try_separator(ctx, request, dialect, text, rows_to_try);
+        trial next = try_separator(sample, *sign, text, rows_to_try);
         bool best_splits = split && split[0] == best.separator;
         bool parts_more = is_most(next.parted, next.rows) && !is_most(best.parted, best.rows);
         bool parts_fewer = !is_most(next.parted, next.rows) && is_most(best.parted, best.rows);
         bool is_evener = next.even > best.even || (next.even == best.even && best_splits);
         if (next.parted && (parts_more || (is_evener && !parts_fewer))) best = next;
     }
-    dialect.separator = SG_BLANKS;
-    trial blanks = try_separator(ctx, request, dialect, text, rows_to_try);
+    trial blanks = try_separator(sample, SG_BLANKS, text, rows_to_try);
     if (request->ends == 2) {
         bool splits_only = split && split[0] == best.separator && blanks.width == 2 &&
                            blanks.even == blanks.rows && best.even < best.rows;
@@ -125,11 +124,10 @@ static bool has_double_colons(sg_span text)
            !sg_is_digit(second[-1]);
 }
 
-void sg_find_separator(simgraph_context *ctx, const sg_table_request *request, sg_span text,
-                       sg_dialect *dialect)
+void sg_find_separator(sg_sample *sample, sg_span text)
 {
-    bool may_be_label = request->graph && request->ends == 1;
+    sg_dialect *dialect = &sample->dialect;
+    bool may_be_label = sample->request->graph && sample->request->ends == 1;
     if (!may_be_label && has_double_colons(text)) dialect->long_separator = "::";
-    dialect->separator =
-        (char)(dialect->long_separator ? ':' : find_character(ctx, request, *dialect, text));
+    dialect->separator = (char)(dialect->long_separator ? ':' : find_character(sample, text));
 }
