@@ -101,6 +101,7 @@ static void unlikely_ends_are_not_taken(void **state)
         {"7::Up (2031)::x\n8::It (2032)::x\n9::Go (2030)::y\n", "!match one to one", {0}},
         {"0.5 1 2\n0.25 7 8\n", "!holds fractions", {0}},
         {"Employee,Start date,Project\nAnn,2024-01-01,x\n", "!seems to hold times", {0}},
+        {"1,7 May 2024,8\n2,9-May-24,8\n", "!seems to hold times", {0}},
         {"user_id,user_name,item_id,item_name\n1,Ann,2,Bob\n", "!names for the first", {0}},
         {"movieId,title,genres\n1,Up,x\n", "!--columns", {.source_type = "m", .target_type = "g"}},
         {"Liga,Heim,Gast\nA,Ulm,Kiel\nA,Kiel,Jena\n",
@@ -117,15 +118,22 @@ static void ends_are_told_by_their_ranges(void **state)
 {
     (void)state;
     enum { ROWS = 300 };
-    static char texts[2][ROWS * 32];
+    static char texts[5][ROWS * 32] = {[4] = "user_id,event,item_id\n"};
     for (unsigned i = 0; i < ROWS; i++) {
         unsigned source = 5000 + i * 7919 % 9000;
         unsigned target = 5000 + i * i * 31 % 9000;
         (void)sprintf(texts[0] + strlen(texts[0]), "%u %u %u\n", i / 50 * 20, source, target);
         (void)sprintf(texts[1] + strlen(texts[1]), "%u %u %u\n", source, i * 37 % 150, target);
+        (void)sprintf(texts[2] + strlen(texts[2]), "1 %u %u\n", 1 + i % 41, 1 + i * 7 % 43);
+        (void)sprintf(texts[3] + strlen(texts[3]), "%u %u %u\n", i, i % 7, target);
+        (void)sprintf(texts[4] + strlen(texts[4]), "u%u,%s,i%u\n", source, i % 3 ? "view" : "buy",
+                      target);
     }
     const file_case cases[] = {{texts[0], "!say --columns 2,3", {0}},
-                               {texts[1], "!say --columns 1,3", {0}}};
+                               {texts[1], "!say --columns 1,3", {0}},
+                               {texts[2], "!say --columns 2,3", {0}},
+                               {texts[3], "!say --columns 1,3", {0}},
+                               {texts[4], "!say --columns 1,3", {0}}};
     check_cases(cases, COUNT(cases));
 }
 

@@ -2,7 +2,7 @@
  * labels mean what they seem to. */
 #include "graph/builder.h"
 #include "read/read.h"
-#include "read/table/numbers.h"
+#include "read/table/cells.h"
 #include "read/table/scan.h"
 
 #include <inttypes.h>
@@ -121,6 +121,6 @@ simgraph_status sg_check_ambiguities(simgraph_context *ctx, sg_reader *reader,
                                layout->has_header && !layout->lists_neighbors ? layout->first_labels
                                                                               : no_names);
     if (!scan->known.integer_bound) note_missing_values(ctx, reader);
-    if (scan->footer.stands_apart) note_last_row(ctx, &table);
+    if (scan->last_row_stands_apart) note_last_row(ctx, &table);
     return status;
 }

@@ -2,8 +2,8 @@
 
 #include "graph/assemble.h"
 #include "graph/builder.h"
+#include "read/table/cells.h"
 #include "read/table/integers.h"
-#include "read/table/numbers.h"
 
 #include <math.h>
 

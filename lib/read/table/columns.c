@@ -1,7 +1,5 @@
 /* Gives columns their roles: by the options, else by their names, else by their places. */
 #include "read/table/layout.h"
-#include "read/table/names.h"
-#include "read/table/numbers.h"
 
 sg_profile sg_view_column(const sg_table_view *view, uint32_t column)
 {

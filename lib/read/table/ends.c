@@ -3,7 +3,6 @@
  * They are the two whose names pair up, or else the first two. In a wider table, a choice stands
  * only if the cells do not speak against it. Otherwise the caller is asked. */
 #include "read/table/layout.h"
-#include "read/table/names.h"
 
 #include <math.h>
 
@@ -106,17 +105,10 @@ static bool are_triples(const sg_profile *first, const sg_profile *middle, const
 }
 
 /* Whether the cells of two columns go together one to one, and not merely because none repeats. */
-static bool match_one_to_one(const sg_table_view *view, const sg_profile *one,
-                             const sg_profile *other)
+static bool match_one_to_one(const sg_profile *one, const sg_profile *other)
 {
-    bool match = one->variety > 1 && one->variety == other->variety && one->count >= 3 &&
-                 (one->count >= 2 * one->variety || one->numbers != other->numbers);
-    for (const sg_sample_row *a = view->body; match && a < view->end; a++)
-        for (const sg_sample_row *b = view->body; match && b < a; b++)
-            match =
-                !sg_span_equals(sg_sample_cell(a, one->column), sg_sample_cell(b, one->column)) ||
-                sg_span_equals(sg_sample_cell(a, other->column), sg_sample_cell(b, other->column));
-    return match;
+    return one->variety > 1 && one->count >= 3 && !memcmp(one->codes, other->codes, one->count) &&
+           (one->count >= 2 * one->variety || one->numbers != other->numbers);
 }
 
 /* Fails if the cells of a wide table speak against the first two of these columns. */
@@ -126,8 +118,11 @@ static simgraph_status check_first_two(simgraph_context *ctx, const sg_table_vie
     const sg_profile *second = first + 1;
     const sg_profile *third = first + 2;
     const uint32_t shared = sg_profiles_share(first, second);
+    /* Small integers meet by chance, which shows nothing if the ranges differ widely. */
     const bool apart =
-        first->numbers ? 2 * shared < SG_MAX(first->variety, second->variety) : !shared;
+        !shared || (first->numbers &&
+                    (2 * shared < SG_MIN(first->variety, second->variety) ||
+                     4 * SG_MIN(first->high, second->high) < SG_MAX(first->high, second->high)));
     const bool numbered = sg_pair_names(second->name, third->name) == SG_PAIRED_BY_NUMBER &&
                           (shared_words(third, first) || shared_words(third, second) ||
                            !sg_pair_names(first->name, second->name));
@@ -158,7 +153,7 @@ static simgraph_status check_first_two(simgraph_context *ctx, const sg_table_vie
         return ask(ctx, view, "the first seems to date or number the rows", NULL, NULL);
     if (first->numbers > first->integers || second->numbers > second->integers)
         return ask(ctx, view, "one of the first two holds fractions", NULL, NULL);
-    if (!shared && match_one_to_one(view, first, second))
+    if (!shared && match_one_to_one(first, second))
         return ask(ctx, view, "the first two match one to one, as ids and their names do", NULL,
                    NULL);
     return SIMGRAPH_OK;
@@ -209,8 +204,7 @@ static simgraph_status choose_by_place(simgraph_context *ctx, const sg_table_vie
                      : check_first_two(ctx, view, columns, end);
 }
 
-/* Finds the first two columns whose names pair up, as V1 and V2 do not if V3 follows. */
-static sg_pairing find_pair(const sg_table_view *view, uint32_t ends[2])
+sg_pairing sg_find_pair(const sg_table_view *view, uint32_t ends[2])
 {
     for (int exact = 1; exact >= 0; exact--) {
         ends[0] = sg_find_free(view, exact ? "source" : SG_SOURCE_NAMES);
@@ -223,14 +217,11 @@ static sg_pairing find_pair(const sg_table_view *view, uint32_t ends[2])
             for (int reversed = 0; reversed < 2; reversed++) {
                 ends[reversed] = one;
                 ends[!reversed] = other;
-                sg_span target = sg_column_name(view, ends[1]);
-                sg_pairing pairing = sg_pair_names(sg_column_name(view, ends[0]), target);
-                if (!pairing || sg_is_taken(view->layout, one) ||
-                    sg_is_taken(view->layout, other) || sg_view_column(view, one).dates)
-                    continue;
-                bool goes_on =
-                    sg_pair_names(target, sg_column_name(view, other + 1)) == SG_PAIRED_BY_NUMBER;
-                return goes_on ? SG_UNPAIRED : pairing;
+                sg_pairing pairing =
+                    sg_pair_names(sg_column_name(view, ends[0]), sg_column_name(view, ends[1]));
+                if (pairing && !sg_is_taken(view->layout, one) &&
+                    !sg_is_taken(view->layout, other) && !sg_view_column(view, one).dates)
+                    return pairing;
             }
     return SG_UNPAIRED;
 }
@@ -260,7 +251,10 @@ simgraph_status sg_choose_ends(simgraph_context *ctx, const sg_table_view *view)
 {
     uint32_t *roles = view->layout->columns;
     uint32_t ends[2];
-    const sg_pairing pairing = find_pair(view, ends);
+    sg_pairing pairing = sg_find_pair(view, ends);
+    const sg_span next = sg_column_name(view, SG_MAX(ends[0], ends[1]) + 1);
+    if (sg_pair_names(sg_column_name(view, ends[1]), next) == SG_PAIRED_BY_NUMBER)
+        pairing = SG_UNPAIRED; /* V1 and V2 are no pair if V3 follows */
     if (view->request->ends == 1) {
         roles[SG_SOURCE] =
             pairing == SG_PAIRED_AS_ENDS ? ends[0] : SG_MIN(next_free(view, 0), view->width - 1);

@@ -1,77 +1,42 @@
-#include "read/table/footer.h"
-
+/* The last lines of a table, where people and programs put totals, counts and credits. */
+#include "read/table/cells.h"
 #include "read/table/names.h"
+#include "read/table/sample.h"
 
 #define SIGNS ",;|\t"
 
-/* The length of the start of the line that has (or lacks) only these characters. */
-static size_t span_of(sg_span line, const char *characters, bool has)
+/* Whether a line is like "Total,,6", like "(2 rows)" from an SQL shell, or, if it stands apart from
+ * the table, like "Source: HR survey, 2024". */
+static bool is_footer(sg_span line, bool stands_apart)
 {
-    size_t length = 0;
-    while (length < line.length && (strchr(characters, line.text[length]) != NULL) == has)
-        length++;
-    return length;
-}
-
-/* Such as "Total,,6": a total, an empty cell, and then no words. */
-static bool is_total(sg_span line)
-{
-    line = sg_span_after(line, span_of(line, SIGNS, true));
-    size_t length = span_of(line, SIGNS, false);
-    sg_span rest = sg_span_after(line, length);
-    return sg_name_is((sg_span){line.text, length}, "total totals grandtotal sum summe gesamt") &&
-           rest.length && (rest.length == 1 || rest.text[1] == rest.text[0]) &&
-           span_of(rest, SIGNS "0123456789.-+%\" ", true) == rest.length;
-}
-
-/* Such as "(2 rows)", from an SQL shell. */
-static bool is_row_count(sg_span line)
-{
-    if (line.text[0] != '(' || line.text[line.length - 1] != ')') return false;
-    size_t digits = span_of(sg_span_after(line, 1), "0123456789", true);
-    return digits &&
-           sg_name_is(sg_span_after(line, 1 + digits), "row rows rowaffected rowsaffected");
-}
-
-/* Such as "Source: HR survey, 2024". */
-static bool is_credit(sg_span line)
-{
-    size_t length = span_of(line, ":", false);
-    return length < line.length &&
-           sg_name_is((sg_span){line.text, length}, "source sources datasource note notes quelle");
-}
-
-/* An odd quote shows that the line ends a cell from further up. */
-static bool has_paired_quotes(sg_span line)
-{
-    bool paired = true;
+    bool in_quotes = false; /* an odd quote shows that the line ends a cell from further up */
     for (size_t i = 0; i < line.length; i++)
-        paired ^= line.text[i] == '"';
-    return paired;
+        in_quotes ^= line.text[i] == '"';
+    if (in_quotes) return false;
+    const sg_span word = {line.text, strcspn(line.text, SIGNS ":\r\n")};
+    const sg_span rest = sg_span_after(line, word.length);
+    if (sg_name_is(word, "total totals grandtotal sum summe gesamt"))
+        return sg_starts_like(rest, ":?[" SIGNS "]$|:?[" SIGNS "][" SIGNS "][" SIGNS "9.+%\" -]*$");
+    if (sg_name_is(word, "source sources datasource note notes quelle"))
+        return stands_apart && sg_starts_like(rest, ":");
+    return sg_starts_like(line, "(9+ rows?)$|(9+ row(?s?)? affected)$");
 }
 
-sg_footer sg_find_footer(const sg_input *input, const sg_dialect *dialect)
+size_t sg_find_footer(const sg_input *input, const sg_dialect *dialect, bool *stands_apart)
 {
-    sg_footer footer = {0};
-    if (!input->ended || sg_keeps_every_row(dialect)) return footer;
+    if (!input->ended || sg_keeps_every_row(dialect)) return 0;
     const char *end = input->data + input->available;
     const char *text = input->data;
     if (input->available > SG_FOOTER_BYTES) text = sg_next_line(end - SG_FOOTER_BYTES, end);
-    bool after_gap = false;
-    for (; text < end; text = sg_next_line(text, end)) {
-        sg_span line = {text, (size_t)(sg_line_end(text, end) - text)};
-        bool blank = span_of(line, SIGNS " ", true) == line.length;
-        if (blank || sg_remark_at(dialect, text) == SG_COMMENT) {
-            after_gap |= blank;
-            continue;
-        }
-        bool belongs = is_total(line) || is_row_count(line) ||
-                       ((after_gap || footer.length) && is_credit(line));
-        if (!belongs || !has_paired_quotes(line))
-            footer = (sg_footer){.stands_apart = after_gap};
-        else if (!footer.length)
-            footer.length = (size_t)(end - text);
+    size_t length = 0;
+    for (bool after_gap = false; text < end; text = sg_next_line(text, end)) {
+        const char *start = text + strspn(text, SIGNS " ");
+        const sg_span line = {start, (size_t)(sg_line_end(start, end) - start)};
+        after_gap |= !line.length;
+        if (!line.length || sg_remark_at(dialect, text) == SG_COMMENT) continue;
+        length = is_footer(line, after_gap || length) ? SG_MAX(length, (size_t)(end - text)) : 0;
+        if (!length) *stands_apart = after_gap;
         after_gap = false;
     }
-    return footer;
+    return length;
 }

@@ -1,42 +1,32 @@
 /* Recognises files that are no table, so that the message says what they are. */
+#include "read/table/cells.h"
 #include "read/table/sample.h"
 
 typedef struct signature {
-    const char *start;
+    const char *start; /* a pattern for sg_starts_like */
     const char *meaning;
 } signature;
 
 static const signature BINARY[] = {
-    {"PK\3\4", "a zip archive or a workbook; unpack it, or save the sheet as CSV"},
+    {"pk\3\4", "a zip archive or a workbook; unpack it, or save the sheet as CSV"},
     {"\xd0\xcf\x11\xe0", "an Excel workbook; save the sheet as CSV"},
-    {"PAR1\x15", "a Parquet file; save it as CSV"},
-    {"BZh91AY", "compressed with bzip2; unpack it, or pipe it from bzcat"},
-    {"\3757zXZ", "compressed with xz; unpack it, or pipe it from xzcat"},
+    {"par9\x15", "a Parquet file; save it as CSV"},
+    {"bzh99ay", "compressed with bzip2; unpack it, or pipe it from bzcat"},
+    {"\3759zxz", "compressed with xz; unpack it, or pipe it from xzcat"},
     {"\x28\xb5\x2f\xfd", "compressed with zstd; unpack it, or pipe it from zstdcat"},
-    {"\xff\xfe", "UTF-16, not UTF-8; read it with " SG_SETTING("encoding utf-16")},
-     {"\xfe\xff", "UTF-16, not UTF-8; read it with " SG_SETTING("encoding utf-16")}};
+    {"\xff\xfe|\xfe\xff", "UTF-16, not UTF-8; read it with " SG_SETTING("encoding utf-16")}};
 
-static const signature TEXTUAL[] = {{"<!doctype", "a web page"},
-                                    {"<html", "a web page"},
-                                    {"<?xml", "XML other than GraphML and GEXF"},
+static const signature TEXTUAL[] = {{"<!doctype|<html", "a web page"},
+                                    {"<[?]xml", "XML other than GraphML and GEXF"},
                                     {"nodedef>", "a GDF file"},
-                                    {"dl\n", "a UCINET DL file"},
-                                    {"dl\r", "a UCINET DL file"},
-                                    {"dl n=", "a UCINET DL file"},
-                                    {"dl n =", "a UCINET DL file"},
-                                    {"dl nr", "a UCINET DL file"},
-                                    {"digraph ", "a DOT file"},
-                                    {"strict digraph ", "a DOT file"},
-                                    {"strict graph ", "a DOT file"},
-                                    {"graph {", "a DOT file"},
-                                    {"graph g {", "a DOT file"},
+                                    {"dl[\r\n]|dl n ?=|dl nr", "a UCINET DL file"},
+                                    {"digraph |strict d?i?graph |graph g? ?{", "a DOT file"},
                                     {"version https://git-lfs", "a Git LFS pointer"}};
 
 static const char *find_meaning(const signature *known, size_t count, sg_span text)
 {
     for (const signature *each = known; each < known + count; each++)
-        if (sg_span_is((sg_span){text.text, SG_MIN(text.length, strlen(each->start))}, each->start))
-            return each->meaning;
+        if (sg_starts_like(text, each->start)) return each->meaning;
     return NULL;
 }
 
@@ -65,15 +55,9 @@ static bool leaves_bracket_open(const sg_sample_row *row)
 static bool is_dimacs(const sg_sample *sample)
 {
     const sg_sample_row *row = sample->rows;
-    while (row + 1 < sample->end && row->text.text[0] == 'c' && row->text.text[1] <= ' ')
+    while (row + 1 < sample->end && sg_starts_like(row->text, "c[ \t\r\n]"))
         row++;
-    sg_span rest = row->text;
-    if (!sg_span_is(sg_span_word(&rest), "p")) return false;
-    sg_span problem = sg_span_word(&rest);
-    sg_span nodes = sg_span_word(&rest);
-    sg_span edges = sg_span_word(&rest);
-    return edges.length && !sg_is_digit(*problem.text) && sg_is_digit(*nodes.text) &&
-           sg_is_digit(*edges.text);
+    return sg_starts_like(row->text, "p[ \t]+A+[ \t]+9+[ \t]+9");
 }
 
 /* An LGL file has a line "# NODE" above each node's neighbours, so such lines name labels. */

@@ -4,8 +4,6 @@
  * numbers, lack what every cell below has, or are conventional names. A first row that only never
  * comes again is in doubt, which the rest of the file may lift. */
 #include "read/table/layout.h"
-#include "read/table/names.h"
-#include "read/table/numbers.h"
 
 #include <inttypes.h>
 
@@ -22,18 +20,13 @@ static bool is_named(const simgraph_read_options *options, const sg_sample_row *
            sg_find_name(row, "target") != SG_NO_COLUMN;
 }
 
-static sg_pairing best_pairing(const simgraph_context *ctx, const sg_sample_row *row)
+/* How the cells of a row would pair up as the names of ends. */
+static sg_pairing pairing_in(const sg_table_view *view, const sg_sample_row *row)
 {
-    sg_pairing best = SG_UNPAIRED;
-    for (uint32_t i = 1; i < SG_MIN(row->count, SG_SEEN_COLUMNS); i++) {
-        if (!sg_cell_is_word(ctx, row->cells[i])) continue;
-        for (uint32_t j = i < 2 ? 0 : i - 2; j < i; j++) {
-            sg_pairing forward = sg_pair_names(row->cells[j], row->cells[i]);
-            sg_pairing backward = sg_pair_names(row->cells[i], row->cells[j]);
-            best = SG_MAX(best, SG_MAX(forward, backward));
-        }
-    }
-    return best;
+    sg_table_view named = *view;
+    named.names = row;
+    named.width = row->count;
+    return sg_find_pair(&named, (uint32_t[2]){0});
 }
 
 static bool is_conventional(const sg_table_request *request, sg_span name)
@@ -63,9 +56,10 @@ static sg_span cell_below(const sg_sample *sample, const sg_sample_row *row, uin
 }
 
 /* For a row whose ends are words that do not come again in the sample. */
-static sg_first_row judge_words(const sg_sample *sample, const sg_sample_row *row,
+static sg_first_row judge_words(const sg_table_view *view, const sg_sample_row *row,
                                 const sg_span ends[2], const sg_profile below[2])
 {
+    const sg_sample *sample = view->sample;
     const bool is_last = row + 1 == sample->end;
     if (!is_last && row->marked && row[1].marked) return SG_SURELY_DATA;
     bool has_number = false;
@@ -81,7 +75,7 @@ static sg_first_row judge_words(const sg_sample *sample, const sg_sample_row *ro
     if (sample->request->ends == 1) return SG_SURELY_DATA;
     for (const sg_sample_row *other = row + 1; other < sample->end; other++)
         if (are_of_a_series(ends[0], other->cells[0])) return SG_SURELY_DATA;
-    sg_pairing pairing = best_pairing(sample->ctx, row);
+    sg_pairing pairing = pairing_in(view, row);
     if (pairing > SG_PAIRED_BY_NUMBER || (pairing && !is_last && ends[0].length > 1))
         return SG_PERHAPS_HEADER;
     for (int end = 0; end < 2; end++)
@@ -112,8 +106,9 @@ static bool lacks_row_names(const sg_sample *sample, const sg_sample_row *row)
             (names.count >= 5 && names.low <= 1 && names.high <= names.count));
 }
 
-static sg_first_row judge(const sg_sample *sample, const sg_sample_row *row)
+static sg_first_row judge(const sg_table_view *view, const sg_sample_row *row)
 {
+    const sg_sample *sample = view->sample;
     const sg_table_request *request = sample->request;
     /* pandas and R leave the column of row names without a name. */
     bool above_row_names = !row->cells[0].length && cell_below(sample, row, 0).length;
@@ -139,7 +134,7 @@ static sg_first_row judge(const sg_sample *sample, const sg_sample_row *row)
         if (sg_profile_has(below + i / 2, ends[i % 2]))
             return sg_pair_names(ends[0], ends[1]) == SG_PAIRED_AS_ENDS ? SG_DATA_OR_HEADER
                                                                         : SG_SURELY_DATA;
-    return judge_words(sample, row, ends, below);
+    return judge_words(view, row, ends, below);
 }
 
 static bool fits_table(const sg_sample *sample, const sg_sample_row *row)
@@ -204,14 +199,14 @@ static void find_unnamed(sg_table_view *view, const sg_sample_row *end)
         if (!row->marked) top = SG_MIN(top, row);
         bool may_head = fitting == end || (fitting + 1 == row && row->after_gap);
         if (!may_head || !fits_table(sample, row)) continue;
-        if (start_at(view, row, judge(sample, row))) return;
+        if (start_at(view, row, judge(view, row))) return;
         if (!row->marked) fitting = SG_MIN(fitting, row);
     }
     /* Between blanks, words of another width than the table are a title. */
     bool may_name = top < end && top->filled >= view->request->ends &&
                     (sample->dialect.separator != SG_BLANKS || fitting == top ||
                      sg_pair_names(top->cells[0], sg_sample_cell(top, 1)));
-    if (start_at(view, top, may_name ? judge(sample, top) : SG_SURELY_DATA)) return;
+    if (start_at(view, top, may_name ? judge(view, top) : SG_SURELY_DATA)) return;
     if (top == fitting || fitting == end || !are_titles(sample, fitting, false)) return;
     view->body = fitting;
     view->layout->first_row = SG_SURELY_DATA;
@@ -245,7 +240,7 @@ simgraph_status sg_find_heading(simgraph_context *ctx, sg_input *input, sg_table
     /* A last comment such as "# FromNodeId ToNodeId" names the columns. */
     const sg_sample_row *comment = &sample->last_comment;
     if (view->names || comment->count != sample->width) return SIMGRAPH_OK;
-    if (is_named(options, comment) || best_pairing(ctx, comment) == SG_PAIRED_AS_ENDS) {
+    if (is_named(options, comment) || pairing_in(view, comment) == SG_PAIRED_AS_ENDS) {
         view->names = comment;
         view->layout->first_row = SG_SURELY_HEADER;
     }

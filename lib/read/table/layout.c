@@ -1,10 +1,6 @@
 /* Puts a table's layout together from its sample, its heading and its columns. */
 #include "read/table/layout.h"
 
-#include "read/table/names.h"
-
-enum { TITLE_SIZE = 96 };
-
 /* KONECT's first line is "% FORMAT WEIGHTS", such as "% asym posweighted". Its columns are the
  * ends, then perhaps a weight, and then perhaps a time. */
 static simgraph_status apply_konect(simgraph_context *ctx, const sg_table_view *view)
@@ -45,14 +41,12 @@ static sg_span copy_text(simgraph_context *ctx, sg_arena *arena, sg_span text)
 }
 
 /* A column as messages show it: by its name, or else by its number. */
-static const char *title_of(simgraph_context *ctx, sg_arena *arena, sg_span name, uint32_t column)
+static void write_title(const simgraph_context *ctx, sg_span name, uint32_t column, char *title)
 {
-    char title[TITLE_SIZE];
     if (name.length)
-        sg_format(ctx, title, sizeof title, "'%.*s'", SG_SHOWN(name));
+        sg_format(ctx, title, SG_TITLE_SIZE, "'%.*s'", SG_SHOWN(name));
     else
-        sg_format(ctx, title, sizeof title, "%u", column + 1);
-    return copy_text(ctx, arena, sg_span_of(title)).text;
+        sg_format(ctx, title, SG_TITLE_SIZE, "%u", column + 1);
 }
 
 /* Keeps what later messages and checks need of the top of the table. */
@@ -65,7 +59,7 @@ static void keep_top(simgraph_context *ctx, sg_arena *arena, const sg_table_view
         sg_span name = sg_column_name(view, layout->columns[role]);
         if (role >= SG_WEIGHT && role <= SG_COST && layout->attributes[role - SG_WEIGHT])
             name = sg_span_of(layout->attributes[role - SG_WEIGHT]);
-        layout->titles[role] = title_of(ctx, arena, name, layout->columns[role]);
+        write_title(ctx, name, layout->columns[role], layout->titles[role]);
     }
     layout->has_header = view->names != NULL;
     const sg_sample_row *row = view->names;
@@ -153,7 +147,7 @@ static simgraph_status check_spelling(simgraph_context *ctx, const sg_table_view
         const sg_profile ids = sg_view_column(view, view->layout->columns[end]);
         if (!ids.integers || memchr(view->body->text.text, '"', view->body->text.length))
             return SIMGRAPH_OK;
-        points[end] = ids.top.length > 2 && !memcmp(ids.top.text + ids.top.length - 2, ".0", 2);
+        points[end] = sg_starts_like(ids.top, "-?9+.9$");
     }
     if (points[0] == points[1]) return SIMGRAPH_OK;
     return sg_fail(
@@ -169,7 +163,7 @@ static const char *separator_name(char separator)
     return names[strcspn(" \t,;\n", (char[]){separator, 0})];
 }
 
-static void write_notes(simgraph_context *ctx, sg_arena *arena, const sg_table_view *view)
+static void write_notes(const simgraph_context *ctx, const sg_table_view *view)
 {
     static const char *const roles[SG_ROLES] = {[SG_SOURCE_TYPE] = "types",
                                                 [SG_WEIGHT] = "weights",
@@ -204,10 +198,10 @@ static void write_notes(simgraph_context *ctx, sg_arena *arena, const sg_table_v
     for (int times = 0; times < 2; times++) {
         uint32_t unused = wanted[times] ? sg_find_unused(view, 0, times) : SG_NO_COLUMN;
         if (unused == SG_NO_COLUMN) continue;
-        const char *title = title_of(ctx, arena, sg_column_name(view, unused), unused);
-        if (title)
-            used += sg_format(ctx, notes + used, size - used, ", %s in column %s unused",
-                              times ? "times" : "numbers", title);
+        char title[SG_TITLE_SIZE];
+        write_title(ctx, sg_column_name(view, unused), unused, title);
+        used += sg_format(ctx, notes + used, size - used, ", %s in column %s unused",
+                          times ? "times" : "numbers", title);
     }
 }
 
@@ -244,7 +238,7 @@ static simgraph_status lay_out(simgraph_context *ctx, sg_arena *arena, sg_input 
     layout->marked_rows = judge_marked_rows(&view);
     for (sg_column_role role = SG_WEIGHT; role <= SG_COST && !layout->decimal_mark; role++)
         layout->decimal_mark = sg_view_column(&view, layout->columns[role]).decimal_mark;
-    write_notes(ctx, arena, &view);
+    write_notes(ctx, &view);
 
     input->line = line;
     if (view.body > sample->rows) { /* takes the titles and the header */

@@ -4,7 +4,10 @@
 #define SG_READ_TABLE_LAYOUT_H
 
 #include "graph/time_text.h"
+#include "read/table/names.h"
 #include "read/table/profile.h"
+
+enum { SG_TITLE_SIZE = 96 };
 
 /* What a column can be for. The first two pairs go by end: source, then target. */
 typedef enum sg_column_role {
@@ -39,8 +42,8 @@ typedef enum sg_first_row {
 typedef struct sg_table_layout {
     sg_dialect dialect;
     sg_marked_rows marked_rows;
-    uint32_t columns[SG_ROLES];   /* or SG_NO_COLUMN */
-    const char *titles[SG_ROLES]; /* each column's name or number, for messages */
+    uint32_t columns[SG_ROLES];           /* or SG_NO_COLUMN */
+    char titles[SG_ROLES][SG_TITLE_SIZE]; /* each column's name or number, for messages */
     const char *attributes[2]; /* the keys of weight and cost in a NetworkX dictionary, or NULL */
     uint32_t signs;            /* an unused column in which a negative number asks, or none */
     uint32_t needed;           /* a row has at least this many cells, */
@@ -97,6 +100,9 @@ simgraph_status sg_find_columns(simgraph_context *ctx, const sg_table_view *view
 
 /* Sets the layout's source and target, or for a table of nodes, its source and names. */
 simgraph_status sg_choose_ends(simgraph_context *ctx, const sg_table_view *view);
+
+/* Finds the first two columns whose names pair up. */
+sg_pairing sg_find_pair(const sg_table_view *view, uint32_t ends[2]);
 
 /* The profile of a column below the heading. It also holds times if its name says so. */
 sg_profile sg_view_column(const sg_table_view *view, uint32_t column);

@@ -1,8 +1,8 @@
 /* What to tell the user of a row that cannot be read. */
 #include "base/text.h"
 #include "graph/assemble.h"
+#include "read/table/cells.h"
 #include "read/table/chunk.h"
-#include "read/table/numbers.h"
 
 static const char *const ROLE_NAMES[SG_ROLES] = {"source",        "target",    "source's type",
                                                  "target's type", "weight",    "cost",

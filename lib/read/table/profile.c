@@ -1,50 +1,8 @@
 #include "read/table/profile.h"
 
-#include "read/table/numbers.h"
-
 #include <math.h>
 
-_Static_assert(SG_PROFILE_SLOTS > 2 * SG_SAMPLE_ROWS, "the set of cells stays half empty");
-
-static bool is_gap(sg_span cell)
-{
-    static const char *const gaps[] = {"", "-", "?", "na", "n/a", "nan", "null", "none", "inf"};
-    for (size_t i = 0; i < SG_LENGTH(gaps); i++)
-        if (sg_span_is(cell, gaps[i])) return true;
-    return false;
-}
-
-static bool is_letter(char byte)
-{
-    return sg_lower(byte) >= 'a' && sg_lower(byte) <= 'z';
-}
-
-/* A date is known by the shape of its start: 9 stands for one or two digits, Y for four, and M for
- * a word. Blanks and commas are left out. */
-static bool is_date(sg_span cell)
-{
-    static const char *const starts[] = {"Y-9-9", "Y/9/9", "Y.9.9", "9/9/9", "9/9/Y", "9.9.Y",
-                                         "9-9-Y", "9-M-",  "9MY",   "9.MY",  "M9Y"};
-    char shape[8] = "";
-    for (size_t start = 0, end, used = 0; start < cell.length && used < 7; start = end) {
-        char sign = cell.text[start];
-        bool (*continues)(char) = sg_is_digit(sign) ? sg_is_digit : is_letter;
-        end = start + 1;
-        while (continues(sign) && end < cell.length && continues(cell.text[end]))
-            end++;
-        if (continues(sign)) sign = (is_letter(sign) ? "???MMM" : "?99?Y?")[SG_MIN(end - start, 5)];
-        if (sign != ' ' && sign != ',') shape[used++] = sign;
-    }
-    for (size_t i = 0; i < SG_LENGTH(starts); i++)
-        if (strncmp(shape, starts[i], strlen(starts[i])) == 0) return true;
-    /* A hardware address starts like a time of day, but goes on. */
-    return strncmp(shape, "9:9", 3) == 0 && cell.length <= strlen("10:01:02.345");
-}
-
-bool sg_cell_is_word(const simgraph_context *ctx, sg_span cell)
-{
-    return !sg_cell_is_number(ctx, cell) && !is_gap(cell) && !is_date(cell);
-}
+_Static_assert(SG_SAMPLE_ROWS <= UINT8_MAX, "a code is one byte");
 
 unsigned sg_cell_marks(sg_span cell)
 {
@@ -56,27 +14,27 @@ unsigned sg_cell_marks(sg_span cell)
     return marks;
 }
 
-/* The slot that holds this hash, or the empty one that would. */
-static size_t find_slot(const sg_profile *profile, uint64_t hash)
+/* The place of a hash in the profile, or else the next free one. */
+static uint32_t code_of(const sg_profile *profile, uint64_t hash)
 {
-    size_t slot = (hash >> 32) % SG_PROFILE_SLOTS;
-    while (profile->hashes[slot] && profile->hashes[slot] != hash)
-        slot = (slot + 1) % SG_PROFILE_SLOTS;
-    return slot;
+    uint32_t code = 0;
+    while (code < profile->variety && profile->hashes[code] != hash)
+        code++;
+    return code;
 }
 
 static uint64_t hash_of(sg_span cell)
 {
-    return sg_mix(sg_label_key_of(0, cell).slot.word) | 1;
+    return sg_label_key_of(0, cell).slot.word;
 }
 
 static void add_cell(const simgraph_context *ctx, sg_profile *profile, sg_span cell)
 {
     const uint64_t hash = hash_of(cell);
-    uint64_t *slot = profile->hashes + find_slot(profile, hash);
-    if (!profile->count++) profile->top = cell;
-    profile->variety += !*slot;
-    *slot = hash;
+    const uint32_t code = code_of(profile, hash);
+    if (code == profile->variety) profile->hashes[profile->variety++] = hash;
+    if (!profile->count) profile->top = cell;
+    profile->codes[profile->count++] = (uint8_t)code;
     double value = 0;
     profile->numbers =
         profile->numbers && cell.text[0] <= '9' &&
@@ -87,7 +45,7 @@ static void add_cell(const simgraph_context *ctx, sg_profile *profile, sg_span c
     profile->sorted &= profile->numbers && value >= profile->high;
     profile->low = SG_MIN(profile->low, value);
     profile->high = SG_MAX(profile->high, value);
-    profile->dates = profile->dates && is_date(cell);
+    profile->dates = profile->dates && sg_cell_is_date(cell);
     profile->ticks &= cell.length <= strlen("false");
     profile->marks &= sg_cell_marks(cell);
 }
@@ -105,7 +63,8 @@ sg_profile sg_profile_column(const sg_sample *sample, const sg_sample_row *first
     for (const sg_sample_row *row = first; row < sample->end; row++) {
         sg_span cell = sg_sample_cell(row, column);
         bool is_copy = first > sample->rows && sg_span_equals(row->text, first[-1].text);
-        if (!row->marked && !is_copy && cell.length && (sg_is_digit(*cell.text) || !is_gap(cell)))
+        if (!row->marked && !is_copy && cell.length &&
+            (sg_is_digit(*cell.text) || !sg_cell_is_gap(cell)))
             add_cell(sample->ctx, &profile, cell);
     }
     if (!profile.count) return (sg_profile){.top = {"", 0}};
@@ -119,13 +78,13 @@ sg_profile sg_profile_column(const sg_sample *sample, const sg_sample_row *first
 
 bool sg_profile_has(const sg_profile *profile, sg_span cell)
 {
-    return profile->hashes[find_slot(profile, hash_of(cell))] != 0;
+    return code_of(profile, hash_of(cell)) < profile->variety;
 }
 
 uint32_t sg_profiles_share(const sg_profile *one, const sg_profile *other)
 {
     uint32_t shared = 0;
-    for (size_t i = 0; i < SG_PROFILE_SLOTS; i++)
-        shared += one->hashes[i] && other->hashes[find_slot(other, one->hashes[i])];
+    for (uint32_t i = 0; i < one->variety; i++)
+        shared += code_of(other, one->hashes[i]) < other->variety;
     return shared;
 }

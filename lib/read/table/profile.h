@@ -2,9 +2,8 @@
 #ifndef SG_READ_TABLE_PROFILE_H
 #define SG_READ_TABLE_PROFILE_H
 
+#include "read/table/cells.h"
 #include "read/table/sample.h"
-
-enum { SG_PROFILE_SLOTS = 512 };
 
 typedef struct sg_profile {
     uint32_t column;
@@ -18,9 +17,10 @@ typedef struct sg_profile {
     bool key;    /* no two rows have the same cell */
     bool sorted; /* numbers that never fall */
     double low, high;
-    char decimal_mark;                 /* of the first number that shows one, or 0 */
-    unsigned marks;                    /* those of sg_cell_marks that every cell has */
-    uint64_t hashes[SG_PROFILE_SLOTS]; /* the set of cells, by open addressing */
+    char decimal_mark;               /* of the first number that shows one, or 0 */
+    unsigned marks;                  /* those of sg_cell_marks that every cell has */
+    uint64_t hashes[SG_SAMPLE_ROWS]; /* of the different cells, in order of appearance */
+    uint8_t codes[SG_SAMPLE_ROWS];   /* for each of the `count` cells, its place in `hashes` */
 } sg_profile;
 
 /* Looks at the rows from `first` on, but not at copies of the row above them. */
@@ -33,8 +33,5 @@ uint32_t sg_profiles_share(const sg_profile *one, const sg_profile *other);
 
 /* A bit for each of these that a cell has: a digit, a capital, a blank, a sign in first place. */
 unsigned sg_cell_marks(sg_span cell);
-
-/* Whether a cell has something in it other than a number, a date or a gap. */
-bool sg_cell_is_word(const simgraph_context *ctx, sg_span cell);
 
 #endif

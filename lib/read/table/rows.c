@@ -1,13 +1,8 @@
 #include "read/table/rows.h"
 
-static bool is_spreadsheet_error(const char *cell)
-{
-    static const char *const errors[] = {"#N/A",  "#DIV/0!", "#NAME?", "#NULL!",
-                                         "#NUM!", "#REF!",   "#VALUE!"};
-    for (size_t i = 0; i < SG_LENGTH(errors); i++)
-        if (strncmp(cell, errors[i], strlen(errors[i])) == 0) return true;
-    return false;
-}
+#include "read/table/cells.h"
+
+#define SPREADSHEET_ERRORS "#n/a|#div/9!|#name[?]|#null!|#num!|#ref!|#value!"
 
 sg_remark sg_judge_remark(const sg_dialect *dialect, const char *line)
 {
@@ -15,7 +10,8 @@ sg_remark sg_judge_remark(const sg_dialect *dialect, const char *line)
         line++;
     if (dialect->comments)
         return *line && strchr(dialect->comments, *line) ? SG_COMMENT : SG_NO_REMARK;
-    if ((*line != '#' && *line != '%') || is_spreadsheet_error(line)) return SG_NO_REMARK;
+    if (*line != '#' && *line != '%') return SG_NO_REMARK;
+    if (sg_starts_like((sg_span){line, sizeof "#VALUE!"}, SPREADSHEET_ERRORS)) return SG_NO_REMARK;
     bool bare = line[1] == dialect->separator && line[1] != SG_BLANKS; /* a cell of its own */
     return !bare && strchr(" \t\r\n#%!", line[1]) ? SG_COMMENT : SG_MARKED;
 }
@@ -83,10 +79,7 @@ static sg_span undouble_quotes(const sg_cutter *cutter, sg_span cell)
 /* CSV output guards a label that a spreadsheet would run, such as "@ann", with an apostrophe. */
 static bool guards_formula(sg_span cell)
 {
-    if (!cell.length || cell.text[0] != '\'') return false;
-    size_t start = strspn(cell.text, "'");
-    start += strspn(cell.text + start, " \n");
-    return start < cell.length && cell.text[start] && strchr("-+=@\t\r", cell.text[start]);
+    return cell.length && cell.text[0] == '\'' && sg_starts_like(cell, "'+[ \n]*[-+=@\t\r]");
 }
 
 /* Returns where the cell stops, or NULL with the row's fault set. */

@@ -2,8 +2,7 @@
 
 #include "base/text.h"
 #include "graph/find.h"
-#include "read/table/footer.h"
-#include "read/table/names.h"
+#include "read/table/cells.h"
 
 bool sg_sample_knows(const sg_sample *sample, sg_span label)
 {
@@ -71,19 +70,16 @@ static simgraph_status take_preamble(simgraph_context *ctx, sg_arena *arena, sg_
         if (status || !input->available) return status;
         const char *text = input->data;
         bool comment = sg_remark_at(&sample->dialect, text) == SG_COMMENT;
-        bool hint = memcmp(text, "sep=", 4) == 0 && text[4] && strchr(",;|\t", text[4]) &&
-                    sg_is_line_end(text[5]);
+        bool hint = sg_starts_like((sg_span){text, 6}, "sep=[,;|\t][\r\n]");
         if (hint && !sample->dialect.separator) sample->dialect.separator = text[4];
         if (!comment && !hint && !sg_is_line_end(text[strspn(text, " \t")])) return SIMGRAPH_OK;
         sg_span line;
         status = sg_input_line(ctx, input, &line);
-        if (!status && comment) {
-            sg_span words = sg_span_after(line, SG_MIN(strspn(line.text, "#% \t"), line.length));
-            sample->says_directed |= sg_name_is(sg_span_word(&words), "directed");
-        }
-        if (!status && comment && !sample->first_comment.text)
-            status = keep_line(ctx, arena, line, &sample->first_comment);
-        if (!status && comment) status = keep_line(ctx, arena, line, &sample->last_comment.text);
+        if (status) return status;
+        if (!comment) continue;
+        sample->says_directed |= sg_starts_like(line, "[#% \t]*directed[^A]|[#% \t]*directed$");
+        if (!sample->first_comment.text) keep_line(ctx, arena, line, &sample->first_comment);
+        status = keep_line(ctx, arena, line, &sample->last_comment.text);
         if (status) return status;
     }
 }
@@ -190,7 +186,7 @@ simgraph_status sg_sample_table(simgraph_context *ctx, sg_arena *arena, sg_input
     if (status) return status;
 
     sg_span lines = {input->data, SG_MAX(first_row, sg_whole_lines(input, 0, SG_SAMPLE_BYTES))};
-    size_t footer = sg_find_footer(input, &sample->dialect).length;
+    size_t footer = sg_find_footer(input, &sample->dialect, &(bool){false});
     lines.length = SG_MIN(lines.length, input->available - footer);
     if (!sample->dialect.separator) sg_find_separator(sample, lines);
     status = cut_rows(ctx, arena, lines, input->line + 1, sample);

@@ -8,6 +8,7 @@
 enum {
     SG_SAMPLE_BYTES = 1 << 18,
     SG_SAMPLE_ROWS = 200,
+    SG_FOOTER_BYTES = 4096,  /* a footer lies within this much of the end */
     SG_SEEN_COLUMNS = 32,    /* those whose cells and names are compared */
     SG_MAX_COLUMNS = 1 << 14 /* those that can be named or chosen */
 };
@@ -67,6 +68,10 @@ uint32_t sg_find_name(const sg_sample_row *row, const char *name);
 
 /* The number that an option gives instead of a column's name, or 0. */
 uint32_t sg_column_number(const char *option);
+
+/* The length of the footer, if the window, which starts with a row, reaches the end of the input.
+ * `stands_apart` says whether the last row above the footer follows a blank one. */
+size_t sg_find_footer(const sg_input *input, const sg_dialect *dialect, bool *stands_apart);
 
 /* Fails for archives, workbooks and other binary files, by the start of the input's window. */
 simgraph_status sg_check_is_text(simgraph_context *ctx, const sg_input *input);

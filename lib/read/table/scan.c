@@ -5,7 +5,7 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
-#include "read/table/numbers.h"
+#include "read/table/cells.h"
 
 enum { CHUNK_BYTES = 1 << 16, CHUNKS_PER_WORKER = 8, MOST_CHUNKS = 128 };
 
@@ -49,14 +49,14 @@ static void cut_off_footer(const simgraph_context *ctx, sg_table_scan *scan)
 {
     sg_input *input = scan->input;
     scan->end_is_seen = true;
-    scan->footer = sg_find_footer(input, &scan->layout.dialect);
-    input->available -= scan->footer.length;
+    const size_t length =
+        sg_find_footer(input, &scan->layout.dialect, &scan->last_row_stands_apart);
+    input->available -= length;
     char *text = input->data + input->available;
-    const char *end =
-        sg_line_end(text, text + SG_MIN(scan->footer.length, sizeof scan->footer_line - 1));
-    sg_format(ctx, scan->footer_line, sizeof scan->footer_line, "%.*s",
+    const char *end = sg_line_end(text, text + SG_MIN(length, sizeof scan->footer - 1));
+    sg_format(ctx, scan->footer, sizeof scan->footer, "%.*s",
               (int)sg_text_length((sg_span){text, (size_t)(end - text)}), text);
-    memset(text, 0, scan->footer.length); /* the window's padding */
+    memset(text, 0, length); /* the window's padding */
 }
 
 static simgraph_status cut_chunks(simgraph_context *ctx, scan_round *job, uint32_t most)

@@ -4,7 +4,6 @@
 #define SG_READ_TABLE_SCAN_H
 
 #include "read/table/chunk.h"
-#include "read/table/footer.h"
 
 typedef struct sg_table_scan sg_table_scan;
 
@@ -19,8 +18,8 @@ struct sg_table_scan {
     simgraph_status (*meet_type)(simgraph_context *ctx, sg_table_scan *scan, sg_span name);
     uint64_t repeated_headers;
     bool end_is_seen; /* and any footer is cut off */
-    sg_footer footer;
-    char footer_line[64]; /* the start of its first line */
+    bool last_row_stands_apart;
+    char footer[64]; /* the start of its first line, or "" */
 };
 
 simgraph_status sg_scan_table(simgraph_context *ctx, sg_table_scan *scan);

@@ -3,7 +3,7 @@
  * Labels often hold blanks, so a sign that parts most rows beats them. Among such signs, the one
  * that gives the most rows the same width wins. Blanks win back a table in which that sign stands
  * only inside numbers, as in "a b 1,5", or shares the work with them, as in "1 2<tab>0.5". */
-#include "read/table/numbers.h"
+#include "read/table/cells.h"
 #include "read/table/sample.h"
 
 enum { SEEN_CELLS = 8 };
@@ -89,10 +89,9 @@ static char find_character(const sg_sample *sample, sg_span text)
         if (!memchr(text.text, *sign, text.length)) continue;
         trial next = try_separator(sample, *sign, text, rows_to_try);
         bool best_splits = split && split[0] == best.separator;
-        bool parts_more = is_most(next.parted, next.rows) && !is_most(best.parted, best.rows);
-        bool parts_fewer = !is_most(next.parted, next.rows) && is_most(best.parted, best.rows);
-        bool is_evener = next.even > best.even || (next.even == best.even && best_splits);
-        if (next.parted && (parts_more || (is_evener && !parts_fewer))) best = next;
+        int gain = is_most(next.parted, next.rows) - is_most(best.parted, best.rows);
+        if (!gain) gain = (int)(next.even + best_splits) - (int)best.even;
+        if (next.parted && gain > 0) best = next;
     }
     trial blanks = try_separator(sample, SG_BLANKS, text, rows_to_try);
     if (request->ends == 2) {
@@ -115,13 +114,11 @@ static bool has_double_colons(sg_span text)
     sg_span line = {text.text,
                     (size_t)(sg_line_end(text.text, text.text + text.length) - text.text)};
     line = sg_span_trim(line);
-    const char *first = memmem(line.text, line.length, "::", 2);
-    if (!first || strcspn(line.text, " \t,;|") < (size_t)(first - line.text)) return false;
-    sg_span rest = sg_span_after(line, (size_t)(first - line.text) + 2);
-    if (strcspn(rest.text, " \t,;|") >= rest.length) return true;
-    const char *second = memmem(rest.text, rest.length, "::", 2);
-    return line.text + strspn(line.text, "0123456789") == first && second &&
-           !sg_is_digit(second[-1]);
+    if (!sg_starts_like(line, "[^ \t,;|:]+::")) return false;
+    const char *rest = (const char *)memchr(line.text, ':', line.length) + 2;
+    const char *second = memmem(rest, (size_t)(line.text + line.length - rest), "::", 2);
+    return strcspn(line.text, " \t,;|") >= line.length ||
+           (sg_starts_like(line, "9+::") && second && !sg_is_digit(second[-1]));
 }
 
 void sg_find_separator(sg_sample *sample, sg_span text)

@@ -123,7 +123,7 @@ static void finish_times(const simgraph_context *ctx, sg_reader *reader,
         sg_reader_note(ctx, reader, "times from column %s", layout->titles[SG_TIME]);
         return;
     }
-    if (layout->titles[SG_TIME])
+    if (*layout->titles[SG_TIME])
         sg_reader_note(ctx, reader, "column %s holds other things than times",
                        layout->titles[SG_TIME]);
     reader->options.no_time = true;
@@ -136,8 +136,8 @@ static void note_table(const simgraph_context *ctx, const edge_table *table)
     if (table->scan.repeated_headers)
         sg_reader_note(ctx, table->reader, "header repeated in %" PRIu64 " of the rows",
                        table->scan.repeated_headers);
-    if (table->scan.footer.length)
-        sg_reader_note(ctx, table->reader, "footer '%s' skipped", table->scan.footer_line);
+    if (table->scan.footer[0])
+        sg_reader_note(ctx, table->reader, "footer '%s' skipped", table->scan.footer);
     if (table->rows_without_edges && sg_has_column(layout, SG_TARGET))
         sg_reader_note(ctx, table->reader, "no target in %" PRIu64 " of the rows",
                        table->rows_without_edges);

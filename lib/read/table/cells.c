@@ -1,6 +1,54 @@
-#include "read/table/numbers.h"
+#include "read/table/cells.h"
 
 #include "base/text.h"
+
+/* Whether a byte fits an item of a pattern, which is one character or a set. */
+static bool fits_item(sg_span item, char byte)
+{
+    const bool negated = item.length > 1 && item.text[1] == '^';
+    if (item.length > 1) item = (sg_span){item.text + 1 + negated, item.length - 2 - negated};
+    byte = (char)(sg_is_digit(byte) ? '9' : sg_lower(byte));
+    return negated != (memchr(item.text, byte, item.length) ||
+                       (byte >= 'a' && byte <= 'z' && memchr(item.text, 'A', item.length)));
+}
+
+bool sg_starts_like(sg_span text, const char *pattern)
+{
+    bool fits = true;
+    for (size_t used = 0; *pattern && !(fits && *pattern == '|');) {
+        const sg_span item = {pattern, *pattern == '[' ? strcspn(pattern, "]") + 1 : 1};
+        pattern += item.length;
+        const bool optional = *pattern == '?' || *pattern == '*';
+        const bool repeats = *pattern == '+' || *pattern == '*';
+        pattern += optional || repeats;
+        const size_t start = used;
+        while (fits && used < text.length && (repeats || used == start) &&
+               fits_item(item, text.text[used]))
+            used++;
+        fits &= *item.text == '$' ? start == text.length : optional || used > start;
+        if (*item.text != '|') continue;
+        fits = true; /* the next alternative starts afresh */
+        used = 0;
+    }
+    return fits;
+}
+
+bool sg_cell_is_gap(sg_span cell)
+{
+    return cell.length <= 4 && sg_starts_like(cell, "[-?]?$|n/?a$|nan$|null$|none$|inf$");
+}
+
+bool sg_cell_is_date(sg_span cell)
+{
+    return sg_starts_like(cell, "9999[-/.]99?[-/.]9|99?/99?/9|99?[-.]99?[-.]9999") ||
+           sg_starts_like(cell, "99?-AAA+-|99?.? *AAA+[ ,]*9999|AAA+ +99?[ ,]+9999") ||
+           sg_starts_like(cell, "99?:99 ?A?A?$|99?:99:99.?9* ?A?A?$");
+}
+
+bool sg_cell_is_word(const simgraph_context *ctx, sg_span cell)
+{
+    return !sg_cell_is_number(ctx, cell) && !sg_cell_is_gap(cell) && !sg_cell_is_date(cell);
+}
 
 /* The length of the sign between groups of digits at the front of `rest`, or 0. */
 static size_t group_sign_length(sg_span rest, char mark)
