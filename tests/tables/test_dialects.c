@@ -41,6 +41,7 @@ static void separators_and_line_ends(void **state)
         {"", "|", {0}},
         {"# nothing\n\n", "|", {0}},
         {"source,target\n", "|", {0}},
+        {"user,item,rating\n", "|", {0}},
     };
     check_cases(cases, COUNT(cases));
 }

@@ -14,19 +14,26 @@ typedef struct finished_table {
     const sg_relation *edges; /* NULL unless some rows have the layout's own kind of edge */
 } finished_table;
 
-/* Whether an end of the first edge is a node in another row, or in another file. */
-static bool first_row_comes_again(const finished_table *table, const simgraph_node ends[2])
+static bool has_label(const sg_reader *reader, int end, sg_span label)
+{
+    return sg_dictionary_find(&reader->builder->nodes, sg_stored_type(reader->types[end]), label) !=
+           SIMGRAPH_NO_NODE;
+}
+
+/* Whether an end of this edge is also a node of another edge, or of another file. */
+static bool ends_come_again(const finished_table *table, uint64_t edge)
 {
     const sg_relation *edges = table->edges;
-    if (!edges || SG_MIN(ends[0], ends[1]) < table->earlier_nodes) return true;
-    bool listed = table->layout->split.length > 0;
-    for (uint64_t i = 1; i < edges->count; i++) {
-        bool same_row = edges->sources[i] == ends[0] && (listed || edges->targets[i] == ends[1]);
-        if (same_row && listed) return true; /* a header would list no targets */
-        for (int end = 0; !same_row && end < 2; end++)
-            if (edges->sources[i] == ends[end] || edges->targets[i] == ends[end]) return true;
+    if (!edges || edge >= edges->count) return true;
+    const simgraph_node source = edges->sources[edge];
+    const simgraph_node target = edges->targets[edge];
+    for (uint64_t i = 0; i < edges->count; i++) {
+        const simgraph_node one = edges->sources[i];
+        const simgraph_node other = edges->targets[i];
+        if (one == source && other == target) continue;
+        if (one == source || one == target || other == source || other == target) return true;
     }
-    return false;
+    return SG_MIN(source, target) < table->earlier_nodes;
 }
 
 static simgraph_status check_first_row(simgraph_context *ctx, const finished_table *table)
@@ -35,16 +42,10 @@ static simgraph_status check_first_row(simgraph_context *ctx, const finished_tab
     if (layout->first_row == SG_SURELY_DATA || layout->first_row == SG_SURELY_HEADER)
         return SIMGRAPH_OK;
     const sg_span *labels = layout->first_labels;
-    simgraph_node ends[2];
-    bool among_rows = false;
-    for (int end = 0; end < 2; end++) {
-        ends[end] = sg_dictionary_find(&table->reader->builder->nodes,
-                                       sg_stored_type(table->reader->types[end]), labels[end]);
-        among_rows |= ends[end] != SIMGRAPH_NO_NODE;
-    }
-    if (layout->first_row == SG_PERHAPS_HEADER
-            ? !among_rows
-            : layout->first_row == SG_PERHAPS_DATA && first_row_comes_again(table, ends))
+    bool is_settled = layout->first_row == SG_PERHAPS_HEADER;
+    for (int end = 0; end < 2; end++)
+        is_settled &= !has_label(table->reader, end, labels[end]);
+    if (is_settled || (layout->first_row == SG_PERHAPS_DATA && ends_come_again(table, 0)))
         return SIMGRAPH_OK;
     table->reader->input->line = layout->first_line;
     return sg_fail(ctx, SIMGRAPH_ERROR_INPUT,
@@ -80,28 +81,23 @@ static void note_missing_values(const simgraph_context *ctx, sg_reader *reader)
     static const char *const words[] = {"NA",   "N/A",     "n/a",    "NaN",   "nan",
                                         "NULL", "null",    "None",   "\\N",   "-",
                                         "#N/A", "#DIV/0!", "#NAME?", "#REF!", "#VALUE!"};
-    for (size_t i = 0; i < SG_LENGTH(words); i++)
-        for (int end = 0; end < 2; end++)
-            if (sg_dictionary_find(&reader->builder->nodes, sg_stored_type(reader->types[end]),
-                                   sg_span_of(words[i])) != SIMGRAPH_NO_NODE) {
-                sg_reader_note(ctx, reader, "'%s' read as a node", words[i]);
-                return;
-            }
+    for (const char *const *word = words; word < words + SG_LENGTH(words); word++) {
+        if (!has_label(reader, 0, sg_span_of(*word)) && !has_label(reader, 1, sg_span_of(*word)))
+            continue;
+        sg_reader_note(ctx, reader, "'%s' read as a node", *word);
+        return;
+    }
 }
 
 /* A last row that stands apart, and whose ends are nowhere else, may be a footer of any wording. */
 static void note_last_row(const simgraph_context *ctx, const finished_table *table)
 {
     const sg_relation *edges = table->edges;
-    const sg_dictionary *nodes = &table->reader->builder->nodes;
-    if (!edges || edges->count < 2) return;
-    simgraph_node source = edges->sources[edges->count - 1];
-    for (uint64_t i = 0; i + 1 < edges->count; i++) /* ids follow first appearance */
-        if (SG_MAX(edges->sources[i], edges->targets[i]) >= source) return;
-    if (source >= table->earlier_nodes && edges->targets[edges->count - 1] > source)
-        sg_reader_note(ctx, table->reader,
-                       "last row '%.*s' read as an edge (delete it if a footer)",
-                       SG_SHOWN(sg_dictionary_label(nodes, source)));
+    if (!edges || edges->count < 2 || ends_come_again(table, edges->count - 1)) return;
+    sg_span label =
+        sg_dictionary_label(&table->reader->builder->nodes, edges->sources[edges->count - 1]);
+    sg_reader_note(ctx, table->reader, "last row '%.*s' read as an edge (delete it if a footer)",
+                   SG_SHOWN(label));
 }
 
 simgraph_status sg_check_ambiguities(simgraph_context *ctx, sg_reader *reader,

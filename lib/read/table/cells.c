@@ -35,7 +35,9 @@ bool sg_starts_like(sg_span text, const char *pattern)
 
 bool sg_cell_is_gap(sg_span cell)
 {
-    return cell.length <= 4 && sg_starts_like(cell, "[-?]?$|n/?a$|nan$|null$|none$|inf$");
+    if (!cell.length) return true;
+    return strchr("-?nNiI", *cell.text) &&
+           sg_starts_like(cell, "[-?]$|n/?a$|nan$|null$|none$|inf$");
 }
 
 bool sg_cell_is_date(sg_span cell)

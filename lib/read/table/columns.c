@@ -125,7 +125,7 @@ static void take_type_columns(const sg_table_view *view)
         view->request->options->source_type && !(graph && view->request->ends == 2);
     if (has_types || (graph && !graph->nodes.type_count)) return;
     uint32_t found[2] = {SG_NO_COLUMN, SG_NO_COLUMN};
-    for (uint32_t end = 0; end < view->request->ends; end++) {
+    for (uint32_t end = 0; end < SG_MIN(view->request->ends, 2); end++) {
         sg_span name = sg_column_name(view, columns[end]);
         if (sg_pair_names(name, sg_span_of("target")))
             found[end] = sg_find_free(view, "sourcetype");

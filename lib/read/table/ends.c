@@ -88,8 +88,8 @@ static bool is_grid(const sg_table_view *view)
     return first.key && ((scores && count > 3) || (numeric && !first.numbers && rows >= 5));
 }
 
-/* Whether the rows read "a likes b": the outer columns hold the same sort of label, and they share
- * words, or the middle one has few values. */
+/* Whether the rows read "a likes b": the outer columns hold the same sort of label, and they are
+ * alike, or the middle one has few values. */
 static bool are_triples(const sg_profile *first, const sg_profile *middle, const sg_profile *last)
 {
     if (last->times || first->integers != last->integers || first->numbers != last->numbers)
@@ -97,7 +97,7 @@ static bool are_triples(const sg_profile *first, const sg_profile *middle, const
     if (are_alike(first, last) && (!last->numbers || 2 * middle->variety <= last->variety ||
                                    (middle->numbers && 4 * middle->high <= last->high)))
         return true;
-    if (middle->sorted || sg_name_is_id(middle->name)) return false;
+    if (!middle->count || middle->sorted || sg_name_is_id(middle->name)) return false;
     if (!middle->name.length && first->integers && !middle->numbers)
         return middle->variety <= last->variety;
     double factor = first->numbers || middle->name.length ? 4 : 1.5;
@@ -107,8 +107,22 @@ static bool are_triples(const sg_profile *first, const sg_profile *middle, const
 /* Whether the cells of two columns go together one to one, and not merely because none repeats. */
 static bool match_one_to_one(const sg_profile *one, const sg_profile *other)
 {
-    return one->variety > 1 && one->count >= 3 && !memcmp(one->codes, other->codes, one->count) &&
+    return one->variety > 1 && one->count >= 3 &&
+           memcmp(one->codes, other->codes, one->count) == 0 &&
            (one->count >= 2 * one->variety || one->numbers != other->numbers);
+}
+
+/* Whether the columns after the first are like "Friend 1,Friend 2", or all draw on the same labels.
+ */
+static bool lists_targets(const sg_profile *first, const sg_profile *end)
+{
+    const sg_profile *second = first + 1;
+    const sg_profile *third = first + 2;
+    if (third + 1 < end && first->key && are_alike(second, third) && are_alike(third, third + 1))
+        return true;
+    return sg_pair_names(second->name, third->name) == SG_PAIRED_BY_NUMBER &&
+           (shared_words(third, first) || shared_words(third, second) ||
+            !sg_pair_names(first->name, second->name));
 }
 
 /* Fails if the cells of a wide table speak against the first two of these columns. */
@@ -123,12 +137,8 @@ static simgraph_status check_first_two(simgraph_context *ctx, const sg_table_vie
         !shared || (first->numbers &&
                     (2 * shared < SG_MIN(first->variety, second->variety) ||
                      4 * SG_MIN(first->high, second->high) < SG_MAX(first->high, second->high)));
-    const bool numbered = sg_pair_names(second->name, third->name) == SG_PAIRED_BY_NUMBER &&
-                          (shared_words(third, first) || shared_words(third, second) ||
-                           !sg_pair_names(first->name, second->name));
     const char *header = view->names ? " and " SG_SETTING("header") : "";
-    if (numbered ||
-        (third + 1 < end && first->key && are_alike(second, third) && are_alike(third, third + 1)))
+    if (lists_targets(first, end))
         return sg_fail(
             ctx, SIMGRAPH_ERROR_INPUT,
             "several columns seem to hold targets; if each row is a node and its neighbours, "

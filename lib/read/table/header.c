@@ -115,21 +115,18 @@ static sg_first_row judge(const sg_table_view *view, const sg_sample_row *row)
     if (request->options->header == SIMGRAPH_HEADER_PRESENT || row->underlined || above_row_names ||
         is_named(request->options, row) || lacks_row_names(sample, row))
         return SG_SURELY_HEADER;
-    sg_span ends[2];
-    sg_profile below[2];
-    for (uint32_t end = 0; end < 2; end++) {
-        uint32_t column = guess_end(request, row, SG_MIN(end, request->ends - 1));
-        ends[end] = sg_sample_cell(row, column);
-        if (sg_sample_knows(sample, ends[end])) return SG_SURELY_DATA;
-        below[end] = sg_profile_column(sample, row + 1, column);
-    }
-    if (sg_span_is(ends[0], "0") && sg_span_is(ends[1], "1")) /* as pandas numbers its columns */
-        return sg_cell_is_word(sample->ctx, below[0].top) &&
-                       sg_cell_is_word(sample->ctx, below[1].top)
-                   ? SG_PERHAPS_DATA
-                   : SG_SURELY_DATA;
+    const uint32_t columns[2] = {guess_end(request, row, 0),
+                                 guess_end(request, row, request->ends - 1)};
+    const sg_span ends[2] = {sg_sample_cell(row, columns[0]), sg_sample_cell(row, columns[1])};
+    if (sg_sample_knows(sample, ends[0]) || sg_sample_knows(sample, ends[1])) return SG_SURELY_DATA;
+    if (sg_span_is(ends[0], "0") && sg_span_is(ends[1], "1") && /* as pandas numbers its columns */
+        sg_cell_is_word(sample->ctx, cell_below(sample, row, columns[0])) &&
+        sg_cell_is_word(sample->ctx, cell_below(sample, row, columns[1])))
+        return SG_PERHAPS_DATA;
     if (!sg_cell_is_word(sample->ctx, ends[0]) || !sg_cell_is_word(sample->ctx, ends[1]))
         return SG_SURELY_DATA;
+    const sg_profile below[2] = {sg_profile_column(sample, row + 1, columns[0]),
+                                 sg_profile_column(sample, row + 1, columns[1])};
     for (int i = 0; i < 4; i++)
         if (sg_profile_has(below + i / 2, ends[i % 2]))
             return sg_pair_names(ends[0], ends[1]) == SG_PAIRED_AS_ENDS ? SG_DATA_OR_HEADER

@@ -141,15 +141,15 @@ static sg_marked_rows judge_marked_rows(const sg_table_view *view)
 /* pandas writes 12 as 12.0 in a column that has ever had a gap. As text, no two ends would meet. */
 static simgraph_status check_spelling(simgraph_context *ctx, const sg_table_view *view)
 {
-    if (view->request->graph || view->request->options->source_type) return SIMGRAPH_OK;
+    if (view->request->graph || view->request->options->source_type || view->body == view->end)
+        return SIMGRAPH_OK;
     bool points[2];
-    for (int end = 0; end < 2; end++) {
-        const sg_profile ids = sg_view_column(view, view->layout->columns[end]);
-        if (!ids.integers || memchr(view->body->text.text, '"', view->body->text.length))
-            return SIMGRAPH_OK;
-        points[end] = sg_starts_like(ids.top, "-?9+.9$");
-    }
-    if (points[0] == points[1]) return SIMGRAPH_OK;
+    const uint32_t *ends = view->layout->columns;
+    for (int end = 0; end < 2; end++)
+        points[end] = sg_starts_like(sg_sample_cell(view->body, ends[end]), "-?9+.9$");
+    if (points[0] == points[1] || memchr(view->body->text.text, '"', view->body->text.length) ||
+        !sg_view_column(view, ends[0]).integers || !sg_view_column(view, ends[1]).integers)
+        return SIMGRAPH_OK;
     return sg_fail(
         ctx, SIMGRAPH_ERROR_INPUT,
         "column %s spells its ids like 12.0 and column %s like 12, which are different labels; "

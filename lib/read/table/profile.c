@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-_Static_assert(SG_SAMPLE_ROWS <= UINT8_MAX, "a code is one byte");
+_Static_assert(SG_SAMPLE_ROWS <= UINT8_MAX, "a code is one byte, and the set stays half empty");
 
 unsigned sg_cell_marks(sg_span cell)
 {
@@ -14,33 +14,35 @@ unsigned sg_cell_marks(sg_span cell)
     return marks;
 }
 
-/* The place of a hash in the profile, or else the next free one. */
-static uint32_t code_of(const sg_profile *profile, uint64_t hash)
+/* The slot that holds this hash, or the empty one that would. */
+static size_t find_slot(const sg_profile *profile, uint64_t hash)
 {
-    uint32_t code = 0;
-    while (code < profile->variety && profile->hashes[code] != hash)
-        code++;
-    return code;
+    size_t slot = (hash >> 32) % SG_PROFILE_SLOTS;
+    while (profile->hashes[slot] && profile->hashes[slot] != hash)
+        slot = (slot + 1) % SG_PROFILE_SLOTS;
+    return slot;
 }
 
 static uint64_t hash_of(sg_span cell)
 {
-    return sg_label_key_of(0, cell).slot.word;
+    return sg_mix(sg_label_key_of(0, cell).slot.word) | 1;
 }
 
 static void add_cell(const simgraph_context *ctx, sg_profile *profile, sg_span cell)
 {
     const uint64_t hash = hash_of(cell);
-    const uint32_t code = code_of(profile, hash);
-    if (code == profile->variety) profile->hashes[profile->variety++] = hash;
+    const size_t slot = find_slot(profile, hash);
+    if (!profile->hashes[slot]) profile->ranks[slot] = (uint8_t)profile->variety++;
+    profile->hashes[slot] = hash;
     if (!profile->count) profile->top = cell;
-    profile->codes[profile->count++] = (uint8_t)code;
+    profile->codes[profile->count++] = profile->ranks[slot];
     double value = 0;
-    profile->numbers =
-        profile->numbers && cell.text[0] <= '9' &&
-        (sg_cell_number(ctx, cell, '.', &value) || sg_cell_number(ctx, cell, ',', &value));
-    if (profile->numbers && !profile->decimal_mark)
-        profile->decimal_mark = sg_cell_decimal_mark(ctx, cell);
+    profile->numbers &= cell.text[0] <= '9';
+    if (profile->numbers && !sg_cell_number(ctx, cell, 0, &value)) {
+        profile->numbers =
+            sg_cell_number(ctx, cell, '.', &value) || sg_cell_number(ctx, cell, ',', &value);
+        if (!profile->decimal_mark) profile->decimal_mark = sg_cell_decimal_mark(ctx, cell);
+    }
     profile->integers &= profile->numbers && value == floor(value);
     profile->sorted &= profile->numbers && value >= profile->high;
     profile->low = SG_MIN(profile->low, value);
@@ -78,13 +80,13 @@ sg_profile sg_profile_column(const sg_sample *sample, const sg_sample_row *first
 
 bool sg_profile_has(const sg_profile *profile, sg_span cell)
 {
-    return code_of(profile, hash_of(cell)) < profile->variety;
+    return profile->hashes[find_slot(profile, hash_of(cell))] != 0;
 }
 
 uint32_t sg_profiles_share(const sg_profile *one, const sg_profile *other)
 {
     uint32_t shared = 0;
-    for (uint32_t i = 0; i < one->variety; i++)
-        shared += code_of(other, one->hashes[i]) < other->variety;
+    for (size_t i = 0; i < SG_PROFILE_SLOTS; i++)
+        shared += one->hashes[i] && other->hashes[find_slot(other, one->hashes[i])];
     return shared;
 }

@@ -5,6 +5,8 @@
 #include "read/table/cells.h"
 #include "read/table/sample.h"
 
+enum { SG_PROFILE_SLOTS = 512 };
+
 typedef struct sg_profile {
     uint32_t column;
     sg_span name;     /* in the header, or empty */
@@ -17,10 +19,11 @@ typedef struct sg_profile {
     bool key;    /* no two rows have the same cell */
     bool sorted; /* numbers that never fall */
     double low, high;
-    char decimal_mark;               /* of the first number that shows one, or 0 */
-    unsigned marks;                  /* those of sg_cell_marks that every cell has */
-    uint64_t hashes[SG_SAMPLE_ROWS]; /* of the different cells, in order of appearance */
-    uint8_t codes[SG_SAMPLE_ROWS];   /* for each of the `count` cells, its place in `hashes` */
+    char decimal_mark;                 /* of the first number that shows one, or 0 */
+    unsigned marks;                    /* those of sg_cell_marks that every cell has */
+    uint64_t hashes[SG_PROFILE_SLOTS]; /* the set of cells, by open addressing */
+    uint8_t ranks[SG_PROFILE_SLOTS];   /* for each slot, how many different cells came first */
+    uint8_t codes[SG_SAMPLE_ROWS];     /* and the same for each of the `count` cells */
 } sg_profile;
 
 /* Looks at the rows from `first` on, but not at copies of the row above them. */
