@@ -20,7 +20,7 @@ static void (*const runners[COMMAND_COUNT])(job *work) = {
     [COMMAND_EXPLAIN] = run_explain,   [COMMAND_EVALUATE] = run_evaluate,
     [COMMAND_TUNE] = run_tune,         [COMMAND_CLUSTER] = run_cluster,
     [COMMAND_PROJECT] = run_project,   [COMMAND_CONVERT] = run_convert,
-    [COMMAND_PREPARE] = run_prepare,
+    [COMMAND_PREPARE] = run_prepare,   [COMMAND_UPDATE] = run_update,
 };
 
 /* Answers --help or --version. Without either, the help is a usage error. */

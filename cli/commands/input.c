@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static const char *separator_named(const char *name)
 {
@@ -325,6 +326,54 @@ simgraph_list *read_pairs(const job *work, const argument *file, bool skip_unkno
 simgraph_list *read_scores(const job *work, const argument *file)
 {
     return read_list_of_pairs(work, file, false, true);
+}
+
+/* Types that are given override a file's own, so the graph's are tried only after a first reading
+ * has found none, and has either failed or cannot tell a two-mode graph's nodes apart. */
+static simgraph_graph *read_with_types(const job *work, const char *path,
+                                       simgraph_read_options options)
+{
+    simgraph_graph *edges = NULL;
+    simgraph_status status = simgraph_graph_read(work->ctx, path, &options, &edges);
+    struct stat file;
+    bool may_retry = !options.source_type && !simgraph_graph_type_count(edges) &&
+                     strcmp(path, "-") != 0 && stat(path, &file) == 0 && S_ISREG(file.st_mode);
+    uint32_t type_count = simgraph_graph_type_count(work->graph);
+    if (may_retry && (type_count < 2 ? status == SIMGRAPH_ERROR_INPUT : is_two_mode(work))) {
+        options.source_type = type_count ? simgraph_graph_type_at(work->graph, 0) : "node";
+        options.target_type = simgraph_graph_type_at(work->graph, 1);
+        simgraph_graph_free(edges);
+        status = simgraph_graph_read(work->ctx, path, &options, &edges);
+    }
+    check(work, status);
+    return edges;
+}
+
+simgraph_graph *read_edges(const job *work, const argument *file, bool to_remove)
+{
+    const simgraph_graph *graph = work->graph;
+    simgraph_read_options options = reading_options(work, file, NULL, NULL);
+    if (!options.direction)
+        options.direction = simgraph_graph_is_directed(graph) ? SIMGRAPH_DIRECTION_DIRECTED
+                                                              : SIMGRAPH_DIRECTION_UNDIRECTED;
+    options.unweighted |= to_remove && !options.weight;
+    simgraph_graph *edges = read_with_types(work, file->text, options);
+    if (!to_remove && !options.unweighted && simgraph_graph_edge_count(edges) &&
+        simgraph_graph_is_weighted(graph) && !simgraph_graph_is_weighted(edges))
+        fail("%s: the graph has weights, and these edges have none; follow the file with --weight "
+             "COLUMN, or with --unweighted for 1",
+             file->text);
+    return edges;
+}
+
+simgraph_list *read_known_nodes(const job *work, const argument *file)
+{
+    simgraph_read_options options = reading_options(work, file, NULL, NULL);
+    options.skip_unknown = true;
+    simgraph_list *nodes = NULL;
+    check(work, simgraph_list_read_nodes(work->ctx, work->graph, file->text, &options, &nodes));
+    warn_of_skipped(simgraph_list_skipped(nodes));
+    return nodes;
 }
 
 const char *common_type(const job *work, const simgraph_node *nodes, uint64_t count)

@@ -19,6 +19,12 @@ simgraph_list *read_pairs(const job *work, const argument *file, bool skip_unkno
 /* The same, with a score for each pair in simgraph_list_weights, if the file has scores. */
 simgraph_list *read_scores(const job *work, const argument *file);
 
+/* Reads the edges of an edit, which by default have the graph's direction and types. */
+simgraph_graph *read_edges(const job *work, const argument *file, bool to_remove);
+
+/* Reads a list of nodes, and warns of those that the graph lacks. */
+simgraph_list *read_known_nodes(const job *work, const argument *file);
+
 /* Finds a node by "label" or "type:label". It must have `type`, unless that is NULL. */
 simgraph_node find_node(const job *work, const char *type, const char *label);
 

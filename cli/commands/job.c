@@ -124,8 +124,8 @@ void job_start(job *work, const arguments *line)
     }
     const argument *plot = first_use(line, OPTION_PLOT);
     if (plot) open_plot(work, plot);
-    /* The library itself writes the graph files of `convert`. */
-    if (line->command == COMMAND_CONVERT) return;
+    /* The library itself writes the graph files of `convert` and `update`. */
+    if (line->command == COMMAND_CONVERT || line->command == COMMAND_UPDATE) return;
     if (line->command != COMMAND_PREPARE) check_suffix(line);
     work->out = open_output(line, first_use(line, OPTION_OUTPUT));
 }

@@ -48,6 +48,10 @@ void warn_of_ignored_weights(const job *work, const char *measure);
  * types, which a note names. */
 void make_model(job *work, simgraph_job purpose, const char *source_type, const char *target_type);
 
+/* For the commands that write a graph: checks -o before the work, and writes to it afterwards. */
+void open_graph_output(job *work);
+void write_graph(job *work);
+
 void run_measures(job *work);
 void run_info(job *work);
 void run_score(job *work);
@@ -59,6 +63,7 @@ void run_tune(job *work);
 void run_cluster(job *work);
 void run_project(job *work);
 void run_convert(job *work);
+void run_update(job *work);
 void run_prepare(job *work);
 
 #endif

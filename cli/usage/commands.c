@@ -162,6 +162,16 @@ const command_spec command_specs[COMMAND_COUNT] = {
                            "the same words.",
             .examples = {"big.txt.gz -o big.sgraph", "people.gml -o - --format csv"},
         },
+    [COMMAND_UPDATE] =
+        {
+            .name = "update",
+            .synopsis = "GRAPH [--add FILE] [--remove FILE] -o FILE",
+            .summary = "add and remove edges and nodes, and save the graph",
+            .description = "Applies the files in the order given, and writes the graph as convert "
+                           "does. Nodes keep their order. Each file takes the reading options that "
+                           "follow it, and by default has the graph's direction and types.",
+            .examples = {"shop.sgraph --add today.csv --remove refunds.csv -o shop.sgraph"},
+        },
     [COMMAND_PREPARE] =
         {
             .name = "prepare",

@@ -15,6 +15,7 @@ typedef enum command_id {
     COMMAND_CLUSTER,
     COMMAND_PROJECT,
     COMMAND_CONVERT,
+    COMMAND_UPDATE,
     COMMAND_PREPARE,
     COMMAND_COUNT
 } command_id;

@@ -11,10 +11,12 @@ enum {
     TUNE = 1 << COMMAND_TUNE,
     CLUSTER = 1 << COMMAND_CLUSTER,
     PROJECT = 1 << COMMAND_PROJECT,
+    UPDATE = 1 << COMMAND_UPDATE,
+    WRITING = 1 << COMMAND_CONVERT | UPDATE,
     RANKING = 1 << COMMAND_SIMILAR | 1 << COMMAND_PREDICT,
     SPLITTING = EVALUATE | TUNE,
     READING = (1 << COMMAND_COUNT) - 1 - (1 << COMMAND_MEASURES),
-    MEASURING = READING - INFO - (1 << COMMAND_CONVERT)
+    MEASURING = READING - INFO - WRITING
 };
 
 const option_group option_groups[GROUP_COUNT] = {
@@ -24,6 +26,7 @@ const option_group option_groups[GROUP_COUNT] = {
 };
 
 #define COUNT(least, most) .kind = VALUE_COUNT, .minimum = (least), .maximum = (most)
+#define EDITS(its_kind) .kind = (its_kind), .commands = UPDATE, .repeats_in = UPDATE
 #define OF_GRAPH .scope = SCOPE_GRAPH_FILE, .commands = READING
 #define OF_ANY_FILE .scope = SCOPE_ANY_FILE, .commands = READING
 
@@ -118,6 +121,13 @@ const option_spec option_specs[OPTION_COUNT] = {
                        .commands = TUNE},
     [OPTION_PLOT] = {"--plot", "FILE.svg", "also draw the results", .kind = VALUE_OUTPUT_FILE,
                      .commands = SPLITTING | MATRIX},
+    [OPTION_ADD] = {"--add", "FILE", "add these edges and nodes; weights add up",
+                    EDITS(VALUE_GRAPH_FILE)},
+    [OPTION_SET] = {"--set", "FILE", "the same, but replace the edges that are there",
+                    EDITS(VALUE_GRAPH_FILE)},
+    [OPTION_REMOVE] = {"--remove", "FILE", "remove these edges", EDITS(VALUE_GRAPH_FILE)},
+    [OPTION_REMOVE_NODES] = {"--remove-nodes", "FILE", "remove all the edges of these nodes",
+                             EDITS(VALUE_LIST_FILE)},
 
     [OPTION_WITH] = {"--with", "FILE", "add another relation, or a table of display names",
                      .kind = VALUE_GRAPH_FILE, .commands = READING, .repeats_in = READING},
@@ -221,6 +231,6 @@ bool options_conflict(option_id first, option_id second)
 
 const char *option_choices(option_id option, command_id command)
 {
-    if (option == OPTION_FORMAT && command == COMMAND_CONVERT) return "sgraph graphml mtx tsv csv";
+    if (option == OPTION_FORMAT && 1 << command & WRITING) return "sgraph graphml mtx tsv csv";
     return option_specs[option].choices;
 }

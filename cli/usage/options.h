@@ -42,6 +42,10 @@ typedef enum option_id {
     OPTION_SEED,
     OPTION_TRIALS,
     OPTION_PLOT,
+    OPTION_ADD,
+    OPTION_SET,
+    OPTION_REMOVE,
+    OPTION_REMOVE_NODES,
 
     OPTION_WITH,
     OPTION_DIRECTED,

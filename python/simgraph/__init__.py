@@ -14,6 +14,7 @@ from ._cluster import Clustering
 from ._context import configure, memory_used
 from ._convert import string as _string
 from ._define import define
+from ._edit import Edits
 from ._errors import (
     AccuracyError,
     ArgumentError,
@@ -44,6 +45,7 @@ __all__ = [
     "Builder",
     "Clustering",
     "DegreeStatistics",
+    "Edits",
     "Error",
     "Evaluation",
     "FileError",

@@ -29,6 +29,7 @@ from ._convert import (
     viewed,
     whole,
 )
+from ._edit import Edits
 from ._errors import ArgumentError, InputError, NotFoundError
 from ._files import Path, path_text, sink
 from ._frame import Frame
@@ -405,6 +406,15 @@ class Graph(Owner):
         graph = self._share()
         handle = create("graph", lib.simgraph_graph_before, graph._handle, seconds(time))
         return Graph._wrap(handle, graph._labels.kinds, graph._loans)
+
+    def edit(self, edits: Edits) -> "Graph":
+        """The graph that results from a batch of edits. This one stays as it is, and ids stay."""
+        if not isinstance(edits, Edits):
+            raise TypeError(f"a simgraph.Edits is needed, not {type(edits).__name__}")
+        graph = self._share()
+        edited = Graph._wrap(*edits._apply(graph._handle, graph._labels, graph.types))
+        edited._labels.short_lived = True
+        return edited
 
     def degree_statistics(self, threshold: float = 0) -> DegreeStatistics:
         """Describes the degrees around a threshold: by default, that of cn1, aa1 and ra1."""

@@ -1,7 +1,7 @@
 """A graph's labels: finding the caller's values, and giving them back as they came."""
 
 import operator
-from collections.abc import Hashable
+from collections.abc import Hashable, Sized
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -12,7 +12,7 @@ from ._columns import Column, Kind, Texts, is_integer
 from ._columns import Ids as Ids
 from ._columns import Nodes as Nodes
 from ._context import call
-from ._convert import Array, Handle, NodeIds, node_ids, pointer, string, text
+from ._convert import Array, Handle, NodeIds, node_ids, optional_string, pointer, string, text
 from ._errors import ArgumentError, InputError, NotFoundError
 from ._native import ffi, lib
 
@@ -59,7 +59,7 @@ class Property:
         values.flags.writeable = False
         return values
 
-    def _is_few(self, ids: NodeIds) -> bool:
+    def _is_few(self, ids: Sized) -> bool:
         return len(ids) < self._count // 8 and "all" not in vars(self)
 
     def take(self, ids: NodeIds) -> Array:
@@ -82,6 +82,7 @@ class Labels(Property):
         self.kinds = {name: kind for name, kind in kinds.items() if kind is not str}
         self.types = Property(graph, lib.SIMGRAPH_PROPERTY_TYPE)
         self.typed = lib.simgraph_graph_type_count(graph) > 0
+        self.short_lived = False  # so a few labels are not worth converting them all
         self._numbered = not lib.simgraph_graph_label(graph, 0)
         self._tables = {name: kind for name, kind in kinds.items() if isinstance(kind, Texts)}
 
@@ -89,8 +90,8 @@ class Labels(Property):
     def _is_text(self) -> bool:
         return not self.kinds and not self._numbered
 
-    def _is_few(self, ids: NodeIds) -> bool:
-        return self._is_text and super()._is_few(ids)
+    def _is_few(self, ids: Sized) -> bool:
+        return (self._is_text or self.short_lived) and super()._is_few(ids)
 
     @cached_property
     def integers(self) -> Array | None:
@@ -133,6 +134,8 @@ class Labels(Property):
         return values.take(ids) if chosen.take(ids).all() else None
 
     def take(self, ids: NodeIds) -> Array:
+        if len(ids) and not self._is_text and self._is_few(ids):
+            return Column("labels", self.take_list(ids.tolist())).values
         integers = self._take_integers(ids)
         return super().take(ids) if integers is None else integers
 
@@ -159,7 +162,14 @@ class Labels(Property):
             return ids
         if self._is_text:
             return [string(lib.simgraph_graph_label(self._graph, node)) for node in ids]
+        if self._is_few(ids):
+            return [*map(self._label_of, ids)]
         return [*self.all[ids].tolist()]
+
+    def _label_of(self, node: int) -> Hashable:
+        label = string(lib.simgraph_graph_label(self._graph, node))
+        kind = self.kinds.get(optional_string(lib.simgraph_graph_type(self._graph, node)))
+        return label if kind is None else _restore(kind, label)
 
     def _text_of(self, label: Any, node_type: str | None) -> str:
         for name, table in self._tables.items():
@@ -192,14 +202,18 @@ class Labels(Property):
         are_ids = self._numbered and node_type is None and not lenient
         if are_ids and isinstance(labels, np.ndarray) and labels.dtype.kind in "iu":
             return node_ids(name, labels)
-        column = Column(name, labels)
-        if self._tables or column.kind is None:
-            texts = [self._text_or_blank(each, node_type, lenient) for each in column.values]
-            column = Column(name, texts)
+        column = self.spell(Column(name, labels), node_type, lenient)
         ids = np.empty(len(column), np.uint32)
         given = column.struct(node_type)
         call(lib.simgraph_graph_find_all, self._graph, len(ids), given, lenient, pointer(ids))
         return ids
+
+    def spell(self, column: Column, node_type: str | None, lenient: bool = False) -> Column:
+        """The same labels as integers or as the library's text."""
+        if not self._tables and column.kind:
+            return column
+        texts = [self._text_or_blank(each, node_type, lenient) for each in column.values]
+        return Column(column.name, texts)
 
     def _text_or_blank(self, label: Any, node_type: str | None, lenient: bool) -> str:
         try:

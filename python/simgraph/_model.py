@@ -76,6 +76,16 @@ class Model(Savable):
             ffi.new("simgraph_setting[]", settings),
         )
 
+    def update(self, graph: Graph) -> "Model":
+        """The same model on a later graph. It keeps what it learned, and this one stays usable."""
+        updated = object.__new__(Model)
+        Savable.__init__(updated, graph)
+        updated._recipe = None if self.report else self._recipe  # a recipe trains anew
+        updated._handle = create(
+            "model", lib.simgraph_model_update, self._open, updated._graph._handle
+        )
+        return updated
+
     @property
     def measure(self) -> Measure:
         return describe(lib.simgraph_model_measure(self._open))
