@@ -7,7 +7,7 @@ commands() { simgraph --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p'
 options_of() { simgraph "$1" --help | sed -n 's/^  \(-., \)\{0,1\}\(--[a-z-]*\) .*/\2/p'; }
 
 test_help_and_version() {
-    equal "$(commands | wc -l)" 12
+    equal "$(commands | wc -l)" 14
     for command in $(commands); do
         simgraph "$command" --help >page
         contains page "Usage: simgraph $command"
@@ -94,7 +94,7 @@ test_bash_completion() {
     set +E
     # shellcheck source=/dev/null
     source "$build/cli/simgraph.bash"
-    equal "$(complete_line pr)" 'predict project'
+    equal "$(complete_line pr)" 'predict project prepare'
     equal "$(complete_line predict x -m jac)" jaccard
     equal "$(complete_line predict x --format '')" 'tsv csv jsonl'
     equal "$(complete_line tune x --)" "$(options_of tune | xargs)"
