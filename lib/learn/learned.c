@@ -27,26 +27,49 @@ static simgraph_status report(simgraph_context *ctx, simgraph_model *model,
     return model->arena.status;
 }
 
+static void save(const sg_folder *folder, const simgraph_model *model)
+{
+    const sg_learned *learned = model->state;
+    sg_predictor_save(folder, &learned->predictor);
+    sg_survey_save(folder, &learned->survey);
+}
+
+/* A model that is updated through edits, or was saved, keeps its network. */
+static simgraph_status obtain_predictor(simgraph_context *ctx, const simgraph_model *model,
+                                        sg_predictor *predictor)
+{
+    if (model->earlier) {
+        *predictor = ((const sg_learned *)model->earlier->state)->predictor;
+        return SIMGRAPH_OK;
+    }
+    if (model->trained) return sg_predictor_load(model->trained, model->graph, predictor);
+    sg_training_options options = {
+        .seed = (uint64_t)sg_argument_named(&model->arguments, "seed")->number,
+        .effort = sg_argument_named(&model->arguments, "effort")->number,
+        .use_times = sg_argument_named(&model->arguments, "times")->choice == TIMES_USE};
+    return sg_predictor_train(ctx, model->graph, options, predictor);
+}
+
 static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
 {
     static const sg_model_methods methods = {.rows = sg_learned_rows,
                                              .pairs = sg_learned_pairs,
                                              .newcomer = sg_learned_newcomer,
-                                             .explain = sg_learned_explain};
+                                             .explain = sg_learned_explain,
+                                             .save = save};
     sg_learned *learned = SG_NEW(ctx, &model->arena, sg_learned, 1);
     if (!learned) return model->arena.status;
     model->state = learned;
     model->methods = &methods;
     model->steps = 1U << 1; /* it joins just the types that some link joins */
 
-    sg_training_options options = {
-        .seed = (uint64_t)sg_argument_named(&model->arguments, "seed")->number,
-        .effort = sg_argument_named(&model->arguments, "effort")->number,
-        .use_times = sg_argument_named(&model->arguments, "times")->choice == TIMES_USE};
-    simgraph_status status = sg_predictor_train(ctx, model->graph, options, &learned->predictor);
+    simgraph_status status = obtain_predictor(ctx, model, &learned->predictor);
     if (!status) status = report(ctx, model, &learned->predictor);
     if (status) return status;
     const sg_recipe *recipe = &learned->predictor.recipe;
+    if (model->saved)
+        return sg_survey_load(model->saved, &model->arena, model->graph, recipe->timed,
+                              &learned->survey);
     return sg_survey_new(ctx, &model->arena, model->graph, recipe->timed, recipe->seed,
                          &learned->survey);
 }

@@ -6,6 +6,7 @@
 #include "graph/graph.h"
 #include "learn/network.h"
 #include "learn/workload.h"
+#include "model/archive.h"
 
 typedef struct sg_predictor {
     sg_recipe recipe;
@@ -24,5 +25,11 @@ simgraph_status sg_predictor_train(simgraph_context *ctx, const simgraph_graph *
 
 /* The odds that a pair is a missing link, from the network's output. */
 double sg_predictor_odds(const sg_predictor *predictor, float log_odds);
+
+/* Loading copies, and fails if the graph lacks the weights or times that the network learned from.
+ */
+void sg_predictor_save(const sg_folder *folder, const sg_predictor *predictor);
+simgraph_status sg_predictor_load(const sg_folder *folder, const simgraph_graph *graph,
+                                  sg_predictor *predictor);
 
 #endif

@@ -113,32 +113,74 @@ static simgraph_status list_popular(simgraph_context *ctx, sg_arena *scratch, sg
     return sg_sort_by_key(ctx, nodes, keys, order);
 }
 
+/* Finds the components and the links. With times, that starts the profiles. */
+static simgraph_status start_survey(simgraph_context *ctx, sg_arena *arena, sg_arena *scratch,
+                                    sg_profile *profiles, sg_survey *survey)
+{
+    const simgraph_graph *graph = survey->graph;
+    uint32_t *components = SG_NEW(ctx, arena, uint32_t, graph->adjacency.size);
+    if (!components) return arena->status;
+    sg_sparse_components(&graph->adjacency, components);
+    survey->components = components;
+    float *recencies = NULL;
+    simgraph_status status = SIMGRAPH_OK;
+    if (survey->timed) status = sg_history_read(ctx, scratch, graph, profiles, &recencies);
+    return status ? status : sg_links_new(ctx, arena, graph, recencies, &survey->links);
+}
+
 simgraph_status sg_survey_new(simgraph_context *ctx, sg_arena *arena, const simgraph_graph *graph,
                               bool timed, uint64_t seed, sg_survey *survey)
 {
-    timed = timed && graph->events.times;
     uint32_t nodes = graph->adjacency.size;
     sg_profile *profiles = SG_NEW_ZEROED(ctx, arena, sg_profile, nodes);
-    uint32_t *components = SG_NEW(ctx, arena, uint32_t, nodes);
     sg_position *positions = SG_NEW(ctx, arena, sg_position, (uint64_t)nodes * SG_RANGES);
     simgraph_node *order = SG_NEW(ctx, arena, simgraph_node, nodes);
     if (arena->status) return arena->status;
     *survey = (sg_survey){.graph = graph,
-                          .timed = timed,
+                          .timed = timed && graph->events.times,
                           .profiles = profiles,
-                          .components = components,
                           .positions = positions};
-    sg_sparse_components(&graph->adjacency, components);
-
     sg_arena scratch = {0};
-    float *recencies = NULL;
-    simgraph_status status = SIMGRAPH_OK;
-    if (timed) status = sg_history_read(ctx, &scratch, graph, profiles, &recencies);
-    if (!status) status = sg_links_new(ctx, arena, graph, recencies, &survey->links);
+    simgraph_status status = start_survey(ctx, arena, &scratch, profiles, survey);
     if (!status) status = fill_profiles(ctx, &scratch, survey, profiles);
     if (!status) status = list_popular(ctx, &scratch, survey, order);
     sg_arena_free(&scratch);
-    return status ? status : sg_positions_find(ctx, &survey->links, components, seed, positions);
+    return status ? status
+                  : sg_positions_find(ctx, &survey->links, survey->components, seed, positions);
+}
+
+enum {
+    PROFILE_FLOATS = sizeof(sg_profile) / sizeof(float),
+    POSITION_FLOATS = SG_RANGES * sizeof(sg_position) / sizeof(float)
+};
+
+void sg_survey_save(const sg_folder *folder, const sg_survey *survey)
+{
+    uint64_t nodes = survey->links.node_count;
+    SG_SAVE(folder, "profiles", (const float *)survey->profiles, nodes * PROFILE_FLOATS);
+    SG_SAVE(folder, "positions", (const float *)survey->positions, nodes * POSITION_FLOATS);
+}
+
+simgraph_status sg_survey_load(const sg_folder *folder, sg_arena *arena,
+                               const simgraph_graph *graph, bool timed, sg_survey *survey)
+{
+    simgraph_context *ctx = folder->ctx;
+    uint64_t nodes = graph->adjacency.size;
+    *survey = (sg_survey){
+        .graph = graph,
+        .timed = timed,
+        .profiles = sg_load_array(folder, "profiles", SG_ITEM_FLOAT, nodes * PROFILE_FLOATS),
+        .positions = sg_load_array(folder, "positions", SG_ITEM_FLOAT, nodes * POSITION_FLOATS)};
+    if (sg_folder_status(folder)) return sg_folder_status(folder);
+    simgraph_node *order = SG_NEW(ctx, arena, simgraph_node, nodes);
+    if (!order) return arena->status;
+    sg_arena scratch = {0};
+    sg_profile *unused = SG_NEW_ZEROED(ctx, &scratch, sg_profile, timed ? nodes : 0);
+    simgraph_status status = scratch.status;
+    if (!status) status = start_survey(ctx, arena, &scratch, unused, survey);
+    if (!status) status = list_popular(ctx, &scratch, survey, order);
+    sg_arena_free(&scratch);
+    return status;
 }
 
 sg_origin sg_origin_of_node(const sg_survey *survey, simgraph_node node)

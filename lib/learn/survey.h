@@ -3,6 +3,7 @@
 #define SG_LEARN_SURVEY_H
 
 #include "learn/positions.h"
+#include "model/archive.h"
 #include "model/filter.h"
 
 /* The nodes of each type, the most popular first. A graph without types has one such list. */
@@ -33,6 +34,11 @@ typedef struct sg_origin {
 
 simgraph_status sg_survey_new(simgraph_context *ctx, sg_arena *arena, const simgraph_graph *graph,
                               bool timed, uint64_t seed, sg_survey *survey);
+
+/* Profiles and positions are saved, and the lists of links are made again. */
+void sg_survey_save(const sg_folder *folder, const sg_survey *survey);
+simgraph_status sg_survey_load(const sg_folder *folder, sg_arena *arena,
+                               const simgraph_graph *graph, bool timed, sg_survey *survey);
 
 sg_origin sg_origin_of_node(const sg_survey *survey, simgraph_node node);
 
