@@ -1,10 +1,61 @@
-/* The SQL functions that make a graph: from a query, or from the bytes of a snapshot. */
-#include "cache.h"
+/* The SQL functions that store a whole graph or model.
+ *
+ * Each makes all its bytes before it writes any: a write is SQL, after which nothing that the cache
+ * gave out is valid. */
+#include "build.h"
+
+#include "bytes.h"
+#include "gather.h"
+#include "question.h"
 
 #include <utils/builtins.h>
-#include <utils/lsyscache.h>
 
-static Oid begin_building(FunctionCallInfo fcinfo, int replace_index)
+/* Replaces all that is stored. `models` has a list of byteas for each of the `measures`. */
+static void store(Oid table, List *snapshot, List *measures, List *models)
+{
+    storage_delete(table, PART_SNAPSHOT, NULL);
+    storage_delete(table, PART_MODEL, NULL);
+    storage_delete(table, PART_EDIT, NULL);
+    storage_insert(table, PART_SNAPSHOT, "", 0, snapshot);
+    for (int i = 0; i < list_length(measures); i++)
+        storage_insert(table, PART_MODEL, list_nth(measures, i), 0, list_nth(models, i));
+    storage_publish(table);
+}
+
+void build_compact(Oid table)
+{
+    if (!storage_read(table, PART_EDIT, NULL)) return;
+    open_graph *open = cache_open_to_change(table);
+    List *measures = storage_measures(table);
+    List *models = NIL;
+    for (int i = 0; i < list_length(measures); i++)
+        models = lappend(models, bytes_of_model(cache_model(open, list_nth(measures, i))));
+    store(table, bytes_of_graph(cache_graph(open)), measures, models);
+}
+
+/* simgraph_compact(graph) */
+SQL_FUNCTION(pg_simgraph_compact)
+{
+    Oid table = host_table(fcinfo);
+    storage_begin_change(table);
+    build_compact(table);
+    storage_end_change();
+    PG_RETURN_VOID();
+}
+
+/* Trains and prepares a model from the start, and passes its report on to the client. */
+static List *prepare_model(const simgraph_graph *graph, const char *measure)
+{
+    holder *held = holder_new();
+    HOST_CALL(simgraph_model_new(host_context(), graph, measure, &held->model));
+    List *pieces = bytes_of_model(held->model);
+    const char *report = simgraph_model_report(held->model);
+    if (report) ereport(NOTICE, errmsg("%s", host_from_library(report)));
+    holder_clear(held);
+    return pieces;
+}
+
+static Oid begin_graph(FunctionCallInfo fcinfo, int replace_index)
 {
     Oid table = storage_create(DatumGetTextPP(host_required(fcinfo, 0, "name")),
                                DatumGetBool(host_required(fcinfo, replace_index, "replace")));
@@ -13,102 +64,93 @@ static Oid begin_building(FunctionCallInfo fcinfo, int replace_index)
     return table;
 }
 
-/* Stores the holder's graph in the place of the old one, and returns its number of edges. */
-static Datum end_building(Oid table, holder *held)
+/* Stores the holder's graph in the place of the old one, whose prepared measures it takes on. It
+ * returns the number of edges. */
+static Datum end_graph(Oid table, holder *held)
 {
+    List *measures = storage_measures(table);
+    List *models = NIL;
+    for (int i = 0; i < list_length(measures); i++)
+        models = lappend(models, prepare_model(held->graph, list_nth(measures, i)));
+    List *snapshot = bytes_of_graph(held->graph);
     uint64_t edge_count = simgraph_graph_edge_count(held->graph);
-    List *pieces = storage_pack_graph(held->graph);
     holder_clear(held);
-    storage_delete(table, PART_SNAPSHOT, NULL);
-    storage_insert(table, PART_SNAPSHOT, "", 0, pieces);
-    storage_end_change(table);
+    store(table, snapshot, measures, models);
+    storage_end_change();
     PG_RETURN_INT64((int64)edge_count);
-}
-
-static simgraph_mirrored mirrored_rule(const char *name)
-{
-    if (!name) return SIMGRAPH_MIRRORED_EQUAL;
-    if (strcmp(name, "sum") == 0) return SIMGRAPH_MIRRORED_SUM;
-    if (strcmp(name, "max") == 0) return SIMGRAPH_MIRRORED_MAX;
-    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-            errmsg("mirrored must be 'sum', 'max' or null"));
-}
-
-typedef struct gathering {
-    simgraph_builder *builder;
-    bool typed;
-} gathering;
-
-static void add_edge(void *user, const edge_row *edge)
-{
-    gathering *self = user;
-    if (!edge->types[SOURCE_END] != !edge->types[TARGET_END])
-        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-                errmsg("give both source_type and target_type, or neither"));
-    self->typed = edge->types[SOURCE_END] != NULL;
-    simgraph_node ends[END_COUNT];
-    for (int end = 0; end < END_COUNT; end++)
-        HOST_CALL(simgraph_builder_add_node(host_context(), self->builder, edge->types[end],
-                                            edge->labels[end], NULL, &ends[end]));
-    HOST_CALL(simgraph_builder_add_timed_edges(host_context(), self->builder, 1, &ends[SOURCE_END],
-                                               &ends[TARGET_END], edge->weight, edge->cost,
-                                               edge->time, edge->dates));
-}
-
-/* Refuses to take user 1 and movie 1 for one node. Foreign keys tell for certain whether the two
- * columns hold one kind of node; without them, the library judges by the values. */
-static void check_ends(simgraph_builder *builder, const end_columns *ends)
-{
-    static const char UNNAMED[] = "?column?"; /* the server's name for an expression */
-    Oid source = ends->referenced[SOURCE_END];
-    Oid target = ends->referenced[TARGET_END];
-    const char *names[END_COUNT] = {NULL, NULL};
-    if (strcmp(ends->names[SOURCE_END], UNNAMED) != 0 &&
-        strcmp(ends->names[TARGET_END], UNNAMED) != 0)
-        for (int end = 0; end < END_COUNT; end++)
-            names[end] = host_to_library(ends->names[end]);
-    if (!OidIsValid(source) || !OidIsValid(target))
-        HOST_CALL(simgraph_builder_check_ends(host_context(), builder, names[SOURCE_END],
-                                              names[TARGET_END]));
-    else if (source != target)
-        ereport(ERROR, errcode(ERRCODE_DATA_EXCEPTION),
-                errmsg("columns \"%s\" and \"%s\" refer to different tables, so their keys must "
-                       "not be merged",
-                       ends->names[SOURCE_END], ends->names[TARGET_END]),
-                errhint("Say source_type => %s, target_type => %s, or one type for both if they "
-                        "are one kind of node.",
-                        quote_literal_cstr(get_rel_name(source)),
-                        quote_literal_cstr(get_rel_name(target))));
 }
 
 /* simgraph_build(name, query, directed, source_type, target_type, mirrored, replace) */
 SQL_FUNCTION(pg_simgraph_build)
 {
-    const char *query = TextDatumGetCString(host_required(fcinfo, 1, "query"));
-    simgraph_relation relation = {.size = sizeof relation,
-                                  .directed = DatumGetBool(host_required(fcinfo, 2, "directed")),
-                                  .mirrored = mirrored_rule(host_optional(fcinfo, 5))};
     const char *types[END_COUNT] = {host_optional(fcinfo, 3), host_optional(fcinfo, 4)};
-    Oid table = begin_building(fcinfo, 6);
-
-    holder *held = holder_new();
-    HOST_CALL(simgraph_builder_new(host_context(), &held->builder));
-    HOST_CALL(simgraph_builder_start_relation(host_context(), held->builder, &relation));
-    gathering edges = {.builder = held->builder};
-    end_columns ends = rows_read(query, types, add_edge, &edges);
-    if (!edges.typed) check_ends(held->builder, &ends);
-    HOST_CALL(simgraph_builder_finish(host_context(), held->builder, &held->graph));
-    return end_building(table, held);
+    Oid table = begin_graph(fcinfo, 6);
+    gathering edges = gather_for_build(DatumGetBool(host_required(fcinfo, 2, "directed")),
+                                       host_optional(fcinfo, 5));
+    gather_query(&edges, host_required(fcinfo, 1, "query"), types);
+    gather_finish(&edges);
+    return end_graph(table, edges.held);
 }
 
 /* simgraph_import(name, snapshot, replace) */
 SQL_FUNCTION(pg_simgraph_import)
 {
-    const bytea *snapshot = DatumGetByteaPP(host_required(fcinfo, 1, "snapshot"));
-    Oid table = begin_building(fcinfo, 2);
+    Oid table = begin_graph(fcinfo, 2);
     holder *held = holder_new();
-    simgraph_read_options options = {.size = sizeof options, .format = "sgraph"};
-    HOST_CALL(simgraph_graph_read_memory(host_context(), VARDATA_ANY(snapshot),
-                                         VARSIZE_ANY_EXHDR(snapshot), &options, &held->graph));
-    return end_building(table, held);
+    bytes_read_graph(DatumGetByteaPP(host_required(fcinfo, 1, "snapshot")), held);
+    return end_graph(table, held);
+}
+
+/* A stored model belongs to the stored snapshot, so any edits go into that first. */
+static open_graph *begin_model(Oid table)
+{
+    storage_begin_change(table);
+    build_compact(table);
+    return cache_open_to_change(table);
+}
+
+/* Stores a model, and returns its measure. */
+static Datum end_model(Oid table, const char *measure, List *pieces)
+{
+    storage_delete(table, PART_MODEL, measure);
+    storage_insert(table, PART_MODEL, measure, 0, pieces);
+    storage_publish(table);
+    storage_end_change();
+    return host_text(measure);
+}
+
+/* simgraph_prepare(graph, measure, source_type, target_type) */
+SQL_FUNCTION(pg_simgraph_prepare)
+{
+    Oid table = host_table(fcinfo);
+    open_graph *open = begin_model(table);
+    const char *measure = question_measure(fcinfo, 1, open);
+    return end_model(table, measure, prepare_model(cache_graph(open), measure));
+}
+
+/* simgraph_import_model(graph, model) */
+SQL_FUNCTION(pg_simgraph_import_model)
+{
+    Oid table = host_table(fcinfo);
+    const bytea *bytes = DatumGetByteaPP(host_required(fcinfo, 1, "model"));
+    open_graph *open = begin_model(table);
+    holder *held = holder_new();
+    HOST_CALL(simgraph_model_read_memory(host_context(), cache_graph(open), VARDATA_ANY(bytes),
+                                         VARSIZE_ANY_EXHDR(bytes), NULL, &held->model));
+    const char *measure = question_stored_name(open, simgraph_model_description(held->model));
+    List *pieces = bytes_of_model(held->model);
+    holder_clear(held);
+    return end_model(table, measure, pieces);
+}
+
+/* simgraph_unprepare(graph, measure). It does not open the graph, so it works whatever is wrong. */
+SQL_FUNCTION(pg_simgraph_unprepare)
+{
+    Oid table = host_table(fcinfo);
+    storage_begin_change(table);
+    bool found =
+        storage_delete(table, PART_MODEL, host_string(host_required(fcinfo, 1, "measure")));
+    storage_publish(table);
+    storage_end_change();
+    PG_RETURN_BOOL(found);
 }

@@ -22,8 +22,9 @@ open_graph *cache_open_to_change(Oid table);
 
 const simgraph_graph *cache_graph(const open_graph *self);
 
-/* The measure that the library advises for a job between these types. */
-const char *cache_advice(open_graph *self, simgraph_job job, const char *const types[END_COUNT]);
+/* The canonical string of a measure for a job between these types. NULL is the library's advice. */
+const char *cache_measure(open_graph *self, const char *given, simgraph_job job,
+                          const char *const types[END_COUNT]);
 
 /* A measure's model: one that is kept, or else the stored one, or else a new one. */
 const simgraph_model *cache_model(open_graph *self, const char *measure);

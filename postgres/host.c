@@ -187,6 +187,11 @@ Datum host_required(FunctionCallInfo fcinfo, int index, const char *name)
     return PG_GETARG_DATUM(index);
 }
 
+Oid host_table(FunctionCallInfo fcinfo)
+{
+    return DatumGetObjectId(host_required(fcinfo, 0, "graph"));
+}
+
 /* Only types whose equal values have equal text will do: 7.0 and 7.00 would be two nodes. */
 const char *host_label(Datum key, Oid type)
 {

@@ -56,6 +56,9 @@ const char *host_optional(FunctionCallInfo fcinfo, int index);
 /* An argument that must not be NULL. */
 Datum host_required(FunctionCallInfo fcinfo, int index, const char *name);
 
+/* The first argument, which is a graph's table. */
+Oid host_table(FunctionCallInfo fcinfo);
+
 /* The label that a key of this SQL type stands for. */
 const char *host_label(Datum key, Oid type);
 

@@ -2,6 +2,7 @@
  *
  * A key that no node has is like a key that no row has: it gives no rows, or a null score. So a
  * join may pass in every user, whether or not each has an edge. */
+#include "bytes.h"
 #include "question.h"
 
 #include <catalog/pg_type.h>
@@ -16,7 +17,7 @@ enum { BATCH_ROWS = 1024 };
 
 static open_graph *open_argument(FunctionCallInfo fcinfo)
 {
-    return cache_open(DatumGetObjectId(host_required(fcinfo, 0, "graph")));
+    return cache_open(host_table(fcinfo));
 }
 
 /* The nodes that some keys of one end stand for, or SIMGRAPH_NO_NODE. */
@@ -203,13 +204,5 @@ SQL_FUNCTION(pg_simgraph_info)
 /* simgraph_export(graph) */
 SQL_FUNCTION(pg_simgraph_export)
 {
-    List *pieces = storage_pack_graph(cache_graph(open_argument(fcinfo)));
-    StringInfo whole = makeStringInfo();
-    appendStringInfoSpaces(whole, VARHDRSZ);
-    for (int i = 0; i < list_length(pieces); i++) {
-        const bytea *piece = list_nth(pieces, i);
-        appendBinaryStringInfo(whole, VARDATA(piece), (int)VARSIZE(piece) - VARHDRSZ);
-    }
-    SET_VARSIZE(whole->data, whole->len);
-    PG_RETURN_BYTEA_P(whole->data);
+    PG_RETURN_BYTEA_P(bytes_join(bytes_of_graph(cache_graph(open_argument(fcinfo)))));
 }

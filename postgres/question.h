@@ -16,8 +16,11 @@ typedef struct question {
  * target's type defaults to the source's. A NULL measure stands for the advice for the job. */
 question question_read(FunctionCallInfo fcinfo, int first, open_graph *open, simgraph_job job);
 
-/* The type of one end: the one given, or the graph's only type, or NULL if it has none. A graph of
- * several types needs one given, or a key could find a node of the wrong kind. */
-const char *question_type(const simgraph_graph *graph, const char *given, int end);
+/* The measure of the predictions that these arguments would ask for. It needs the types only if the
+ * measure depends on them. */
+const char *question_measure(FunctionCallInfo fcinfo, int first, open_graph *open);
+
+/* The measure as questions spell it, where the string itself names any types. */
+const char *question_stored_name(open_graph *open, const char *measure);
 
 #endif

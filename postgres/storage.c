@@ -23,9 +23,8 @@
 enum { KIND, NAME, PIECE, STAMP, BYTES, COLUMN_COUNT };
 static const Oid COLUMN_TYPES[COLUMN_COUNT] = {TEXTOID, TEXTOID, INT4OID, UUIDOID, BYTEAOID};
 static const char *const KIND_NAMES[] = {"head", "snapshot", "model", "edit"};
-
-/* Far below the 1 GB that a value, or a line of a dump, may take. */
-enum { PIECE_SIZE = 8 << 20 };
+static const char *const ACTION_NAMES[] = {
+    [SIMGRAPH_ADD_EDGES] = "add", [SIMGRAPH_SET_EDGES] = "set", [SIMGRAPH_REMOVE_EDGES] = "remove"};
 
 static void check_privilege(Oid table, AclMode privilege)
 {
@@ -80,8 +79,8 @@ static int compare_pieces(const ListCell *left, const ListCell *right)
 {
     const stored_piece *one = lfirst(left);
     const stored_piece *other = lfirst(right);
-    int order = strcmp(one->name, other->name);
-    return order ? order : (one->position > other->position) - (one->position < other->position);
+    if (one->position != other->position) return one->position < other->position ? -1 : 1;
+    return strcmp(one->name, other->name);
 }
 
 List *storage_read(Oid table, part_kind kind, const char *name)
@@ -125,6 +124,18 @@ List *storage_measures(Oid table)
         if (piece->position == 0) measures = lappend(measures, (char *)piece->name);
     }
     return measures;
+}
+
+const char *storage_action_name(simgraph_action action)
+{
+    return ACTION_NAMES[action];
+}
+
+simgraph_action storage_action(const stored_piece *edit)
+{
+    for (simgraph_action action = 0; action < lengthof(ACTION_NAMES); action++)
+        if (strcmp(edit->name, ACTION_NAMES[action]) == 0) return action;
+    ereport(ERROR, errcode(ERRCODE_DATA_EXCEPTION), errmsg("a stored edit has an unknown action"));
 }
 
 /* Runs a statement whose $1 to $5 are values of the five columns, and counts its rows. No text of
@@ -221,52 +232,16 @@ void storage_begin_change(Oid table)
     PushActiveSnapshot(GetTransactionSnapshot());
 }
 
-void storage_end_change(Oid table)
+void storage_publish(Oid table)
 {
     run(psprintf("UPDATE ONLY %s SET stamp = $4 WHERE " OF_KIND, quoted_name(table)),
         new_row(PART_HEAD, FORMAT_NAME));
+    CommandCounterIncrement();
     PopActiveSnapshot();
+    PushActiveSnapshot(GetTransactionSnapshot());
 }
 
-/* A sink cannot raise an error, so it chains the pieces in memory that it may fail to get. */
-typedef struct chained_piece {
-    struct chained_piece *previous;
-    size_t length;
-    char value[VARHDRSZ + PIECE_SIZE]; /* a bytea */
-} chained_piece;
-
-static bool append_bytes(void *user, const void *bytes, size_t count)
+void storage_end_change(void)
 {
-    chained_piece **last = user;
-    for (size_t done = 0; done < count;) {
-        if (!*last || (*last)->length == PIECE_SIZE) {
-            chained_piece *next = palloc_extended(sizeof *next, MCXT_ALLOC_NO_OOM);
-            if (!next) return false;
-            next->previous = *last;
-            next->length = 0;
-            *last = next;
-        }
-        size_t size = Min(count - done, PIECE_SIZE - (*last)->length);
-        memcpy((*last)->value + VARHDRSZ + (*last)->length, (const char *)bytes + done, size);
-        (*last)->length += size;
-        done += size;
-    }
-    return true;
-}
-
-static List *list_pieces(chained_piece *last)
-{
-    List *pieces = NIL;
-    for (; last; last = last->previous) {
-        SET_VARSIZE(last->value, VARHDRSZ + last->length);
-        pieces = lcons(last->value, pieces);
-    }
-    return pieces;
-}
-
-List *storage_pack_graph(const simgraph_graph *graph)
-{
-    chained_piece *last = NULL;
-    host_check(simgraph_graph_write_to(host_context(), graph, append_bytes, &last, NULL));
-    return list_pieces(last);
+    PopActiveSnapshot();
 }

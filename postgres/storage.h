@@ -5,7 +5,7 @@
  *     head       the format    0                none; writers lock this row, and restamp it
  *     snapshot                 0, 1, 2...       the graph, as in a .sgraph file
  *     model      its measure   0, 1, 2...       a model of that snapshot, as in a .sgmodel file
- *     edit                     0, 1, 2...       one batch of the edits made since the snapshot
+ *     edit       its action    0, 1, 2...       a later edit's edges, as a snapshot of their own
  *
  * Whatever is written gets a random stamp, so equal stamps mean equal bytes, across rollbacks too.
  * Everything here runs with the caller's privileges, and reads under the active MVCC snapshot. */
@@ -40,7 +40,7 @@ __attribute__((noreturn)) void storage_fail_as_no_graph(Oid table);
 /* The stamp of the head, which changes with every other part. */
 pg_uuid_t storage_version(Oid table);
 
-/* The `stored_piece`s of one kind, by name and then position. A NULL name stands for any. */
+/* The `stored_piece`s of one kind, by position. A NULL name stands for any. */
 List *storage_read(Oid table, part_kind kind, const char *name);
 
 /* The measures whose models are stored, as strings. */
@@ -52,7 +52,10 @@ Oid storage_create(text *name, bool replace);
 /* A change starts by waiting for other writers. It then sees what they committed, in a new active
  * snapshot that lasts until it ends. */
 void storage_begin_change(Oid table);
-void storage_end_change(Oid table);
+void storage_end_change(void);
+
+/* Gives the graph a new version for what was written, and lets the active snapshot see it. */
+void storage_publish(Oid table);
 
 /* A NULL name stands for any. It returns whether there was such a part. */
 bool storage_delete(Oid table, part_kind kind, const char *name);
@@ -60,7 +63,8 @@ bool storage_delete(Oid table, part_kind kind, const char *name);
 /* Adds a list of byteas as the pieces from `first` on. */
 void storage_insert(Oid table, part_kind kind, const char *name, int first, List *pieces);
 
-/* The bytes of a graph's snapshot, as a list of byteas. */
-List *storage_pack_graph(const simgraph_graph *graph);
+/* An edit's action, and the name under which it is stored. */
+simgraph_action storage_action(const stored_piece *edit);
+const char *storage_action_name(simgraph_action action);
 
 #endif

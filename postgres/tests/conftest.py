@@ -21,8 +21,24 @@ fsync = off
 autovacuum = off
 jit = off
 timezone = UTC
-max_prepared_transactions = 1
 """
+
+SCORE = "SELECT simgraph_score('g', 'a', 'c', 'cn')"
+RANDOM_GRAPH = """
+    SELECT setseed(0.5);
+    CREATE TABLE pairs AS
+        SELECT DISTINCT least(a, b) AS u, greatest(a, b) AS v
+        FROM (SELECT 5000000000 + (random() * 199)::int AS a,
+                     5000000000 + (random() * 199)::int AS b
+              FROM generate_series(1, 1500)) r WHERE a <> b;
+    CREATE TABLE arcs AS SELECT u, v FROM pairs UNION SELECT v, u FROM pairs;
+    CREATE TABLE common AS
+        SELECT a.u AS source, b.v AS target, count(*)::float8 AS score
+        FROM arcs a JOIN arcs b ON a.v = b.u WHERE a.u <> b.v GROUP BY 1, 2;
+    CREATE VIEW missing AS
+        SELECT * FROM common WHERE (source, target) NOT IN (SELECT * FROM arcs);
+    SELECT simgraph_build('r', 'SELECT u, v FROM pairs ORDER BY random()',
+                          source_type => 'n', target_type => 'n')"""
 
 
 class Connection:
@@ -50,8 +66,10 @@ class Connection:
 
 
 class Server:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    """A new server in a temporary folder, or a standby of the one in the folder `primary`."""
+
+    def __init__(self, primary: Path | None = None) -> None:
+        self.folder = folder = Path(tempfile.mkdtemp())
         self.data = folder / "data"
         self.connections: list[Connection] = []
         self.account: dict[str, Any] = {"cwd": folder}
@@ -59,10 +77,21 @@ class Server:
             nobody = pwd.getpwnam("nobody")
             os.chown(folder, nobody.pw_uid, nobody.pw_gid)
             self.account.update(user=nobody.pw_uid, group=nobody.pw_gid, extra_groups=[])
-        initdb = ["initdb", "--no-sync", "--locale=C", "--encoding=UTF8", "--auth=trust"]
-        subprocess.run([*initdb, "--username=admin", self.data], check=True, **self.account)
+        command = ["initdb", "--locale=C", "--encoding=UTF8", "--auth=trust"]
+        if primary:
+            command = ["pg_basebackup", f"--host={primary}", "-p5432", "-R", "--checkpoint=fast"]
+        command += ["--no-sync", "--username=admin", f"--pgdata={self.data}"]
+        subprocess.run(command, check=True, **self.account)
         with (self.data / "postgresql.conf").open("a") as settings:
             settings.write(f"{SETTINGS}unix_socket_directories = '{folder}'\n")
+
+    def __enter__(self) -> "Server":
+        self.start()
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self.stop(signal.SIGINT)
+        shutil.rmtree(self.folder)
 
     def start(self) -> None:
         self.process = subprocess.Popen(["postgres", "-D", self.data, "-p5432"], **self.account)
@@ -91,6 +120,21 @@ class Server:
             command, env=environment, check=check, stdout=subprocess.PIPE, text=True, **options
         )
 
+    def wait_for(self, condition: str) -> int:
+        """The process of Ann's that meets a condition on pg_stat_activity, once there is one."""
+        admin = self.connect()
+        search = f"SELECT pid FROM pg_stat_activity WHERE usename = 'ann' AND {condition}"
+        for _ in range(3000):
+            for (pid,) in admin(search):
+                return int(pid)
+            time.sleep(0.01)
+        pytest.fail(f"no process has {condition}")
+
+    def copy_by_dump(self, database: str) -> None:
+        self.connect()(f"CREATE DATABASE {database} TEMPLATE template0")
+        dump = self.run("pg_dump").stdout
+        self.run("psql", "--no-psqlrc", "--set=ON_ERROR_STOP=1", database, input=dump)
+
     def shared_files(self) -> list[Path]:
         """The temporary files of the database `test`, and any that belong to no database."""
         number = self.connect().value("SELECT oid FROM pg_database WHERE datname = 'test'")
@@ -102,18 +146,12 @@ class Server:
 def server() -> Iterator[Server]:
     for name in [name for name in os.environ if name.startswith("PG")]:
         del os.environ[name]  # such as PGHOSTADDR, which would lead to another server
-    folder = Path(tempfile.mkdtemp())
-    running = Server(folder)
-    running.start()
-    try:
+    with Server() as running:
         setup = running.connect(database="template1")
         setup("CREATE EXTENSION simgraph; GRANT CREATE ON SCHEMA public TO PUBLIC")
         setup("CREATE ROLE ann LOGIN; CREATE ROLE bob LOGIN")
         running.disconnect()
         yield running
-    finally:
-        running.stop(signal.SIGINT)
-        shutil.rmtree(folder)
 
 
 @pytest.fixture

@@ -4,23 +4,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import Connection, Server
-
-RANDOM_GRAPH = """
-    SELECT setseed(0.5);
-    CREATE TABLE pairs AS
-        SELECT DISTINCT least(a, b) AS u, greatest(a, b) AS v
-        FROM (SELECT 5000000000 + (random() * 199)::int AS a,
-                     5000000000 + (random() * 199)::int AS b
-              FROM generate_series(1, 1500)) r WHERE a <> b;
-    CREATE TABLE arcs AS SELECT u, v FROM pairs UNION SELECT v, u FROM pairs;
-    CREATE TABLE common AS
-        SELECT a.u AS source, b.v AS target, count(*)::float8 AS score
-        FROM arcs a JOIN arcs b ON a.v = b.u WHERE a.u <> b.v GROUP BY 1, 2;
-    CREATE VIEW missing AS
-        SELECT * FROM common WHERE (source, target) NOT IN (SELECT * FROM arcs);
-    SELECT simgraph_build('r', 'SELECT u, v FROM pairs ORDER BY random()',
-                          source_type => 'n', target_type => 'n')"""
+from conftest import RANDOM_GRAPH, Connection, Server
 
 
 @pytest.mark.parametrize("key", ["bigint", "text"])

@@ -5,25 +5,12 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from conftest import Connection, Server
+from conftest import SCORE, Connection, Server
 
-SCORE = "SELECT simgraph_score('g', 'a', 'c', 'cn')"
 REBUILD = "SELECT simgraph_build('g', 'SELECT u, v FROM edges WHERE w < 3', replace => true)"
 RING = """SELECT simgraph_build('ring', $$ SELECT i, (i + step) % 4000
           FROM generate_series(0, 3999) i, unnest(ARRAY[1, 7, 59, 401]) step $$)"""
 ENDLESS = "SELECT simgraph_score('ring', 0, 2, 'simrank:decay=0.999')"
-
-
-def wait_for(server: Server, condition: str) -> int:
-    """The process of Ann's that meets a condition on pg_stat_activity, once there is one."""
-    admin = server.connect()
-    for _ in range(3000):
-        for (pid,) in admin(
-            f"SELECT pid FROM pg_stat_activity WHERE usename = 'ann' AND {condition}"
-        ):
-            return int(pid)
-        time.sleep(0.01)
-    pytest.fail(f"no process has {condition}")
 
 
 def test_a_rollback_undoes_a_build(server: Server, sql: Connection) -> None:
@@ -109,6 +96,12 @@ def test_privileges_are_those_of_the_table(server: Server, sql: Connection) -> N
     changes = [
         "SELECT simgraph_build('g', 'SELECT 1, 2', replace => true)",
         "SELECT simgraph_import('g', '', replace => true)",
+        "SELECT simgraph_add_edge('g', 'a', 'z')",
+        "SELECT simgraph_remove_edges('g', 'SELECT 1, 2')",
+        "SELECT simgraph_prepare('g', 'ra')",
+        "SELECT simgraph_unprepare('g', 'ra')",
+        "SELECT simgraph_import_model('g', '')",
+        "SELECT simgraph_compact('g')",
     ]
     for statement in reads + changes + ["SELECT simgraph_build('x', 'SELECT u, v FROM edges')"]:
         assert bob.error(statement).startswith("42501")
@@ -178,7 +171,7 @@ def test_an_administrator_stops_the_library(
     sql(RING)
     with ThreadPoolExecutor() as pool:
         failure = pool.submit(sql.error, ENDLESS)
-        pid = wait_for(server, "query LIKE '%simrank%' AND now() - query_start > '0.1 s'")
+        pid = server.wait_for("query LIKE '%simrank%' AND now() - query_start > '0.1 s'")
         server.connect()(f"SELECT pg_{how}_backend({pid})")
         assert message in failure.result()
 
@@ -192,6 +185,8 @@ def test_errors_leak_nothing(server: Server, sql: Connection) -> None:
         "SELECT simgraph_build('x', 'SELECT i, 0, 9 - i AS weight FROM generate_series(1, 30) i')",
         "SELECT simgraph_import('x', substr(simgraph_export('ring'), 1, 9000))",
         "SELECT simgraph_similar('names', 2)",
+        "SELECT simgraph_add_edges('ring', 'SELECT i, 1 / (9 - i) FROM generate_series(1, 9) i')",
+        "SELECT simgraph_add_edge('ring', 1, 3); SELECT simgraph_prepare('ring', 'ra'); SELECT 1/0",
         "SELECT simgraph_score('ring', 1, 2, 'ra:nonsense=1')",
         "SET LOCAL temp_file_limit = 0; SET LOCAL work_mem = 64;"
         "SELECT count(*) FROM simgraph_missing_links('ring', 9000, 'ra')",
@@ -208,6 +203,7 @@ def test_errors_leak_nothing(server: Server, sql: Connection) -> None:
         return int(admin.value("SELECT simgraph_memory_used()"))
 
     assert used_after_failures() == used_after_failures() == used_after_failures()
+    assert all("simgraph" in file.name for file in server.shared_files())
 
 
 def test_the_memory_limit_is_kept_and_named(server: Server, sql: Connection) -> None:
@@ -233,10 +229,21 @@ def test_a_restart_keeps_what_was_committed(
     assert server.connect("ann").value(SCORE) == 2
 
 
+def test_a_standby_follows(server: Server, sql: Connection) -> None:
+    sql(f"SELECT simgraph_prepare('g', 'cn'); {SCORE}")
+    with Server(primary=server.folder) as standby:
+        reader = standby.connect("ann")
+        reader("BEGIN")
+        assert reader.value(SCORE) == 2
+        sql("SELECT simgraph_add_edge('g', 'c', 'e'), simgraph_add_edge('g', 'a', 'e')")
+        written = sql.value("SELECT pg_current_wal_lsn()")
+        while reader.value("SELECT pg_last_wal_replay_lsn() < %s", written):
+            time.sleep(0.01)
+        assert reader.value(SCORE) == 3
+
+
 def test_a_dump_keeps_graphs_views_and_grants(server: Server, sql: Connection) -> None:
     sql(f"CREATE VIEW v AS {SCORE}; GRANT SELECT ON g, v TO bob; DROP TABLE edges")
     assert "view v depends on table g" in sql.error("DROP TABLE g")
-    dump = server.run("pg_dump").stdout
-    server.connect()("CREATE DATABASE restored TEMPLATE template0")
-    server.run("psql", "--no-psqlrc", "--set=ON_ERROR_STOP=1", "restored", input=dump)
+    server.copy_by_dump("restored")
     assert server.connect("bob", "restored").value("TABLE v") == 2
