@@ -104,6 +104,16 @@ typedef struct pair_edit {
     uint64_t entry;
 } pair_edit;
 
+/* Copies the old events of a pair from `event` on, up to a time. Returns the first that is left. */
+static uint64_t put_old_events(const sg_events *events, uint64_t event, uint64_t end, double time,
+                               double cost, sg_arc_arrays *to)
+{
+    for (; event < end && events->times[event] <= time; event++)
+        put_event(to, events->times[event], sg_event_weight(events, event),
+                  events->costs ? events->costs[event] : cost);
+    return event;
+}
+
 /* Writes the entry of a pair, if it still has one, with its old and new events in order of time. */
 static void put_pair(const sg_batch *batch, const sg_arcs *old, pair_edit pair, sg_arc_arrays *to)
 {
@@ -114,21 +124,19 @@ static void put_pair(const sg_batch *batch, const sg_arcs *old, pair_edit pair, 
         first_change = SG_MAX(first_change, pair.changes[i]);
         pair.exists = false;
     }
-    const sg_events *events = &old->events;
     const uint64_t first_event = to->used.events;
-    uint64_t event = pair.exists ? sg_events_start(events, pair.entry) : 0;
-    const uint64_t end =
-        pair.exists && to->events.times ? sg_events_start(events, pair.entry + 1) : 0;
+    const bool has_events = pair.exists && to->events.times;
+    uint64_t event = has_events ? sg_events_start(&old->events, pair.entry) : 0;
+    const uint64_t end = has_events ? sg_events_start(&old->events, pair.entry + 1) : 0;
     double weight = pair.exists ? sg_sparse_value(&old->matrix, pair.entry) : 0;
-    for (uint64_t i = 0; i <= pair.count; i++) {
-        const sg_edge_change *change = i < pair.count ? &batch->changes[pair.changes[i]] : NULL;
-        if (change && (pair.changes[i] < first_change || change->weight == 0)) continue;
-        for (; event < end && (!change || events->times[event] <= change->time); event++)
-            put_event(to, events->times[event], sg_event_weight(events, event),
-                      events->costs ? events->costs[event] : cost);
-        if (change) weight += change->weight;
-        if (change && to->events.times) put_event(to, change->time, change->weight, cost);
+    for (uint64_t i = 0; i < pair.count; i++) {
+        const sg_edge_change *change = &batch->changes[pair.changes[i]];
+        if (pair.changes[i] < first_change || change->weight == 0) continue;
+        weight += change->weight;
+        event = put_old_events(&old->events, event, end, change->time, cost, to);
+        if (to->events.times) put_event(to, change->time, change->weight, cost);
     }
+    put_old_events(&old->events, event, end, HUGE_VAL, cost, to);
     if (weight == 0) return;
     uint64_t place = to->used.entries++;
     to->indices[place] = pair.column;
@@ -146,7 +154,7 @@ static void put_mirror(const sg_sparse *adjacency, uint64_t key, sg_arc_arrays *
     sg_vector row = sg_sparse_row(adjacency, (simgraph_node)key);
     uint32_t position = sg_lower_bound(row.indices, row.count, row_of(key));
     if (position == row.count || row.indices[position] != row_of(key)) return;
-    if (to->weights) to->weights[to->used.entries] = row.values[position];
+    if (to->weights) to->weights[to->used.entries] = sg_vector_value(row, position);
     to->indices[to->used.entries++] = (simgraph_node)key;
 }
 

@@ -2,6 +2,8 @@
  */
 #include "edit/batch.h"
 
+#include <simgraph/read.h>
+
 /* Types stay linked even if they lose every edge, so only the added edges need a look. */
 static simgraph_status link_types(simgraph_context *ctx, const sg_batch *batch,
                                   simgraph_graph *graph)
@@ -29,7 +31,8 @@ static bool adds_strays(const sg_batch *batch, const uint8_t *sides)
     bool strays = false;
     for (uint64_t i = 0; sides && i < batch->change_count; i++) {
         const sg_edge_change *change = &batch->changes[i];
-        strays |= change->weight > 0 && sides[change->source] == sides[change->target];
+        strays |= change->weight > 0 && (sides[change->source] == SIMGRAPH_SIDE_BOTH ||
+                                         sides[change->target] == SIMGRAPH_SIDE_BOTH);
     }
     return strays;
 }

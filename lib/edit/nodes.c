@@ -103,11 +103,12 @@ static void append_string(sg_strings strings, simgraph_node node, sg_span text)
     ((uint64_t *)strings.offsets)[node + 1] = strings.offsets[node] + text.length + 1;
 }
 
-/* A new node is on the other side from its first neighbour, or else on that of its own column. */
-static void choose_sides(const sg_batch *batch, uint8_t *sides)
+/* A node without a side gets the one opposite its first neighbour, or else that of its column. An
+ * edge within a side makes a stray of one end. Other versions share the sides below `first`. */
+static void choose_sides(const sg_batch *batch, simgraph_node first, uint8_t *sides)
 {
-    const simgraph_node first = batch->graph->adjacency.size;
     for (uint64_t i = 0; i < batch->change_count; i++) {
+        if (batch->changes[i].weight == 0) continue;
         simgraph_node source = batch->changes[i].source;
         simgraph_node target = batch->changes[i].target;
         if (source >= first && !sides[source])
@@ -116,10 +117,26 @@ static void choose_sides(const sg_batch *batch, uint8_t *sides)
         if (target >= first && !sides[target])
             sides[target] = sides[source] == SIMGRAPH_SIDE_TARGETS ? SIMGRAPH_SIDE_SOURCES
                                                                    : SIMGRAPH_SIDE_TARGETS;
+        if (sides[source] == sides[target] && SG_MAX(source, target) >= first)
+            sides[SG_MAX(source, target)] = SIMGRAPH_SIDE_BOTH;
     }
 }
 
-static void append_nodes(sg_roster *roster, const sg_batch *batch)
+/* Whether an old node must change its side. Once there are strays, sides tell no more. */
+static bool changes_sides(const sg_batch *batch)
+{
+    const uint8_t *sides = batch->graph->has_strays ? NULL : batch->graph->sides;
+    const uint32_t count = batch->graph->adjacency.size;
+    for (uint64_t i = 0; sides && i < batch->change_count; i++) {
+        const sg_edge_change *change = &batch->changes[i];
+        int source = change->source < count ? sides[change->source] : -1;
+        int target = change->target < count ? sides[change->target] : -2;
+        if (change->weight > 0 && (!source || !target || source == target)) return true;
+    }
+    return false;
+}
+
+static void append_nodes(sg_roster *roster, const sg_batch *batch, simgraph_node shared)
 {
     const sg_nodes *nodes = &roster->graph->nodes;
     for (uint32_t added = 0; added < batch->labels.count; added++) {
@@ -134,7 +151,7 @@ static void append_nodes(sg_roster *roster, const sg_batch *batch)
             slot = (slot + 1) & (roster->slot_count - 1);
         roster->slots[slot] = node + 1;
     }
-    if (roster->graph->sides) choose_sides(batch, (uint8_t *)roster->graph->sides);
+    if (roster->graph->sides) choose_sides(batch, shared, (uint8_t *)roster->graph->sides);
     roster->count = batch->node_count;
 }
 
@@ -143,7 +160,7 @@ static bool try_append(sg_roster *roster, const sg_batch *batch)
     if (added_count(batch) == 0) return true;
     pthread_mutex_lock(&roster->graph->lock);
     bool appends = can_append(roster, batch);
-    if (appends) append_nodes(roster, batch);
+    if (appends) append_nodes(roster, batch, roster->count);
     pthread_mutex_unlock(&roster->graph->lock);
     return appends;
 }
@@ -152,7 +169,7 @@ simgraph_status sg_batch_write_nodes(simgraph_context *ctx, const sg_batch *batc
                                      simgraph_graph *graph)
 {
     sg_roster *roster = batch->graph->edited ? batch->graph->edited->roster : NULL;
-    if (roster && try_append(roster, batch)) {
+    if (roster && !changes_sides(batch) && try_append(roster, batch)) {
         graph->parent = sg_graph_retain(roster->graph);
     } else {
         simgraph_graph *home = NULL;
@@ -164,7 +181,7 @@ simgraph_status sg_batch_write_nodes(simgraph_context *ctx, const sg_batch *batc
         roster->graph = home;
         status = fill_roster(ctx, batch, roster);
         if (status) return status;
-        append_nodes(roster, batch);
+        append_nodes(roster, batch, 0);
     }
     graph->edited->roster = roster;
     graph->nodes = roster->graph->nodes;

@@ -190,9 +190,10 @@ simgraph_status simgraph_graph_from_csr(simgraph_context *ctx, const simgraph_cs
     if (!given.neighbors) given.neighbors = no_neighbors;
 
     sg_arena arena = {0};
-    sg_assembly assembly = {.adjacency = {given.node_count, NULL, given.neighbors, given.weights},
-                            .costs = given.costs,
-                            .directed = true};
+    sg_assembly assembly = {
+        .adjacency = {given.node_count, NULL, given.neighbors, .values = given.weights},
+        .costs = given.costs,
+        .directed = true};
     status = check_node_count(ctx, given.node_count);
     if (!status) status = sg_check_mirrored(ctx, given.mirrored);
     if (!status) status = take_offsets(ctx, &arena, &given, &assembly.adjacency);

@@ -1,7 +1,8 @@
 /* Edited graphs against rebuilt ones, and the rules that random edits do not reach. */
-#include "base/memory.h"
+#include "graph/graph.h"
 #include "replica.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static replica live;
@@ -53,6 +54,16 @@ static void any_version_can_be_edited(void **state)
     }
 }
 
+static simgraph_graph *through_a_snapshot(const simgraph_graph *graph)
+{
+    static bytes file;
+    simgraph_graph *copy = NULL;
+    file.count = 0;
+    assert_ok(simgraph_graph_write_to(ctx, graph, collect, &file, NULL));
+    assert_ok(simgraph_graph_read_memory(ctx, file.data, file.count, NULL, &copy));
+    return copy;
+}
+
 static void whole_graph_jobs_see_the_edits(void **state)
 {
     (void)state;
@@ -78,6 +89,9 @@ static void whole_graph_jobs_see_the_edits(void **state)
             simgraph_split_free(split);
             if (live.kind.timed) assert_ok(simgraph_graph_before(ctx, graphs[i], 50000, &past[i]));
         }
+        simgraph_graph *reopened = through_a_snapshot(graphs[0]);
+        assert_same_graphs(reopened, graphs[1]);
+        simgraph_graph_free(reopened);
         assert_memory_equal(files[0].data, files[1].data, files[1].count);
         assert_true(degrees[0].maximum == degrees[1].maximum && degrees[0].mean == degrees[1].mean);
         assert_memory_equal(csr[0].offsets, csr[1].offsets, (live.nodes + 1) * sizeof(uint64_t));
@@ -187,6 +201,27 @@ static void an_empty_graph_takes_types_and_names(void **state)
     simgraph_graph_free(graph);
 }
 
+static void sides_follow_the_edges(void **state)
+{
+    (void)state;
+    char table[2000] = "source,target\n";
+    for (int i = 0; i < 120; i++)
+        snprintf(table + strlen(table), 16, "u%d,i%d\n", i % 40, i % 31);
+    simgraph_graph *graph = read_table(table, (simgraph_read_options){0});
+    simgraph_labels lone = {sizeof lone, .strings = (const char *[]){"lone"}};
+    apply(&graph, (simgraph_edit){0, SIMGRAPH_ADD_NODES, 1, .source_labels = &lone});
+    apply_table(&graph, SIMGRAPH_ADD_EDGES, "source,target\ni0,newcomer\n");
+    apply_table(&graph, SIMGRAPH_ADD_EDGES, "source,target\nlone,u0\n");
+    assert_int_equal(simgraph_graph_side(graph, 71), SIMGRAPH_SIDE_TARGETS);
+    assert_int_equal(simgraph_graph_side(graph, 72), SIMGRAPH_SIDE_SOURCES);
+    assert_false(graph->has_strays);
+    apply_table(&graph, SIMGRAPH_ADD_EDGES, "source,target\nu0,u1\n");
+    simgraph_graph *reopened = through_a_snapshot(graph);
+    assert_true(graph->has_strays && reopened->has_strays);
+    simgraph_graph_free(reopened);
+    simgraph_graph_free(graph);
+}
+
 static void memory_stays_level(void **state)
 {
     (void)state;
@@ -208,6 +243,7 @@ int main(void)
                                        cmocka_unit_test(weights_and_times_can_arrive_later),
                                        cmocka_unit_test(edges_keep_their_costs),
                                        cmocka_unit_test(an_empty_graph_takes_types_and_names),
+                                       cmocka_unit_test(sides_follow_the_edges),
                                        cmocka_unit_test(memory_stays_level)};
     return cmocka_run_group_tests(tests, open_context, close_context);
 }

@@ -198,7 +198,7 @@ static simgraph_status gather_rows(simgraph_context *ctx, sg_arena *arena, const
         size_t length = SG_MIN(row.count, entries - offsets[node]);
         for (size_t i = 0; i < length; i++) {
             indices[offsets[node] + i] = row.indices[i];
-            values[offsets[node] + i] = row.values[i];
+            values[offsets[node] + i] = sg_vector_value(row, (uint32_t)i);
         }
         offsets[node + 1] = offsets[node] + length;
     }
