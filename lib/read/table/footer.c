@@ -9,17 +9,19 @@
  * the table, like "Source: HR survey, 2024". */
 static bool is_footer(sg_span line, bool stands_apart)
 {
+    if (sg_is_digit(*line.text)) return false;
     bool in_quotes = false; /* an odd quote shows that the line ends a cell from further up */
     for (size_t i = 0; i < line.length; i++)
         in_quotes ^= line.text[i] == '"';
     if (in_quotes) return false;
+    if (*line.text == '(') return sg_starts_like(line, "(9+ rows?)$|(9+ row(?s?)? affected)$");
     const sg_span word = {line.text, strcspn(line.text, SIGNS ":\r\n")};
     const sg_span rest = sg_span_after(line, word.length);
-    if (sg_name_is(word, "total totals grandtotal sum summe gesamt"))
-        return sg_starts_like(rest, ":?[" SIGNS "]$|:?[" SIGNS "][" SIGNS "][" SIGNS "9.+%\" -]*$");
-    if (sg_name_is(word, "source sources datasource note notes quelle"))
-        return stands_apart && sg_starts_like(rest, ":");
-    return sg_starts_like(line, "(9+ rows?)$|(9+ row(?s?)? affected)$");
+    if (stands_apart && *rest.text == ':' &&
+        sg_name_is(word, "source sources datasource note notes quelle"))
+        return true;
+    return sg_name_is(word, "total totals grandtotal sum summe gesamt") &&
+           sg_starts_like(rest, ":?[" SIGNS "]$|:?[" SIGNS "][" SIGNS "][" SIGNS "9.+%\" -]*$");
 }
 
 size_t sg_find_footer(const sg_input *input, const sg_dialect *dialect, bool *stands_apart)
