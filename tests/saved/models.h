@@ -11,16 +11,20 @@ typedef struct model_bytes {
     size_t size;
 } model_bytes;
 
+/* A sink. */
+bool append_bytes(void *user, const void *bytes, size_t count);
+
 model_bytes save_model(const simgraph_model *model);
 simgraph_status load_model(const simgraph_graph *graph, model_bytes file, simgraph_model **model);
 
-/* Gives a changed file the right checksum. */
-void mend_checksum(model_bytes file);
+/* An array in a file, which must have it. `entry` may be NULL. */
+void *find_array(model_bytes file, const char *name, sg_array_entry *entry);
 
-/* An array in a file, which must have it. */
-void *find_array(model_bytes file, const char *name, uint64_t *count);
+/* Users and items, with weights. */
+simgraph_graph *ratings_graph(uint32_t users, uint32_t items, uint32_t ratings);
 
-/* Every node's row, ranking and a few pairs, from one query each. The caller frees the numbers. */
+/* Every node's ranking, a few pairs and last its row, from one query each. The caller frees the
+ * numbers. */
 double *all_answers(const simgraph_model *model, size_t *count);
 void assert_same_answers(const simgraph_model *model, const simgraph_model *other);
 
