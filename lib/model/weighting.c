@@ -53,7 +53,7 @@ static void weigh_document(const sg_bm25 *bm25, int type, sg_vector row, double 
     const double b = 0.75;
     struct collection peers = bm25->of_type[type == SG_ANY_TYPE ? SG_MAX_TYPES : type];
     double relative_length =
-        peers.documents ? sg_vector_sum(row) / (peers.length / peers.documents) : 1;
+        peers.documents > 0 ? sg_vector_sum(row) / (peers.length / peers.documents) : 1;
     for (uint32_t i = 0; i < row.count; i++) {
         double n = fmin(bm25->frequencies[row.indices[i]], peers.documents);
         double w = sg_vector_value(row, i);

@@ -9,7 +9,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
-enum { RING = 300, VERSIONS = 400, READERS = 3, MEASURES = 5, K = 3 };
+enum { RING = 300, VERSIONS = 400, READERS = 3, MEASURES = 5, K = 2 };
 
 static const char *const measures[MEASURES] = {"cn", "cosine", "rp3", "vote:k=3", "pagerank"};
 
