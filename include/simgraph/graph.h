@@ -53,6 +53,7 @@ typedef struct simgraph_edges {
     simgraph_mirrored mirrored;
     const double *times; /* when each edge happened, as in times.h; NULL for none */
     bool dates;          /* the times are seconds since 1970, to be shown as dates */
+    uint8_t unused[7];   /* leave zero */
 } simgraph_edges;
 
 /* An adjacency matrix in compressed sparse rows: node u's neighbours are `neighbors[offsets[u]]`

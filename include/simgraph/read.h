@@ -80,6 +80,7 @@ typedef struct simgraph_read_options {
     /* Lists only: as `with_weights`, but any number other than NaN will do. The column may also be
      * called "score", "prediction" or "rating". One called "rank" gives minus each rank. */
     bool with_scores;
+    uint8_t unused[3]; /* leave zero */
 } simgraph_read_options;
 
 SIMGRAPH_API simgraph_status simgraph_graph_read(simgraph_context *ctx, const char *path,

@@ -61,6 +61,7 @@ typedef struct simgraph_split_options {
     uint32_t leave_out;
     /* On a directed graph, a held-out arc's reverse is held out too. By default it stays. */
     bool hide_reverse;
+    uint8_t unused[3]; /* leave zero */
 } simgraph_split_options;
 
 /* The pairs of one of the caller's lists that were left out, by the first reason that applies. */

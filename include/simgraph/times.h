@@ -9,7 +9,6 @@
 #ifndef SIMGRAPH_TIMES_H
 #define SIMGRAPH_TIMES_H
 
-#include <math.h>
 #include <simgraph/graph.h>
 
 #ifdef __cplusplus
@@ -17,8 +16,9 @@ extern "C" {
 #endif
 
 /* The time of an edge that has none, among others that do. It has always been there, and does not
- * age. */
-#define SIMGRAPH_NO_TIME (-HUGE_VAL)
+ * age. It is minus infinity, spelt without <math.h> so that a program may have that header's names
+ * for its own. */
+#define SIMGRAPH_NO_TIME (-__builtin_huge_val())
 
 /* The bytes that hold any time as text. */
 #define SIMGRAPH_TIME_SIZE 32

@@ -3,6 +3,8 @@
 #include "base/bits.h"
 #include "graph/graph.h"
 
+#include <math.h>
+
 static simgraph_status start_graph(simgraph_context *ctx, const simgraph_graph *parent,
                                    simgraph_graph **graph)
 {

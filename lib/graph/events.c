@@ -1,6 +1,8 @@
 /* The arrays that hold a graph's events, and the questions that they answer. */
 #include "graph/edited.h"
 
+#include <math.h>
+
 sg_event_arrays sg_event_arrays_new(simgraph_context *ctx, sg_arena *arena, uint64_t entries,
                                     uint64_t count, bool weighted, bool costed)
 {

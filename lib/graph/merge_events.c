@@ -3,6 +3,8 @@
  * far is the mean of the parts' costs so far, by their weights so far. */
 #include "graph/assemble.h"
 
+#include <math.h>
+
 /* How far the merge has come through one part. */
 typedef struct part_cursor {
     const sg_assembly *part;

@@ -6,6 +6,7 @@
  * come before the zone, and the zone may be UTC. The calendar is the Gregorian, in all years. */
 #include "graph/time_text.h"
 
+#include <math.h>
 #include <simgraph/times.h>
 #include <time.h>
 

@@ -6,6 +6,7 @@
 #include "split/split.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 /* The time of the earliest among the latest events of the edges. Those without a time are older
  * than any cut, and do not count. */

@@ -2,11 +2,16 @@
 
 #include "base/context.h"
 
-#include <execinfo.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#ifdef __GLIBC__
+#include <execinfo.h>
+#else /* all call stacks then look alike, which matters only to the sweep */
+#define backtrace(frames, most) ((void)(frames), 0)
+#endif
 
 enum { THREADS = 3, POISON = 0xa5, MOST_FRAMES = 128 };
 

@@ -6,6 +6,7 @@
 #include "graph/time_text.h"
 #include "support/support.h"
 
+#include <math.h>
 #include <time.h>
 
 enum { MOST_EDGES = 40000, RELATIONS = 3, LAST_TIME = 40 };

@@ -1,6 +1,8 @@
 /* The calls that edit graphs and update models, given arguments that they must refuse. */
 #include "arguments.h"
 
+#include <math.h>
+
 static void assert_edit_fails(const simgraph_graph *graph, simgraph_edit edit,
                               simgraph_status status, const char *cause)
 {

@@ -1,6 +1,8 @@
 /* The calls on times, given arguments that they must refuse or bear. */
 #include "arguments.h"
 
+#include <math.h>
+
 static void times_are_checked(void **state)
 {
     (void)state;

@@ -13,6 +13,8 @@
 #include "measures/walk/settled.h"
 #include "solvers/local/push.h"
 
+#include <math.h>
+
 enum {
     FIRST_CAPACITY = 1 << 16,
     BYTES_PER_NODE = 160,    /* of capacity, at most */
