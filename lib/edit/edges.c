@@ -5,6 +5,8 @@
 #include "base/sort.h"
 #include "edit/batch.h"
 
+#include <math.h>
+
 enum { OUT, IN, BYTES_PER_VERSION = 160 };
 
 /* The changes to one matrix, in order of row, column and time. */

@@ -5,6 +5,7 @@
 #include "saved/probe.h"
 
 #include <float.h>
+#include <math.h>
 #include <stdlib.h>
 
 typedef struct tally {

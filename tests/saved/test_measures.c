@@ -2,6 +2,7 @@
 #include "saved/cases.h"
 #include "saved/models.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
