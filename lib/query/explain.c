@@ -29,9 +29,10 @@ simgraph_status simgraph_explain(simgraph_context *ctx, const simgraph_model *mo
     if (count) *count = 0;
     if (!ctx || !model || !count || (capacity && (!nodes || !shares))) return sg_fail_null(ctx);
     if (!model->methods->explain)
-        return sg_fail(ctx, SIMGRAPH_ERROR_UNSUPPORTED,
-                       "%s cannot be explained by a few nodes; a local measure, vote or rp3 can",
-                       model->measure->about.name);
+        return sg_fail(
+            ctx, SIMGRAPH_ERROR_UNSUPPORTED,
+            "%s cannot be explained by a few nodes; a local measure, vote, rp3 or learned can",
+            model->measure->about.name);
     sg_arena scratch = {0};
     sg_share *all = NULL;
     uint32_t found = 0;
