@@ -72,11 +72,14 @@ JOBS: list[tuple[str, Callable[[int], simgraph.Graph], Job]] = [
 ]
 
 
+def time_growth(name: str, make_graph: Callable[[int], simgraph.Graph], job: Job) -> Result:
+    small, found = best_time(partial(job, make_graph(1)))
+    large, more_found = best_time(partial(job, make_graph(10)))
+    assert found > 0 and more_found > 0, name
+    workload = Workload(f"growth: {name}", mean=1, against_peers=False)
+    yardstick = {f"{ALLOWED_GROWTH} times the smaller job": ALLOWED_GROWTH * small}
+    return Result(workload, make_graph.__name__.replace("_", " "), large, yardstick)
+
+
 def run() -> Iterator[Result]:
-    for name, make_graph, job in JOBS:
-        small, found = best_time(partial(job, make_graph(1)))
-        large, more_found = best_time(partial(job, make_graph(10)))
-        assert found > 0 and more_found > 0, name
-        workload = Workload(f"growth: {name}", mean=1, against_peers=False)
-        yardstick = {f"{ALLOWED_GROWTH} times the smaller job": ALLOWED_GROWTH * small}
-        yield Result(workload, make_graph.__name__.replace("_", " "), large, yardstick)
+    return (time_growth(*job) for job in JOBS)

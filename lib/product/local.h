@@ -109,6 +109,7 @@ typedef struct sg_local {
     uint32_t longest_row; /* of a source */
     sg_background background;
     _Atomic(const struct sg_local_index *) index; /* made by the first large ranking */
+    struct sg_prefix_index *prefixes; /* made by the last one with a floor; under the lock */
 } sg_local;
 
 /* Finds the profiles of a state that lives in the model's arena, and gives the model its methods.

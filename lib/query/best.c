@@ -18,7 +18,7 @@ static void offer_row(void *data, uint32_t worker, uint64_t index, const sg_row 
     sg_selection *selection = &self->selections[worker];
     sg_offer_row(self->cursor->model, &self->cursor->plan.ranking.filter, row,
                  (int64_t)row->source.id << 32, selection);
-    if (selection->threshold_key)
+    if ((uint64_t)selection->threshold_key >= self->floors[worker].key && selection->threshold_key)
         self->floors[worker] =
             (sg_floor){.key = (uint64_t)selection->threshold_key,
                        .ties_end = (uint32_t)(selection->threshold_id >> 32) + 1};
@@ -51,6 +51,35 @@ static uint64_t most_pairs(simgraph_context *ctx, sg_arena *scratch, const simgr
     return SG_MIN(paths, all);
 }
 
+/* Offers every row. A local measure gets the sources in growing batches, each of which starts from
+ * the highest floor so far, so that it can prepare for that floor. */
+static simgraph_status offer_rows(simgraph_context *ctx, best_pairs *self, uint32_t workers)
+{
+    enum { FIRST_SHARE = 256, LEAST_BATCH = 256, GROWTH = 8 };
+    const simgraph_model *model = self->cursor->model;
+    const sg_row_request all = sg_plan_request(&self->cursor->plan, workers, offer_row, self);
+    const struct sg_window outer = ctx->window;
+    uint64_t size =
+        model->measure->about.local ? SG_MAX(all.count / FIRST_SHARE, LEAST_BATCH) : all.count;
+    simgraph_status status = SIMGRAPH_OK;
+    for (uint64_t first = 0; first < all.count && !status; first += size, size *= GROWTH) {
+        sg_row_request batch = all;
+        batch.sources += first;
+        batch.count = SG_MIN(size, all.count - first);
+        if (batch.count < all.count)
+            ctx->window = (struct sg_window){all.stage, (double)first / (double)all.count,
+                                             (double)batch.count / (double)all.count};
+        status = model->methods->rows(ctx, model, &batch);
+        sg_floor highest = self->floors[0];
+        for (uint32_t worker = 1; worker < workers; worker++)
+            if (self->floors[worker].key > highest.key) highest = self->floors[worker];
+        for (uint32_t worker = 0; worker < workers; worker++)
+            self->floors[worker] = highest;
+    }
+    ctx->window = outer;
+    return status;
+}
+
 static simgraph_status find_best(simgraph_context *ctx, sg_arena *kept, sg_arena *scratch,
                                  simgraph_cursor *cursor)
 {
@@ -79,8 +108,7 @@ static simgraph_status find_best(simgraph_context *ctx, sg_arena *kept, sg_arena
         sg_selection_reset(&self->selections[worker], cursor->plan.cutoff_key);
     }
     ranking->floors = self->floors;
-    sg_row_request request = sg_plan_request(&cursor->plan, workers, offer_row, self);
-    status = cursor->model->methods->rows(ctx, cursor->model, &request);
+    status = offer_rows(ctx, self, workers);
     if (status) return status;
 
     self->best = self->selections[0];

@@ -3,7 +3,8 @@
  *     prepare.c     profiles and classes          rows.c    the form of row that is asked for
  *     index.c       hubs, and nodes in order of size   paths.c   one source's overlaps
  *     pairs.c       single pairs, and explanations     top_k.c   one source's best targets
- *     dense.c       top-k of a far-reaching source     unreached.c   targets of hubs, or of none */
+ *     dense.c       top-k of a far-reaching source     unreached.c   targets of hubs, or of none
+ *     prefix.h      rankings with a floor */
 #ifndef SG_PRODUCT_LOCAL_KERNEL_H
 #define SG_PRODUCT_LOCAL_KERNEL_H
 
@@ -16,6 +17,7 @@ enum {
     SG_HUB_STRIDE = 16,
     SG_MAX_SKIPPED = 6,
     SG_FLAT_PATHS = 2048,
+    SG_PREFIX_BYTES_PER_LINK = 48,
     SG_COUNT_STRIDE = 8
 };
 
@@ -61,15 +63,16 @@ typedef struct sg_postings {
 typedef struct sg_local_row {
     /* For the whole request: */
     const sg_local *local;
-    const sg_filter *filter;     /* or NULL */
-    const sg_local_index *index; /* or NULL */
-    sg_accumulator overlaps;     /* -∞ stands for a target that is excluded or already offered */
-    int16_t *counts;             /* for dense.c: one for each node, all 0 between sources */
+    const sg_filter *filter;                /* or NULL */
+    const sg_local_index *index;            /* or NULL */
+    const struct sg_prefix_index *prefixes; /* or NULL */
+    sg_accumulator overlaps; /* -∞ stands for a target that is excluded or already offered */
+    int16_t *counts;         /* for dense.c: one for each node, all 0 between sources */
     sg_selection *selection;
-    sg_postings *lists;
-    bool restricted; /* the filter has a set or a type of targets */
-    bool best_first; /* the ranking is from the best end */
-    bool bounded;    /* and the formula has an overlap bound for it */
+    sg_postings *lists; /* followed by SG_PREFIX_BYTES_PER_LINK spare bytes for each link */
+    bool restricted;    /* the filter has a set or a type of targets */
+    bool best_first;    /* the ranking is from the best end */
+    bool bounded;       /* and the formula has an overlap bound for it */
     bool both_ways;
 
     /* For this source: */
@@ -149,6 +152,19 @@ void sg_row_offer_densely(sg_local_row *row);
  * not blank. It leaves the selection sorted. */
 void sg_row_offer_unreached(sg_local_row *row, const sg_background *background);
 
+/* Whether a target is admitted and has not been offered. */
+static inline bool sg_row_is_new(const sg_local_row *row, simgraph_node target)
+{
+    return row->overlaps.sums[target] == 0 && target >= row->first_target &&
+           (!row->restricted || sg_filter_has_target(row->filter, target));
+}
+
+static inline void sg_row_remember(sg_local_row *row, simgraph_node target)
+{
+    row->overlaps.sums[target] = -INFINITY;
+    row->overlaps.nodes[row->overlaps.count++] = target;
+}
+
 /* The fewest entries that make a posting list a hub. */
 static inline uint32_t sg_hub_degree(const sg_local *local)
 {
@@ -223,24 +239,38 @@ static inline double sg_quick_score(const sg_local *local, sg_profile source,
 double sg_recompute_score(const sg_local *local, sg_profile source, sg_vector links,
                           simgraph_node target);
 
-/* The least overlap that could still enter the k best so far, lowered a little to allow for
- * rounding and ties. It never falls with size. */
-static inline sg_overlap_bound sg_row_bound(sg_local_row *row)
+/* Whether a request ranks from the best end, by a formula that has an overlap bound. */
+static inline bool sg_is_bounded(const simgraph_model *model, const sg_row_request *request)
+{
+    const sg_local_formula *formula = ((const sg_local *)model->state)->formula;
+    return request->ranking && request->ranking->order.ascending == model->order.ascending &&
+           !request->both_ways && (formula->bound || !formula->score);
+}
+
+/* The overlap bound for a score, lowered a little to allow for rounding and ties. It never falls
+ * with size. */
+static inline sg_overlap_bound sg_safe_bound(const sg_local *local, sg_order order, double score,
+                                             sg_local_pair pair)
 {
     const double margin = 1e-10;
+    score += (order.ascending ? margin : -margin) * fabs(score);
+    sg_overlap_bound bound = {0, 0, score, INFINITY};
+    if (local->formula->bound) bound = local->formula->bound(score, pair);
+    if (bound.slope < 0) bound.base = bound.slope = 0;
+    return (sg_overlap_bound){bound.base - margin * fabs(bound.base),
+                              bound.slope - margin * bound.slope, SG_MAX(bound.least, 0),
+                              SG_MAX(bound.most, 0)};
+}
+
+/* The least overlap that could still enter the k best so far. */
+static inline sg_overlap_bound sg_row_bound(sg_local_row *row)
+{
     const sg_selection *selection = row->selection;
     if (selection->threshold_key == row->bound_key || !row->bounded) return row->bound;
     double score = sg_rank_score(selection->order, (uint64_t)selection->threshold_key);
     if (isinf(score)) return row->bound;
-    score += (selection->order.ascending ? margin : -margin) * fabs(score);
-
-    sg_overlap_bound bound = {0, 0, score, INFINITY};
-    if (row->local->formula->bound) bound = row->local->formula->bound(score, row->pair);
-    if (bound.slope < 0) bound.base = bound.slope = 0;
     row->bound_key = selection->threshold_key;
-    return row->bound = (sg_overlap_bound){bound.base - margin * fabs(bound.base),
-                                           bound.slope - margin * bound.slope,
-                                           SG_MAX(bound.least, 0), SG_MAX(bound.most, 0)};
+    return row->bound = sg_safe_bound(row->local, selection->order, score, row->pair);
 }
 
 static inline double sg_bound_at(sg_overlap_bound bound, double size)

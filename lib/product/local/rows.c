@@ -1,6 +1,6 @@
 /* Shares a request's sources among workers, and gives each the form of row that is asked for. */
 #include "base/parallel.h"
-#include "product/local/kernel.h"
+#include "product/local/prefix.h"
 
 typedef enum row_form {
     RANKED, /* just the best targets */
@@ -20,6 +20,7 @@ typedef struct job {
     const newcomer *newcomer; /* in the place of the request's sources, or NULL */
     row_form form;
     const sg_local_index *index;
+    sg_prefix_index *prefixes;
     sg_background background; /* with only the admitted targets, if that pays */
 } job;
 
@@ -105,15 +106,15 @@ static sg_local_row *start_rows(const job *self, sg_workspace *space)
     row->local = self->model->state;
     row->filter = ranking && self->form != FULL ? &ranking->filter : NULL;
     row->index = self->index;
+    row->prefixes = self->prefixes;
     row->overlaps = space->accumulator;
     row->counts = (int16_t *)(row + 1);
     row->selection = &space->selection;
     row->lists = (void *)((char *)row + lists_offset(row->local));
     row->restricted = row->filter && sg_filter_restricts(row->filter);
     row->best_first = ranking && ranking->order.ascending == self->model->order.ascending;
-    const sg_local_formula *formula = row->local->formula;
     row->both_ways = self->request->both_ways;
-    row->bounded = row->best_first && !row->both_ways && (formula->bound || !formula->score);
+    row->bounded = sg_is_bounded(self->model, self->request);
     row->pair = row->local->constants;
     if (self->newcomer) row->pair.doubt = self->newcomer->doubt;
     return row;
@@ -126,7 +127,7 @@ SG_INLINE void prefetch_source(const sg_local *local, simgraph_node source, bool
     enum { MOST = 16 };
     sg_vector row = sg_sparse_row(&local->sources.rows, source);
     for (uint32_t i = 0; i < SG_MIN(row.count, MOST); i++) {
-        const uint64_t *offset = &local->columns.offsets[row.indices[i]];
+        const uint64_t *offset = sg_sparse_bounds(&local->columns, row.indices[i]);
         __builtin_prefetch(second_stage ? (const void *)&local->columns.indices[*offset] : offset);
         if (!second_stage && local->factors) __builtin_prefetch(&local->factors[row.indices[i]]);
     }
@@ -191,21 +192,34 @@ static simgraph_status restrict_classes(simgraph_context *ctx, sg_arena *arena,
     return SIMGRAPH_OK;
 }
 
+/* A cutoff without a depth, which the prefixes serve well, needs no other index. */
+static simgraph_status prepare_indexes(simgraph_context *ctx, job *self)
+{
+    enum { AMPLE_SAVING = 32 };
+    simgraph_status status =
+        sg_prefix_index_borrow(ctx, self->model, self->request, &self->prefixes);
+    if (status || (self->prefixes && self->prefixes->saving >= AMPLE_SAVING &&
+                   self->request->ranking->depth == SG_ANY_DEPTH))
+        return status;
+    status = sg_local_index_prepare(ctx, self->model);
+    if (status) sg_prefix_index_return(self->model, self->prefixes);
+    return status;
+}
+
 static simgraph_status run(simgraph_context *ctx, sg_arena *scratch, const simgraph_model *model,
                            const sg_row_request *request, const newcomer *new_source)
 {
-    enum { NODES_PER_SOURCE = 64 }; /* with fewer sources, an index would not pay */
     sg_local *local = model->state;
     const sg_ranking *ranking = request->ranking;
     uint64_t node_count = local->targets.rows.size;
     job self = {model, request, new_source, form_for(model, ranking),
                 .background = local->background};
     simgraph_status status = SIMGRAPH_OK;
-    if (self.form == RANKED && request->total > 1 && request->total * NODES_PER_SOURCE > node_count)
-        status = sg_local_index_prepare(ctx, model);
-    if (!status && self.form == RANKED && model->background && request->count > 1 &&
+    if (self.form == RANKED && model->background && request->count > 1 &&
         sg_filter_restricts(&ranking->filter))
         status = restrict_classes(ctx, scratch, &ranking->filter, &self.background);
+    if (!status && self.form == RANKED && sg_request_is_large(model, request))
+        status = prepare_indexes(ctx, &self);
     if (status) return status;
     self.index = atomic_load(&local->index);
 
@@ -223,8 +237,12 @@ static simgraph_status run(simgraph_context *ctx, sg_arena *scratch, const simgr
                             &self,
                             .frontier = self.form != RANKED,
                             .ranking = self.form == RANKED ? ranking : NULL,
-                            .extra_bytes = lists_offset(local) + lists * sizeof(sg_postings)};
-    return sg_product_for(ctx, model, &loop);
+                            .extra_bytes =
+                                lists_offset(local) +
+                                lists * (sizeof(sg_postings) + SG_PREFIX_BYTES_PER_LINK)};
+    status = sg_product_for(ctx, model, &loop);
+    sg_prefix_index_return(model, self.prefixes);
+    return status;
 }
 
 simgraph_status sg_local_rows(simgraph_context *ctx, const simgraph_model *model,

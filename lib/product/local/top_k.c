@@ -1,7 +1,8 @@
-/* Finds one source's best targets in the cheapest of three ways: walk every posting list and list
- * the targets; do so but skip the hubs; or keep no list and scan all overlaps, as dense.c does.
+/* Finds one source's best targets in the cheapest of four ways: walk every posting list and list
+ * the targets; do so but skip the hubs; keep no list and scan all overlaps, as dense.c does; or,
+ * with a floor, search the index of prefix.h.
  * Targets that no walked path reaches come last, when the k-th best score is at its highest. */
-#include "product/local/kernel.h"
+#include "product/local/prefix.h"
 
 /* Finds the longest lists that are hubs, longest first, and counts them. */
 static uint32_t longest_lists(const sg_local_row *row, sg_postings **longest)
@@ -59,13 +60,16 @@ static void skip_hubs(sg_local_row *row, double budget)
     }
 }
 
-/* Skips hubs if that is the cheapest way, and returns whether the dense scan is. */
-static bool choose_way(sg_local_row *row)
+/* Skips hubs if that is the cheapest way, and returns whether the dense scan is. `cost` becomes
+ * that of the way's walk. */
+static bool choose_way(sg_local_row *row, double *cost)
 {
+    *cost = (double)row->paths;
     if (!row->index || !row->bounded || row->paths < sg_hub_degree(row->local)) return false;
     double listed = (double)row->paths;
     double dense = row->index->block_count ? sg_row_dense_cost(row) : INFINITY;
     skip_hubs(row, SG_MIN(listed, dense));
+    *cost = SG_MIN((double)row->paths, dense);
     return !row->skipped_count && dense < listed;
 }
 
@@ -140,7 +144,12 @@ void sg_row_top_k(sg_local_row *row, const sg_background *background)
     row->bound = (sg_overlap_bound){.most = INFINITY};
     row->bound_key = 0;
     if (is_hopeless(row)) return;
-    if (choose_way(row)) {
+    double cost;
+    bool dense = choose_way(row, &cost);
+    if (row->prefixes && sg_row_offer_by_prefix(row, cost)) {
+        row->skipped_count = 0;
+        sg_row_set_excluded(row, -INFINITY);
+    } else if (dense) {
         sg_row_offer_densely(row);
         sg_row_set_excluded(row, -INFINITY);
     } else {

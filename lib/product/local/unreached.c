@@ -9,19 +9,6 @@
 
 enum { SHALLOW = 48 };
 
-/* Whether a target is admitted and has not been offered. */
-static inline bool is_new(const sg_local_row *row, simgraph_node target)
-{
-    return row->overlaps.sums[target] == 0 && target >= row->first_target &&
-           (!row->restricted || sg_filter_has_target(row->filter, target));
-}
-
-static void remember(sg_local_row *row, simgraph_node target)
-{
-    row->overlaps.sums[target] = -INFINITY;
-    row->overlaps.nodes[row->overlaps.count++] = target;
-}
-
 /* Returns whether the target was wanted. A shallow selection stays sorted; a deep one is pruned
  * as soon as it is full, to get a threshold. */
 SG_INLINE bool offer_one(sg_local_row *row, simgraph_node target, int64_t key, double score)
@@ -62,6 +49,19 @@ static uint32_t end_of_class(const sg_local *local, const sg_hub *hub, uint32_t 
             sg_same_class(&local->targets, member, hub->by_size[position + stride]))
             position += stride;
     return position + 1;
+}
+
+/* Passes over a long run of one class whose ids are too low for the filter, or stays in place. */
+static uint32_t skip_low_ids(const sg_local_row *row, const sg_hub *hub, uint32_t position)
+{
+    const simgraph_node *targets = hub->by_size + position;
+    const sg_local_side *side = &row->local->targets;
+    if (hub->column.count - position <= SG_HUB_STRIDE ||
+        targets[SG_HUB_STRIDE] >= row->first_target ||
+        (side->sizes && !sg_same_class(side, targets[0], targets[SG_HUB_STRIDE])))
+        return position;
+    uint32_t count = end_of_class(row->local, hub, position) - position;
+    return position + sg_lower_bound(targets, count, row->first_target);
 }
 
 /* The last score computed, which the next member of a class often shares. */
@@ -138,6 +138,8 @@ static void walk_hub(sg_local_row *row, const sg_postings *list, double most, do
         double size = sg_profile_of(&row->local->targets, targets[0]).size;
         double needed = sg_bound_at(sg_row_bound(row), size);
         if (most < needed) return;
+        next = skip_low_ids(row, hub, first);
+        if (next > first) continue;
         uint32_t stride = first / SG_HUB_STRIDE;
         next = SG_MIN((stride + 1) * SG_HUB_STRIDE, hub->column.count);
         if (hub->stride_weights &&
@@ -147,11 +149,11 @@ static void walk_hub(sg_local_row *row, const sg_postings *list, double most, do
         double overlaps[SG_HUB_STRIDE] = {0};
         look_up(row, list, targets, count, overlaps);
         for (uint32_t i = 0; i < count; i++) {
-            if (overlaps[i] < needed || !is_new(row, targets[i])) continue;
+            if (overlaps[i] < needed || !sg_row_is_new(row, targets[i])) continue;
             score_target(row, targets[i], overlaps[i], &last);
             bool evidence = last.score != 0 || !row->local->formula->any_sign;
             if (evidence && offer_one(row, targets[i], last.key, last.score)) {
-                remember(row, targets[i]);
+                sg_row_remember(row, targets[i]);
             } else if (evidence && !last.recomputed &&
                        is_most(row, targets[i], overlaps[i], most)) {
                 uint32_t end = end_of_class(row->local, hub, first + i);
@@ -192,7 +194,7 @@ static void offer_equals(sg_local_row *row, const simgraph_node *nodes, uint32_t
         simgraph_node target = nodes ? nodes[i] : i;
         if (!sg_ranks_before(key, target, selection->threshold_key, selection->threshold_id))
             return;
-        if (is_new(row, target) && skipped_overlap(row, target) == 0)
+        if (sg_row_is_new(row, target) && skipped_overlap(row, target) == 0)
             offer_one(row, target, key, score);
     }
 }
@@ -230,7 +232,7 @@ void sg_row_offer_unreached(sg_local_row *row, const sg_background *background)
     bool shallow = selection->depth <= SHALLOW;
     if (selection->count) (shallow ? sg_selection_sort : sg_selection_prune)(selection);
     for (uint64_t i = 0; row->best_first && i < selection->count; i++)
-        remember(row, (simgraph_node)selection->ids[i]);
+        sg_row_remember(row, (simgraph_node)selection->ids[i]);
     offer_skipped(row);
     if (background) offer_background(row, background);
     if (!shallow) sg_selection_sort(selection);

@@ -1,7 +1,7 @@
 /* Rows of short walks. Each source spreads as a sparse frontier. A last step that would cover much
  * of the graph waits for others like it, and they share one pass over the matrix as a block. */
 #include "base/parallel.h"
-#include "product/walks.h"
+#include "product/walks/tails.h"
 #include "solvers/product.h"
 
 #include <math.h>
@@ -26,6 +26,7 @@ typedef struct row_job {
     const sg_row_request *request;
     waiting_rows *waiting;     /* for each worker, or NULL if blocks are not in use */
     const sg_vector *newcomer; /* its links, or NULL */
+    sg_tails tails;
 } row_job;
 
 /* Turns the walks that arrive into scores, and visits them. */
@@ -107,10 +108,12 @@ static void walk_from_sources(void *data, sg_workspace *space, uint64_t begin, u
     const row_job *job = data;
     const sg_walks *walks = job->model->state;
     sg_frontier *frontier = &space->frontier;
-    uint32_t done = job->newcomer != NULL; /* its links are its first step */
+    /* A newcomer's links are its first step, and tails start after a source's. */
+    uint32_t done = job->newcomer || job->tails.count;
     uint32_t before_last = SG_MAX(walks->steps, 1 + done) - 1;
     for (uint64_t index = begin; index < end; index++) {
         sg_source source;
+        bool has_tails = false;
         if (job->newcomer) {
             source = (sg_source){SIMGRAPH_NO_NODE, *job->newcomer};
             sg_frontier_set(frontier, source.links,
@@ -121,10 +124,13 @@ static void walk_from_sources(void *data, sg_workspace *space, uint64_t begin, u
         } else {
             source = sg_source_of(job->model->graph, job->request->sources[index]);
             sg_frontier_set(frontier, (sg_vector){.count = 1, .indices = &source.id}, 1);
+            if (!sg_walks_advance(job->ctx, walks, space, 0, done)) return;
+            has_tails = done && sg_tails_take_hubs(&job->tails, walks, frontier);
         }
         if (!sg_walks_advance(job->ctx, walks, space, done, before_last)) return;
-        if (job->waiting && defer(job, space, index)) continue;
+        if (job->waiting && !has_tails && defer(job, space, index)) continue;
         if (!sg_walks_advance(job->ctx, walks, space, before_last, walks->steps)) return;
+        if (has_tails) sg_tails_add(&job->tails, walks, source.id, space);
         deliver(job, space->worker, index,
                 (sg_row){source, frontier->count, .targets = frontier->nodes}, frontier->values);
     }
@@ -139,6 +145,8 @@ simgraph_status sg_walks_rows(simgraph_context *ctx, const simgraph_model *model
     uint64_t block_size = (uint64_t)walks->matrix.size * WIDTH;
     sg_arena scratch = {0};
     row_job job = {ctx, model, .request = request};
+    if (sg_request_is_large(model, request))
+        job.tails = sg_tails_find(ctx, &scratch, walks, request);
     if (walks->steps > 0 && request->count >= (uint64_t)WIDTH * workers &&
         3 * sizeof(double) * block_size * workers < sg_memory_available(ctx) / 4)
         job.waiting = SG_NEW(ctx, &scratch, waiting_rows, workers);
@@ -162,7 +170,7 @@ simgraph_status sg_walks_newcomer(simgraph_context *ctx, const simgraph_model *m
 {
     (void)type;
     if (!is_random(model->state) && sg_walks_check_row(ctx, links)) return SIMGRAPH_ERROR_LIMIT;
-    row_job job = {ctx, model, request, NULL, &links};
+    row_job job = {ctx, model, request, .newcomer = &links};
     return sg_product_for(ctx, model,
                           &(sg_product_loop){1, .body = walk_from_sources, &job, .frontier = true});
 }
