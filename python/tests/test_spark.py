@@ -120,6 +120,57 @@ def test_pairs_of_a_weighted_directed_graph(spark, blocks):
     assert sorted(map(tuple, found)) == sorted(zip(sources, targets, scores, strict=True))
 
 
+def ratings():
+    """Users and movies that are numbered separately, and the same with each end's type."""
+    random = np.random.default_rng(0)
+    table = pyarrow.table({"source": random.integers(90, size=900), "target": np.arange(900) % 40})
+    builder = simgraph.Builder().add_nodes(range(90), type="user")
+    builder.add_nodes(range(40), type="movie").add_edges(*table.columns, types=("user", "movie"))
+    return table, simgraph.Graph.build(builder)
+
+
+def typed_rows(result):
+    order = [(name, "ascending") for name in ("source", "rank")]
+    rows = result.toArrow().sort_by([("source_type", "descending"), *order]).drop_columns("rank")
+    return [tuple(row.values()) for row in rows.to_pylist()]
+
+
+@pytest.mark.parametrize("measure", ["auto", "learned:effort=0.05"])
+def test_a_trained_model_is_shipped(spark, measure):
+    table, graph = ratings()
+    asked = {"source_type": "user", "target_type": "movie", "exclude_links": True}
+    edges = spark.createDataFrame(table)
+    found = simgraph.spark.top_k(edges, measure, 3, types=("user", "movie"), **asked)
+    assert typed_rows(found) == list(simgraph.predict(graph, 3, measure=measure, **asked))
+
+
+@pytest.mark.parametrize("blocks", [1, 2])
+def test_two_kinds_of_node_are_kept_apart(spark, blocks):
+    table, graph = ratings()
+    edges, model = spark.createDataFrame(table), simgraph.Model(graph, "ra")
+    with pytest.raises(simgraph.InputError, match="numbered separately.*types="):
+        simgraph.spark.top_k(edges, "ra", blocks=blocks)
+    options = {"types": ("user", "movie"), "blocks": blocks}
+    assert typed_rows(simgraph.spark.top_k(edges, "ra", 3, **options)) == list(model.top_k(3))
+    asked = {"source_type": "movie", "target_type": "movie"}
+    found = simgraph.spark.top_k(edges, "ra", 3, **options, **asked)
+    assert typed_rows(found) == list(model.top_k(3, **asked))
+    pairs = spark.createDataFrame([(1, 2)], "source int, target int")
+    [row] = simgraph.spark.score_pairs(edges, pairs, "ra", **options, **asked).collect()
+    assert tuple(row) == (1, 2, model.score(1, 2, **asked), "movie", "movie")
+
+
+def test_columns_of_types_and_times(spark):
+    rows = [(1, 1, "user", "movie", 0), (2, 1, "user", "movie", 2), (1, 2, "user", "user", 2)]
+    schema = "source int, target int, source_type string, target_type string, day int"
+    edges, measure = spark.createDataFrame(rows, schema), "cn:via=movie,half-life=1"
+    found = simgraph.spark.top_k(edges, measure, time="day", source_type="user")
+    assert typed_rows(found) == [(1, 2, 0.25, "user", "user"), (2, 1, 0.25, "user", "user")]
+    for each in "cn", "cosine:weighting=bm25":
+        with pytest.raises(simgraph.UnsupportedError, match="whole graph"):
+            simgraph.spark.top_k(edges, each, blocks=2)
+
+
 def test_blocks_take_a_graph_past_the_memory_limit(spark):
     table, limit = edge_table(1000, 60_000), 1_400_000
     edges = spark.createDataFrame(table)

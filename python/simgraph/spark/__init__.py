@@ -1,7 +1,8 @@
 """Top-k matches and pair scores on a Spark cluster: a DataFrame of edges in, a DataFrame out.
 
-`edges` has the columns source and target, both integers or both strings, and may have weight. The
-results are those of one machine with the nodes numbered in sorted order of label.
+`edges` has the columns source and target, both integers or both strings, and may have weight. With
+types, a result has the columns source_type and target_type too. The results are those of one
+machine with the nodes numbered type by type, in sorted order of label.
 """
 
 from typing import Unpack
@@ -36,4 +37,4 @@ def score_pairs(
     """The source, target and score of each row of `pairs`."""
     edges, job = Job.plan(edges, measure, options)
     score = _snapshot.score_pairs if job.blocks == 1 else _blocks.score_pairs
-    return score(edges, job, checked_pairs(pairs, job))
+    return score(edges, job, checked_pairs(pairs, job, options.get("types")))

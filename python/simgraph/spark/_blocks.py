@@ -58,11 +58,11 @@ def _map_tasks(
     return rows.repartition(count, "task").sortWithinPartitions("task").mapInArrow(run, schema)
 
 
-def _by_node(graph: Graph, edges: Any, *names: str) -> list[Array]:
+def _by_node(job: Job, graph: Graph, edges: Any, *names: str) -> list[Array]:
     """Turns values that the edges carry for each end into values for each node."""
     values = [np.zeros(graph.node_count, np.int32) for _ in names]
     for end in ENDS:
-        ids = graph.find(edges[end]).array
+        ids = job.find(graph, edges, end).array
         for name, array in zip(names, values, strict=True):
             array[ids] = edges[f"{end}_{name}"].to_numpy()
     return values
@@ -72,11 +72,13 @@ def count_degrees(job: Job, block: int, edges: Any) -> list[Any]:
     """For each node of a block, the entries in its column of the matrix that the measure reads."""
     direction, oriented = job.direction(), edges
     if direction == "out":  # a graph's degrees count its rows, so this one is the transpose
-        oriented = edges.rename_columns({"source": "target", "target": "source"})
+        names = [*ENDS, *job.type_columns(*ENDS)]
+        swapped = [*ENDS[::-1], *job.type_columns(*ENDS[::-1])]
+        oriented = edges.rename_columns(dict(zip(names, swapped, strict=True)))
     elif job.directed and direction == "both":
         job = replace(job, directed=False, mirrored="max")
     graph = job.graph(oriented)
-    own = _by_node(graph, edges, "block")[0] == block
+    own = _by_node(job, graph, edges, "block")[0] == block
     nodes = np.flatnonzero(own).astype(np.uint32)
     table = node_table(graph._labels, {"node": nodes}, degree=graph.degrees()[own].astype(np.int32))
     return [*spark_batches(table.to_arrow(), job.label_type, "node")]
@@ -86,6 +88,7 @@ def _degrees(edges: DataFrame, job: Job) -> DataFrame:
     job.direction()  # a wrong parameter fails here, before any task starts
     blocks = sql.explode(sql.array_distinct(sql.array("source_block", "target_block")))
     rows, schema = edges.withColumn("task", blocks), f"node {job.label_type}, degree int"
+    schema += ", node_type string" * bool(job.types)
     return _map_tasks(rows, job, job.blocks, partial(count_degrees, job), schema)
 
 
@@ -95,7 +98,8 @@ def _shards(edges: DataFrame, job: Job) -> tuple[DataFrame, dict[str, int]]:
     degrees = _degrees(edges, job)
     nodes, total = degrees.agg(sql.count("*"), sql.sum("degree")).collect()[0]
     for end in ENDS:
-        edges = edges.join(degrees.toDF(end, f"{end}_degree").hint("merge"), end)
+        types = job.type_columns(end)
+        edges = edges.join(degrees.toDF(end, f"{end}_degree", *types).hint("merge"), [end, *types])
 
     def tasks_of(end: str) -> Column:
         every_block = sql.sequence(sql.lit(0), sql.lit(job.blocks - 1))
@@ -108,7 +112,7 @@ def _shards(edges: DataFrame, job: Job) -> tuple[DataFrame, dict[str, int]]:
 def _model(job: Job, edges: Any, totals: dict[str, int]) -> tuple[Model, Array]:
     """A shard's model, and the block of each of its nodes."""
     graph = job.graph(edges)
-    blocks, degrees = _by_node(graph, edges, "block", "degree")
+    blocks, degrees = _by_node(job, graph, edges, "block", "degree")
     known = find_measure(job.measure).parameters
     settings: dict[str, Any] = {**totals, "degrees": degrees}
     needed = {name: value for name, value in settings.items() if name in known}
@@ -126,10 +130,8 @@ def rank_shard(
     model, blocks = _model(job, edges, totals)
     first, second = divmod(task, job.blocks)
     for sides in {(first, second), (second, first)}:
-        sources, targets = (Ids(np.flatnonzero(blocks == side)) for side in sides)
-        for table in model.stream(
-            k=k, sources=sources, targets=targets, exclude_links=exclude_links
-        ):
+        sources, targets = (np.flatnonzero(blocks == side) for side in sides)
+        for table in job.top_k(model, k, exclude_links, sources, Ids(targets)):
             yield from job.batches(table.to_arrow(), key=model.rank_keys(table["score"]))
 
 
@@ -137,7 +139,9 @@ def top_k(edges: DataFrame, job: Job, k: int, exclude_links: bool) -> DataFrame:
     shards, totals = _shards(edges, job)
     rank = partial(rank_shard, job, totals, k, exclude_links)
     lists = _map_tasks(shards, job, _task_count(job), rank, job.schema("key long"))
-    order = Window.partitionBy("source").orderBy(sql.desc("key"), "target")
+    order = Window.partitionBy("source", *job.type_columns("source"))
+    later_type = [sql.col(name) != job.types[0] for name in job.type_columns("target")]
+    order = order.orderBy(sql.desc("key"), *later_type, "target")
     return lists.withColumn("rank", sql.row_number().over(order)).where(f"rank <= {k}").drop("key")
 
 
@@ -150,8 +154,7 @@ def score_pairs(edges: DataFrame, job: Job, pairs: DataFrame) -> DataFrame:
         wanted = rows.filter(rows["asked"].is_valid())
         if len(wanted):
             model, _ = _model(job, rows.filter(rows["asked"].is_null()), totals)
-            scores = model.pairs(wanted["source"], wanted["target"])
-            yield from job.batches(wanted.append_column("score", pyarrow.array(scores)))
+            yield from job.pairs(model, wanted)
 
     rows = shards.unionByName(asked, allowMissingColumns=True)
     return _map_tasks(rows, job, _task_count(job), score, job.schema())
