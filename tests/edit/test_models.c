@@ -33,13 +33,31 @@ static void assert_same_rankings(const simgraph_model *const models[2], simgraph
     assert_same_scores(live.nodes, rows[0], rows[1]);
 }
 
+static void assert_same_newcomers(const simgraph_model *const models[2])
+{
+    const simgraph_node links[] = {0, 5, live.nodes - 1};
+    simgraph_newcomer newcomer = {sizeof newcomer, links, 3, NULL};
+    double scores[2][K] = {{0}};
+    simgraph_status statuses[2]; /* some measures take no newcomers */
+    for (int i = 0; i < 2; i++)
+        statuses[i] = simgraph_top_k_newcomer(ctx, models[i], NULL, &newcomer, K,
+                                              (simgraph_node[K]){0}, scores[i], &(uint32_t){0});
+    assert_int_equal(statuses[0], statuses[1]);
+    assert_same_scores(K, scores[0], scores[1]);
+}
+
 static void assert_same_pairs(const simgraph_model *const models[2])
 {
-    double scores[2][2];
-    for (int i = 0; i < 2; i++)
-        for (uint32_t pair = 0; pair < 2; pair++)
-            assert_ok(simgraph_score(ctx, models[i], pair, live.nodes - 1, &scores[i][pair]));
-    assert_same_scores(2, scores[0], scores[1]);
+    enum { PAIRS = 100 }; /* enough to be grouped by node */
+    simgraph_node ends[PAIRS + 1];
+    double scores[2][PAIRS + 1];
+    for (uint32_t i = 0; i <= PAIRS; i++)
+        ends[i] = i * i * 7 % live.nodes;
+    for (int i = 0; i < 2; i++) {
+        assert_ok(simgraph_score_pairs(ctx, models[i], PAIRS, ends, ends + 1, scores[i]));
+        assert_ok(simgraph_score(ctx, models[i], 0, live.nodes - 1, &scores[i][PAIRS]));
+    }
+    assert_same_scores(PAIRS + 1, scores[0], scores[1]);
 }
 
 static void assert_same_best(const simgraph_model *const models[2])
@@ -95,6 +113,7 @@ static void follow(const char *measure, int kind, uint32_t rounds, uint32_t node
         assert_string_equal(simgraph_model_description(model), simgraph_model_description(fresh));
         for (simgraph_node source = round % 7; source < live.nodes; source += 7)
             assert_same_rankings(models, source);
+        assert_same_newcomers(models);
         assert_same_pairs(models);
         if (round % 3 == 0) assert_same_best(models);
         if (round == rounds) assert_saves(model, graph, fresh);
@@ -146,7 +165,7 @@ static void parameters_agree_with_a_rebuild(void **state)
                                            "rp3:direction=in",
                                            "vote:side=target,k=3",
                                            "vote:by=rp3,k=4,direction=in",
-                                           "vote:by=pagerank,k=4"};
+                                           "vote:by=(ra:weighting=log),k=4"};
     for (size_t i = 0; i < SG_LENGTH(measures); i++)
         for (int kind = 14; kind < 16; kind++)
             follow(measures[i], kind, 12, 70);
