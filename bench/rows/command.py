@@ -38,7 +38,9 @@ def with_simgraph(edges: Path) -> Path:
     output = edges.with_name("simgraph.tsv")
     output.unlink(missing_ok=True)
     options = ["-m", "ra", "-k", str(K), "--threads", str(THREADS), "--quiet"]
-    subprocess.run(["simgraph", "predict", edges, "--undirected", *options, "-o", output], check=True)
+    subprocess.run(
+        ["simgraph", "predict", edges, "--undirected", *options, "-o", output], check=True
+    )
     return output
 
 

@@ -8,19 +8,19 @@ typedef struct columns {
     uint32_t *items;
 } columns;
 
-static void sort_by_digit(uint64_t count, unsigned shift, uint64_t *places, columns from,
+static void sort_by_digit(uint64_t count, unsigned shift, uint64_t *next_slots, columns from,
                           columns to)
 {
-    memset(places, 0, DIGITS * sizeof *places);
+    memset(next_slots, 0, DIGITS * sizeof *next_slots);
     for (uint64_t i = 0; i < count; i++)
-        places[(from.keys[i] >> shift) % DIGITS]++;
+        next_slots[(from.keys[i] >> shift) % DIGITS]++;
     for (uint64_t digit = 0, start = 0; digit < DIGITS; digit++) {
-        uint64_t size = places[digit];
-        places[digit] = start;
+        uint64_t size = next_slots[digit];
+        next_slots[digit] = start;
         start += size;
     }
     for (uint64_t i = 0; i < count; i++) {
-        uint64_t place = places[(from.keys[i] >> shift) % DIGITS]++;
+        uint64_t place = next_slots[(from.keys[i] >> shift) % DIGITS]++;
         to.keys[place] = from.keys[i];
         to.items[place] = from.items[i];
     }
@@ -38,14 +38,14 @@ simgraph_status sg_sort_by_key(simgraph_context *ctx, uint64_t count, uint64_t *
     if (sorted) return SIMGRAPH_OK;
 
     sg_arena scratch = {0};
-    uint64_t *places = SG_NEW(ctx, &scratch, uint64_t, DIGITS);
+    uint64_t *next_slots = SG_NEW(ctx, &scratch, uint64_t, DIGITS);
     columns from = {keys, items};
     columns to = {SG_NEW(ctx, &scratch, uint64_t, count), SG_NEW(ctx, &scratch, uint32_t, count)};
     simgraph_status status = scratch.status;
     while (!status && varying) {
         unsigned shift = (unsigned)__builtin_ctzll(varying);
         varying &= ~((uint64_t)(DIGITS - 1) << shift);
-        sort_by_digit(count, shift, places, from, to);
+        sort_by_digit(count, shift, next_slots, from, to);
         columns spare = from;
         from = to;
         to = spare;

@@ -81,11 +81,12 @@ static simgraph_status find_links(simgraph_context *ctx, sg_arena *arena,
 
 simgraph_status sg_affinity_network(simgraph_context *ctx, sg_arena *arena,
                                     const simgraph_model *model, int type, uint32_t count,
-                                    const simgraph_node *nodes, uint32_t k, sg_network *network)
+                                    const simgraph_node *nodes, uint32_t k,
+                                    sg_cluster_graph *network)
 {
     double *volumes = SG_NEW(ctx, arena, double, count);
     if (!volumes) return arena->status;
-    *network = (sg_network){.volumes = volumes};
+    *network = (sg_cluster_graph){.volumes = volumes};
     simgraph_status status = find_links(ctx, arena, model, type, count, nodes, k, &network->links);
     for (uint32_t node = 0; node < count && !status; node++) {
         volumes[node] = sg_vector_sum(sg_sparse_row(&network->links, node));

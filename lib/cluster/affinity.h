@@ -10,6 +10,7 @@
  * The nodes are all those of the type, in order of id; node i of the network is nodes[i]. */
 simgraph_status sg_affinity_network(simgraph_context *ctx, sg_arena *arena,
                                     const simgraph_model *model, int type, uint32_t count,
-                                    const simgraph_node *nodes, uint32_t k, sg_network *network);
+                                    const simgraph_node *nodes, uint32_t k,
+                                    sg_cluster_graph *network);
 
 #endif

@@ -26,7 +26,7 @@ static const double least_resolution_step = 1.4;
 
 typedef struct clustering {
     simgraph_context *ctx;
-    sg_network network;
+    sg_cluster_graph network;
     sg_random random;
     uint32_t wanted;   /* or 0 for any number */
     uint32_t isolated; /* nodes without links, which are groups of their own at any resolution */
@@ -96,7 +96,8 @@ static simgraph_status keep_best_attempt(clustering *self, sg_arena *arena)
         simgraph_status status = attempt(self);
         if (status) return status;
         if (i == 0) resolution = self->resolution;
-        double quality = sg_network_quality(&self->network, resolution, self->partition, volumes);
+        double quality =
+            sg_cluster_graph_quality(&self->network, resolution, self->partition, volumes);
         if (quality <= best_quality) continue;
         sg_partition spare = best;
         best = self->partition;
@@ -168,7 +169,7 @@ static simgraph_status cluster_nodes(simgraph_context *ctx, sg_arena *arena,
     if (status) return status;
     double *volumes = SG_NEW(ctx, arena, double, self.partition.count);
     if (!volumes) return arena->status;
-    *modularity = sg_network_quality(&self.network, 1, self.partition, volumes) /
+    *modularity = sg_cluster_graph_quality(&self.network, 1, self.partition, volumes) /
                   SG_MAX(self.network.total_volume, 1);
 
     for (simgraph_node node = 0; node < node_count; node++)

@@ -28,7 +28,7 @@ typedef struct search {
     bool *queued;
 } search;
 
-static search new_search(simgraph_context *ctx, sg_arena *arena, const sg_network *network,
+static search new_search(simgraph_context *ctx, sg_arena *arena, const sg_cluster_graph *network,
                          double resolution, sg_random *random)
 {
     uint32_t count = network->links.size;
@@ -63,7 +63,7 @@ static void shuffle_nodes(search *self, uint32_t count)
             self->queue[queued++] = node++;
 }
 
-static void measure_groups(search *self, const sg_network *network, const uint32_t *group_of)
+static void measure_groups(search *self, const sg_cluster_graph *network, const uint32_t *group_of)
 {
     uint32_t count = network->links.size;
     memset(self->volumes, 0, count * sizeof *self->volumes);
@@ -108,7 +108,7 @@ static uint32_t best_group(search *self, sg_vector links, double volume, uint32_
 }
 
 /* Step 1. After a move, only the node's neighbours in other groups need another look. */
-static simgraph_status move_nodes(search *self, const sg_network *network, uint32_t *group_of,
+static simgraph_status move_nodes(search *self, const sg_cluster_graph *network, uint32_t *group_of,
                                   bool keep_count)
 {
     uint32_t count = network->links.size;
@@ -145,7 +145,7 @@ static simgraph_status move_nodes(search *self, const sg_network *network, uint3
 
 /* Step 2. Each node that is still alone joins the part of its own group where it gains most. A
  * part has the number of its first node, which never leaves, so that also gives its group. */
-static void gather_parts(search *self, const sg_network *network, const uint32_t *group_of,
+static void gather_parts(search *self, const sg_cluster_graph *network, const uint32_t *group_of,
                          uint32_t *part_of)
 {
     uint32_t count = network->links.size;
@@ -175,7 +175,7 @@ static void gather_parts(search *self, const sg_network *network, const uint32_t
 
 /* `group_of` starts as the first partition and is used up. `result` ends as each node's node in the
  * last, smallest network. */
-static simgraph_status climb(search *self, sg_network network, uint32_t *group_of,
+static simgraph_status climb(search *self, sg_cluster_graph network, uint32_t *group_of,
                              uint32_t *part_of, sg_partition *result)
 {
     uint32_t node_count = network.links.size;
@@ -198,14 +198,14 @@ static simgraph_status climb(search *self, sg_network network, uint32_t *group_o
         sg_partition_from_labels(count, group_of, self->queue);
         for (uint32_t node = 0; node < count; node++)
             group_of[part_of[node]] = group_of[node];
-        status = sg_network_contract(self->ctx, &current, parts, &network);
+        status = sg_cluster_graph_contract(self->ctx, &current, parts, &network);
     }
     sg_arena_free(&current);
     return status;
 }
 
-simgraph_status sg_leiden_pass(simgraph_context *ctx, const sg_network *network, double resolution,
-                               sg_random *random, sg_partition *partition)
+simgraph_status sg_leiden_pass(simgraph_context *ctx, const sg_cluster_graph *network,
+                               double resolution, sg_random *random, sg_partition *partition)
 {
     uint32_t count = network->links.size;
     sg_arena scratch = {0};
@@ -221,7 +221,7 @@ simgraph_status sg_leiden_pass(simgraph_context *ctx, const sg_network *network,
     return status;
 }
 
-simgraph_status sg_leiden_polish(simgraph_context *ctx, const sg_network *network,
+simgraph_status sg_leiden_polish(simgraph_context *ctx, const sg_cluster_graph *network,
                                  double resolution, sg_random *random, sg_partition partition)
 {
     sg_arena scratch = {0};

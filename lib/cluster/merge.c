@@ -17,7 +17,8 @@ typedef struct merger {
     bool *is_host;
 } merger;
 
-static simgraph_status propose(simgraph_context *ctx, const merger *self, const sg_network *groups)
+static simgraph_status propose(simgraph_context *ctx, const merger *self,
+                               const sg_cluster_graph *groups)
 {
     uint32_t count = groups->links.size;
     for (uint32_t group = 0; group < count; group++) {
@@ -61,8 +62,8 @@ static sg_partition grant(const merger *self, uint32_t count, uint32_t proposals
     return sg_partition_from_labels(count, self->host_of, self->partner_of);
 }
 
-simgraph_status sg_merge_groups(simgraph_context *ctx, const sg_network *network, double resolution,
-                                uint32_t wanted, sg_partition *partition)
+simgraph_status sg_merge_groups(simgraph_context *ctx, const sg_cluster_graph *network,
+                                double resolution, uint32_t wanted, sg_partition *partition)
 {
     sg_arena scratch = {0};
     merger self = {.penalty = resolution / SG_MAX(network->total_volume, 1)};
@@ -74,10 +75,10 @@ simgraph_status sg_merge_groups(simgraph_context *ctx, const sg_network *network
     simgraph_status status = scratch.status;
 
     sg_arena current = {0};
-    sg_network groups = *network;
+    sg_cluster_graph groups = *network;
     sg_partition merged = *partition;
     while (!status && merged.count > wanted) {
-        status = sg_network_contract(ctx, &current, merged, &groups);
+        status = sg_cluster_graph_contract(ctx, &current, merged, &groups);
         if (!status) status = propose(ctx, &self, &groups);
         if (status) break;
         merged = grant(&self, merged.count, (merged.count - wanted - 1) / SURPLUS_PER_PROPOSAL + 1);

@@ -32,12 +32,12 @@ static void list_members(uint32_t node_count, sg_partition partition, uint32_t *
         members[ends[partition.group_of[node]]++] = node;
 }
 
-simgraph_status sg_network_contract(simgraph_context *ctx, sg_arena *arena, sg_partition partition,
-                                    sg_network *network)
+simgraph_status sg_cluster_graph_contract(simgraph_context *ctx, sg_arena *arena,
+                                          sg_partition partition, sg_cluster_graph *network)
 {
     sg_arena scratch = *arena;
     *arena = (sg_arena){0};
-    const sg_network from = *network;
+    const sg_cluster_graph from = *network;
     uint64_t most =
         SG_MIN(sg_sparse_entries(&from.links), (uint64_t)partition.count * partition.count) + 1;
     uint64_t *offsets = SG_NEW_ZEROED(ctx, arena, uint64_t, (uint64_t)partition.count + 1);
@@ -68,13 +68,13 @@ simgraph_status sg_network_contract(simgraph_context *ctx, sg_arena *arena, sg_p
         status = sg_checkpoint(ctx, NULL, 0);
     }
     sg_arena_free(&scratch);
-    *network = (sg_network){
+    *network = (sg_cluster_graph){
         {partition.count, offsets, indices, .values = values}, volumes, from.total_volume};
     return status;
 }
 
-double sg_network_quality(const sg_network *network, double resolution, sg_partition partition,
-                          double *volumes)
+double sg_cluster_graph_quality(const sg_cluster_graph *network, double resolution,
+                                sg_partition partition, double *volumes)
 {
     memset(volumes, 0, partition.count * sizeof *volumes);
     double quality = 0;

@@ -10,11 +10,11 @@
 #include "graph/sparse.h"
 
 /* Weights are positive whole numbers, so their sums are exact in any order. */
-typedef struct sg_network {
+typedef struct sg_cluster_graph {
     sg_sparse links;       /* symmetric, with values and without loops; rows in any order */
     const double *volumes; /* each node's total weight, with that of the links merged inside it */
     double total_volume;
-} sg_network;
+} sg_cluster_graph;
 
 /* A group for each node. */
 typedef struct sg_partition {
@@ -57,11 +57,11 @@ void sg_partition_follow(uint32_t count, sg_partition of_groups, sg_partition *p
 
 /* Replaces a network with the one whose nodes are its groups. The result takes the place of
  * whatever `arena` held, which may be the network itself. */
-simgraph_status sg_network_contract(simgraph_context *ctx, sg_arena *arena, sg_partition partition,
-                                    sg_network *network);
+simgraph_status sg_cluster_graph_contract(simgraph_context *ctx, sg_arena *arena,
+                                          sg_partition partition, sg_cluster_graph *network);
 
 /* The sum of the gains above, up to a constant. `volumes` has room for the groups. */
-double sg_network_quality(const sg_network *network, double resolution, sg_partition partition,
-                          double *volumes);
+double sg_cluster_graph_quality(const sg_cluster_graph *network, double resolution,
+                                sg_partition partition, double *volumes);
 
 #endif

@@ -11,7 +11,7 @@ enum { MOST_CHANGES = INT32_MAX, ROWS_PER_CHECKPOINT = 1 << 16 };
 
 typedef struct gatherer {
     simgraph_context *ctx;
-    sg_batch *batch;
+    sg_edit_batch *batch;
     simgraph_action action;
     uint64_t *removals; /* node << 32 | the number of changes before its removal */
     uint64_t removal_count;
@@ -31,7 +31,7 @@ static bool is_on_edges(simgraph_action action)
 
 static simgraph_status push_change(gatherer *self, sg_edge_change change)
 {
-    sg_batch *batch = self->batch;
+    sg_edit_batch *batch = self->batch;
     if (batch->change_count == MOST_CHANGES)
         return sg_fail(self->ctx, SIMGRAPH_ERROR_LIMIT,
                        "one call can change at most %d edges; make several", MOST_CHANGES);
@@ -67,7 +67,7 @@ static simgraph_status take_edge(gatherer *self, sg_edge_change change)
 
 static simgraph_status remove_node(gatherer *self, simgraph_node node)
 {
-    sg_batch *batch = self->batch;
+    sg_edit_batch *batch = self->batch;
     const simgraph_graph *graph = batch->graph;
     if (self->removal_count == self->removal_capacity) {
         self->removal_capacity = 2 * self->removal_capacity + 64;
@@ -94,7 +94,7 @@ static simgraph_status remove_node(gatherer *self, simgraph_node node)
 static simgraph_status take_node(gatherer *self, sg_node_name name, simgraph_node *node)
 {
     simgraph_status status =
-        sg_batch_find(self->ctx, self->batch, name, adds_nodes(self->action), node);
+        sg_edit_batch_find(self->ctx, self->batch, name, adds_nodes(self->action), node);
     if (status || self->action != SIMGRAPH_REMOVE_NODES || *node == SIMGRAPH_NO_NODE) return status;
     return remove_node(self, *node);
 }
@@ -258,7 +258,7 @@ static bool is_removed_later(const gatherer *self, simgraph_node node, uint64_t 
 /* A removed node also loses the edges that the batch had given it by then. */
 static simgraph_status undo_for_removals(const gatherer *self)
 {
-    sg_batch *batch = self->batch;
+    sg_edit_batch *batch = self->batch;
     uint64_t *spare = SG_NEW(self->ctx, &batch->arena, uint64_t, self->removal_count);
     if (!spare) return batch->arena.status;
     sg_sort_numbers(self->removal_count, self->removals, spare);
@@ -270,10 +270,12 @@ static simgraph_status undo_for_removals(const gatherer *self)
     return SIMGRAPH_OK;
 }
 
-simgraph_status sg_batch_gather(simgraph_context *ctx, const simgraph_graph *graph, uint64_t count,
-                                const simgraph_edit *edits, sg_batch *batch)
+simgraph_status sg_edit_batch_gather(simgraph_context *ctx, const simgraph_graph *graph,
+                                     uint64_t count, const simgraph_edit *edits,
+                                     sg_edit_batch *batch)
 {
-    *batch = (sg_batch){.graph = graph,
+    *batch =
+        (sg_edit_batch){.graph = graph,
                         .node_count = graph->adjacency.size,
                         .fields = {graph->adjacency.values, graph->costs, graph->events.times}};
     gatherer self = {ctx, .batch = batch};
@@ -295,7 +297,7 @@ simgraph_status sg_batch_gather(simgraph_context *ctx, const simgraph_graph *gra
     return status || !self.removals ? status : undo_for_removals(&self);
 }
 
-void sg_batch_free(sg_batch *batch)
+void sg_edit_batch_free(sg_edit_batch *batch)
 {
     sg_arena_free(&batch->arena);
     sg_arena_free(&batch->labels.arena);

@@ -14,7 +14,7 @@ typedef struct sg_edge_change {
     bool clears; /* first removes the edge */
 } sg_edge_change;
 
-typedef struct sg_batch {
+typedef struct sg_edit_batch {
     const simgraph_graph *graph;
     sg_arena arena;
     uint32_t node_count;  /* with the new nodes */
@@ -28,12 +28,13 @@ typedef struct sg_batch {
     uint64_t change_capacity;
     sg_arc_fields fields; /* of the new graph */
     bool dates;
-} sg_batch;
+} sg_edit_batch;
 
 /* Free the batch whatever the outcome. */
-simgraph_status sg_batch_gather(simgraph_context *ctx, const simgraph_graph *graph, uint64_t count,
-                                const simgraph_edit *edits, sg_batch *batch);
-void sg_batch_free(sg_batch *batch);
+simgraph_status sg_edit_batch_gather(simgraph_context *ctx, const simgraph_graph *graph,
+                                     uint64_t count, const simgraph_edit *edits,
+                                     sg_edit_batch *batch);
+void sg_edit_batch_free(sg_edit_batch *batch);
 
 /* A node as a caller names it. */
 typedef struct sg_node_name {
@@ -44,13 +45,13 @@ typedef struct sg_node_name {
 } sg_node_name;
 
 /* Finds a node. If it is unknown, this `adds` it or gives SIMGRAPH_NO_NODE. */
-simgraph_status sg_batch_find(simgraph_context *ctx, sg_batch *batch, sg_node_name name, bool adds,
-                              simgraph_node *node);
+simgraph_status sg_edit_batch_find(simgraph_context *ctx, sg_edit_batch *batch, sg_node_name name,
+                                   bool adds, simgraph_node *node);
 
 /* These give a new graph the nodes and the edges that result. */
-simgraph_status sg_batch_write_nodes(simgraph_context *ctx, const sg_batch *batch,
-                                     simgraph_graph *graph);
-simgraph_status sg_batch_write_edges(simgraph_context *ctx, const sg_batch *batch,
-                                     simgraph_graph *graph);
+simgraph_status sg_edit_batch_write_nodes(simgraph_context *ctx, const sg_edit_batch *batch,
+                                          simgraph_graph *graph);
+simgraph_status sg_edit_batch_write_edges(simgraph_context *ctx, const sg_edit_batch *batch,
+                                          simgraph_graph *graph);
 
 #endif

@@ -21,7 +21,7 @@ typedef struct matrix_edit {
 
 typedef struct editor {
     simgraph_context *ctx;
-    const sg_batch *batch;
+    const sg_edit_batch *batch;
     simgraph_graph *graph;
     sg_arena scratch;
     int side_count;
@@ -42,7 +42,7 @@ static sg_arc_count count_row(const sg_arcs *arcs, const uint64_t *bounds)
 
 static simgraph_status sort_changes(editor *self, int side)
 {
-    const sg_batch *batch = self->batch;
+    const sg_edit_batch *batch = self->batch;
     matrix_edit *edit = &self->sides[side];
     const uint64_t ways = batch->graph->directed ? 1 : 2;
     const uint64_t count = edit->count = ways * batch->change_count;
@@ -117,7 +117,8 @@ static uint64_t put_old_events(const sg_events *events, uint64_t event, uint64_t
 }
 
 /* Writes the entry of a pair, if it still has one, with its old and new events in order of time. */
-static void put_pair(const sg_batch *batch, const sg_arcs *old, pair_edit pair, sg_arc_arrays *to)
+static void put_pair(const sg_edit_batch *batch, const sg_arcs *old, pair_edit pair,
+                     sg_arc_arrays *to)
 {
     const double cost = pair.exists && old->costs ? old->costs[pair.entry] : 1;
     uint32_t first_change = 0; /* the last that clears undoes those before it */
@@ -328,8 +329,8 @@ static simgraph_status write_edges(editor *self)
     return appends ? status : write_version(self, NULL);
 }
 
-simgraph_status sg_batch_write_edges(simgraph_context *ctx, const sg_batch *batch,
-                                     simgraph_graph *graph)
+simgraph_status sg_edit_batch_write_edges(simgraph_context *ctx, const sg_edit_batch *batch,
+                                          simgraph_graph *graph)
 {
     const simgraph_graph *old = batch->graph;
     editor self = {ctx, batch, graph, .side_count = old->directed ? 2 : 1};

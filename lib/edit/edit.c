@@ -5,7 +5,7 @@
 #include <simgraph/read.h>
 
 /* Types stay linked even if they lose every edge, so only the added edges need a look. */
-static simgraph_status link_types(simgraph_context *ctx, const sg_batch *batch,
+static simgraph_status link_types(simgraph_context *ctx, const sg_edit_batch *batch,
                                   simgraph_graph *graph)
 {
     const size_t count = graph->nodes.type_count;
@@ -26,7 +26,7 @@ static simgraph_status link_types(simgraph_context *ctx, const sg_batch *batch,
     return SIMGRAPH_OK;
 }
 
-static bool adds_strays(const sg_batch *batch, const uint8_t *sides)
+static bool adds_strays(const sg_edit_batch *batch, const uint8_t *sides)
 {
     bool strays = false;
     for (uint64_t i = 0; sides && i < batch->change_count; i++) {
@@ -37,15 +37,15 @@ static bool adds_strays(const sg_batch *batch, const uint8_t *sides)
     return strays;
 }
 
-static simgraph_status fill_graph(simgraph_context *ctx, const sg_batch *batch,
+static simgraph_status fill_graph(simgraph_context *ctx, const sg_edit_batch *batch,
                                   simgraph_graph *graph)
 {
     const simgraph_graph *old = batch->graph;
     graph->directed = old->directed;
     graph->edited = SG_NEW_ZEROED(ctx, &graph->arena, sg_edited, 1);
     if (!graph->edited) return graph->arena.status;
-    simgraph_status status = sg_batch_write_edges(ctx, batch, graph);
-    if (!status) status = sg_batch_write_nodes(ctx, batch, graph);
+    simgraph_status status = sg_edit_batch_write_edges(ctx, batch, graph);
+    if (!status) status = sg_edit_batch_write_nodes(ctx, batch, graph);
     if (status) return status;
     graph->events.dates = old->events.dates || batch->dates;
     graph->events.unasked = old->events.unasked;
@@ -59,14 +59,14 @@ simgraph_status simgraph_graph_edit(simgraph_context *ctx, const simgraph_graph 
 {
     if (edited) *edited = NULL;
     if (!ctx || !graph || (count && !edits) || !edited) return sg_fail_null(ctx);
-    sg_batch batch;
-    simgraph_status status = sg_batch_gather(ctx, graph, count, edits, &batch);
+    sg_edit_batch batch;
+    simgraph_status status = sg_edit_batch_gather(ctx, graph, count, edits, &batch);
     if (!status) status = sg_graph_new(ctx, edited);
     if (!status) status = fill_graph(ctx, &batch, *edited);
     if (status) {
         simgraph_graph_free(*edited);
         *edited = NULL;
     }
-    sg_batch_free(&batch);
+    sg_edit_batch_free(&batch);
     return status;
 }

@@ -1,8 +1,8 @@
 /* Finds the nodes that edits name: in the graph, or else among those that the batch has added. */
 #include "edit/batch.h"
 
-static simgraph_status find_id(simgraph_context *ctx, sg_batch *batch, simgraph_node id, bool adds,
-                               simgraph_node *node)
+static simgraph_status find_id(simgraph_context *ctx, sg_edit_batch *batch, simgraph_node id,
+                               bool adds, simgraph_node *node)
 {
     bool labeled = batch->graph->nodes.labels.offsets;
     if (id >= batch->node_count && labeled)
@@ -18,7 +18,7 @@ static simgraph_status find_id(simgraph_context *ctx, sg_batch *batch, simgraph_
 }
 
 /* Gives SG_MAX_TYPES for a type that no node has, unless it `adds` that. */
-static simgraph_status find_type(simgraph_context *ctx, sg_batch *batch, const char *name,
+static simgraph_status find_type(simgraph_context *ctx, sg_edit_batch *batch, const char *name,
                                  bool adds, int *type)
 {
     const simgraph_graph *graph = batch->graph;
@@ -35,7 +35,7 @@ static simgraph_status find_type(simgraph_context *ctx, sg_batch *batch, const c
                    name, SG_MAX_TYPES);
 }
 
-static simgraph_status find_added(simgraph_context *ctx, const sg_batch *batch, int type,
+static simgraph_status find_added(simgraph_context *ctx, const sg_edit_batch *batch, int type,
                                   sg_span label, simgraph_node *node)
 {
     int end = type == SG_ANY_TYPE ? (int)SG_MAX(batch->types.count, 1) : type + 1;
@@ -50,8 +50,8 @@ static simgraph_status find_added(simgraph_context *ctx, const sg_batch *batch, 
     return SIMGRAPH_OK;
 }
 
-static simgraph_status add_node(simgraph_context *ctx, sg_batch *batch, int type, sg_node_name name,
-                                simgraph_node *node)
+static simgraph_status add_node(simgraph_context *ctx, sg_edit_batch *batch, int type,
+                                sg_node_name name, simgraph_node *node)
 {
     if (type == SG_ANY_TYPE && batch->types.count > 1)
         return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT,
@@ -76,8 +76,8 @@ static simgraph_status add_node(simgraph_context *ctx, sg_batch *batch, int type
     return sg_dictionary_add(ctx, &batch->names, 0, name.name, &batch->name_ids[id]);
 }
 
-simgraph_status sg_batch_find(simgraph_context *ctx, sg_batch *batch, sg_node_name name, bool adds,
-                              simgraph_node *node)
+simgraph_status sg_edit_batch_find(simgraph_context *ctx, sg_edit_batch *batch, sg_node_name name,
+                                   bool adds, simgraph_node *node)
 {
     const simgraph_graph *graph = batch->graph;
     *node = SIMGRAPH_NO_NODE;

@@ -6,19 +6,19 @@
 
 enum { LABELS, NAMES };
 
-static uint32_t added_count(const sg_batch *batch)
+static uint32_t added_count(const sg_edit_batch *batch)
 {
     return batch->node_count - batch->graph->adjacency.size;
 }
 
-static sg_span added_text(const sg_batch *batch, int which, uint32_t added)
+static sg_span added_text(const sg_edit_batch *batch, int which, uint32_t added)
 {
     return which == LABELS ? sg_dictionary_label(&batch->labels, added)
                            : sg_dictionary_label(&batch->names, batch->name_ids[added]);
 }
 
 /* The bytes that the old and the new nodes' labels or names take. */
-static uint64_t bytes_needed(const sg_batch *batch, int which)
+static uint64_t bytes_needed(const sg_edit_batch *batch, int which)
 {
     const sg_nodes *nodes = &batch->graph->nodes;
     const uint64_t *offsets = (which == LABELS ? nodes->labels : nodes->names).offsets;
@@ -29,12 +29,12 @@ static uint64_t bytes_needed(const sg_batch *batch, int which)
     return bytes;
 }
 
-static bool has_names(const sg_batch *batch)
+static bool has_names(const sg_edit_batch *batch)
 {
     return batch->graph->nodes.names.offsets || batch->names.count > 1;
 }
 
-static bool can_append(const sg_roster *roster, const sg_batch *batch)
+static bool can_append(const sg_roster *roster, const sg_edit_batch *batch)
 {
     const simgraph_graph *graph = batch->graph;
     return roster->count == graph->adjacency.size && batch->node_count <= roster->capacity &&
@@ -67,7 +67,8 @@ static const uint8_t *copy_bytes(simgraph_context *ctx, sg_arena *arena, const u
     return bytes && count ? memcpy(bytes, from, count) : bytes;
 }
 
-static simgraph_status fill_roster(simgraph_context *ctx, const sg_batch *batch, sg_roster *roster)
+static simgraph_status fill_roster(simgraph_context *ctx, const sg_edit_batch *batch,
+                                   sg_roster *roster)
 {
     const simgraph_graph *from = batch->graph;
     const uint32_t count = roster->count = roster->graph->adjacency.size = from->adjacency.size;
@@ -105,7 +106,7 @@ static void append_string(sg_strings strings, simgraph_node node, sg_span text)
 
 /* A node without a side gets the one opposite its first neighbour, or else that of its column. An
  * edge within a side makes a stray of one end. Other versions share the sides below `first`. */
-static void choose_sides(const sg_batch *batch, simgraph_node first, uint8_t *sides)
+static void choose_sides(const sg_edit_batch *batch, simgraph_node first, uint8_t *sides)
 {
     for (uint64_t i = 0; i < batch->change_count; i++) {
         if (batch->changes[i].weight == 0) continue;
@@ -123,7 +124,7 @@ static void choose_sides(const sg_batch *batch, simgraph_node first, uint8_t *si
 }
 
 /* Whether an old node must change its side. Once there are strays, sides tell no more. */
-static bool changes_sides(const sg_batch *batch)
+static bool changes_sides(const sg_edit_batch *batch)
 {
     const uint8_t *sides = batch->graph->has_strays ? NULL : batch->graph->sides;
     const uint32_t count = batch->graph->adjacency.size;
@@ -136,7 +137,7 @@ static bool changes_sides(const sg_batch *batch)
     return false;
 }
 
-static void append_nodes(sg_roster *roster, const sg_batch *batch, simgraph_node shared)
+static void append_nodes(sg_roster *roster, const sg_edit_batch *batch, simgraph_node shared)
 {
     const sg_nodes *nodes = &roster->graph->nodes;
     for (uint32_t added = 0; added < batch->labels.count; added++) {
@@ -155,7 +156,7 @@ static void append_nodes(sg_roster *roster, const sg_batch *batch, simgraph_node
     roster->count = batch->node_count;
 }
 
-static bool try_append(sg_roster *roster, const sg_batch *batch)
+static bool try_append(sg_roster *roster, const sg_edit_batch *batch)
 {
     if (added_count(batch) == 0) return true;
     pthread_mutex_lock(&roster->graph->lock);
@@ -165,8 +166,8 @@ static bool try_append(sg_roster *roster, const sg_batch *batch)
     return appends;
 }
 
-simgraph_status sg_batch_write_nodes(simgraph_context *ctx, const sg_batch *batch,
-                                     simgraph_graph *graph)
+simgraph_status sg_edit_batch_write_nodes(simgraph_context *ctx, const sg_edit_batch *batch,
+                                          simgraph_graph *graph)
 {
     sg_roster *roster = batch->graph->edited ? batch->graph->edited->roster : NULL;
     if (roster && !changes_sides(batch) && try_append(roster, batch)) {

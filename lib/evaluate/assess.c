@@ -20,7 +20,7 @@ void sg_assess_tally(const sg_assessment *job, sg_metric_scope scope, const sg_t
 /* A pair call holds a distance to the tolerance of that distance. It holds a global similarity only
  * to that of the row's largest, which leaves the order of tiny scores open. */
 static simgraph_status place_list(simgraph_context *ctx, const sg_assessment *job,
-                                  const sg_sparse *list, uint64_t *places)
+                                  const sg_sparse *list, uint64_t *sort_keys)
 {
     const sg_domain *domain = &job->fold->split->domain;
     const sg_measure *measure = job->model->measure;
@@ -31,7 +31,7 @@ static simgraph_status place_list(simgraph_context *ctx, const sg_assessment *jo
     if (!status) {
         sg_sources sources = {.count = domain->source_count, .ids = domain->sources};
         bool from_rows = pass.both_ways || !(measure->cheap_pairs || measure->about.distance);
-        status = sg_pass_positives(ctx, &pass, sources, from_rows, places);
+        status = sg_pass_positives(ctx, &pass, sources, from_rows, sort_keys);
     }
     sg_arena_free(&scratch);
     return status;
@@ -123,7 +123,7 @@ static simgraph_status run_passes(simgraph_context *ctx, const sg_assessment *jo
 
 /* The assessments of one call. Those that the batch admits wait there for their overall metrics. */
 typedef struct agenda {
-    sg_batch batch;
+    sg_measure_batch batch;
     const sg_assessment *waiting[SG_SUM_LANES];
     uint32_t count;
     uint32_t done;
@@ -136,7 +136,7 @@ static simgraph_status run_batch(simgraph_context *ctx, agenda *self)
     sg_step step;
     simgraph_status status =
         sg_step_begin(ctx, "evaluating", self->done / lanes, self->count / lanes, &step);
-    if (!status) status = sg_batch_tally(ctx, &self->batch, tallies);
+    if (!status) status = sg_measure_batch_tally(ctx, &self->batch, tallies);
     sg_step_end(ctx, &step);
     for (uint32_t lane = 0; lane < self->batch.lanes.count && !status; lane++)
         sg_assess_tally(self->waiting[lane], SG_METRIC_OVERALL, &tallies[lane]);
@@ -145,14 +145,14 @@ static simgraph_status run_batch(simgraph_context *ctx, agenda *self)
                                                       tallies, &self->batch.fold->held_out,
                                                       SG_METRIC_OVERALL, SG_TALLIED_ALL});
     self->done += self->batch.lanes.count;
-    sg_batch_clear(&self->batch);
+    sg_measure_batch_clear(&self->batch);
     return status;
 }
 
 static simgraph_status serve(simgraph_context *ctx, sg_arena *arena, agenda *self,
                              sg_assessment *job)
 {
-    const sg_predictor *predictor = job->predictor;
+    const sg_trainer *predictor = job->predictor;
     simgraph_model *model = NULL;
     sg_step step;
     job->fold = self->batch.fold;
@@ -166,10 +166,10 @@ static simgraph_status serve(simgraph_context *ctx, sg_arena *arena, agenda *sel
     }
     bool overall =
         (job->curves && job->curves->count) || sg_metrics_have(job->metrics, SG_METRIC_OVERALL);
-    bool batched = !status && overall && sg_batch_admits(&self->batch, model);
+    bool batched = !status && overall && sg_measure_batch_admits(&self->batch, model);
     if (batched) {
         self->waiting[self->batch.lanes.count] = job;
-        status = sg_batch_add(ctx, &self->batch, model);
+        status = sg_measure_batch_add(ctx, &self->batch, model);
     }
     if (!status) status = run_passes(ctx, job, overall && !batched);
     self->done += !batched;
@@ -191,6 +191,6 @@ simgraph_status sg_assess(simgraph_context *ctx, sg_arena *arena, const sg_fold 
         if (!status && due) status = run_batch(ctx, &self);
     }
     sg_step_end(ctx, &whole);
-    sg_batch_clear(&self.batch);
+    sg_measure_batch_clear(&self.batch);
     return status;
 }

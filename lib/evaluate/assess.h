@@ -13,7 +13,7 @@ typedef struct sg_figure {
 /* One model to train and judge. The pass for each scope of metric fills the figures of that scope,
  * and no others. */
 typedef struct sg_assessment {
-    const sg_predictor *predictor;
+    const sg_trainer *predictor;
     uint32_t trained_for; /* the metric that the predictor is told */
     sg_metrics metrics;
     sg_figure *figures;          /* for each metric */
@@ -51,7 +51,7 @@ typedef struct sg_rankings {
     uint32_t count;
     const sg_assessment *const *jobs;
     const sg_tally *tallies;
-    const sg_sparse *positives; /* in the order of each tally's `places` */
+    const sg_sparse *positives; /* in the order of each tally's `sort_keys` */
     sg_metric_scope scope;
     sg_tallied tallied;
 } sg_rankings;

@@ -28,7 +28,7 @@ typedef struct job {
     histogram *histograms;
 } job;
 
-bool sg_batch_admits(const sg_batch *batch, const simgraph_model *model)
+bool sg_measure_batch_admits(const sg_measure_batch *batch, const simgraph_model *model)
 {
     const sg_fold *fold = batch->fold;
     uint32_t size = fold->training->adjacency.size;
@@ -36,18 +36,19 @@ bool sg_batch_admits(const sg_batch *batch, const simgraph_model *model)
            !fold->sampled_negatives.offsets && sg_lanes_admit(model);
 }
 
-simgraph_status sg_batch_add(simgraph_context *ctx, sg_batch *batch, const simgraph_model *model)
+simgraph_status sg_measure_batch_add(simgraph_context *ctx, sg_measure_batch *batch,
+                                     const simgraph_model *model)
 {
     if (!batch->first) batch->first = sg_model_retain(model);
     return sg_lanes_add(ctx, &batch->arena, &batch->lanes, model,
                         batch->fold->split->domain.unordered);
 }
 
-void sg_batch_clear(sg_batch *batch)
+void sg_measure_batch_clear(sg_measure_batch *batch)
 {
     simgraph_model_free(batch->first);
     sg_arena_free(&batch->arena);
-    *batch = (sg_batch){.fold = batch->fold};
+    *batch = (sg_measure_batch){.fold = batch->fold};
 }
 
 static inline uint64_t place_of(double sum)
@@ -89,11 +90,11 @@ static void count_scores(histogram *own, uint32_t lane, size_t count,
     }
     const sg_order order = {.bits = SG_RANK_BITS};
     sg_slot_queue *queue = &own->queues[lane];
-    uint64_t *places = queue->places;
+    uint64_t *sort_keys = queue->sort_keys;
     size_t waiting = queue->count;
     for (size_t i = 0; i < count; i++) {
-        places[waiting] = sg_place(order, sums[i]->of[lane]);
-        waiting += places[waiting] != sg_place(order, 0);
+        sort_keys[waiting] = sg_place(order, sums[i]->of[lane]);
+        waiting += sort_keys[waiting] != sg_place(order, 0);
     }
     queue->count = waiting;
     if (waiting > queue->limit) sg_slot_queue_drain(queue);
@@ -215,8 +216,8 @@ static simgraph_status open_lane(simgraph_context *ctx, sg_arena *arena, job *se
     return status ? status : arena->status;
 }
 
-simgraph_status sg_batch_tally(simgraph_context *ctx, sg_batch *batch,
-                               sg_tally tallies[SG_SUM_LANES])
+simgraph_status sg_measure_batch_tally(simgraph_context *ctx, sg_measure_batch *batch,
+                                       sg_tally tallies[SG_SUM_LANES])
 {
     const sg_lanes *lanes = &batch->lanes;
     job self = {batch->fold, lanes, sg_local_of(batch->first)->longest_row, .tallies = tallies};

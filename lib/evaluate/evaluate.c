@@ -38,7 +38,7 @@ static simgraph_status run_fold(simgraph_context *ctx, sg_arena *arena, const sg
     if (!jobs) return fold->arena.status;
     uint32_t count = 0;
     for (uint64_t cell = 0; cell < cells; cell += jobs[count++].metrics.count) {
-        const sg_predictor *predictor = &self->predictors[cell / metrics.count];
+        const sg_trainer *predictor = &self->predictors[cell / metrics.count];
         uint32_t metric = (uint32_t)(cell % metrics.count);
         jobs[count] = (sg_assessment){
             .predictor = predictor,

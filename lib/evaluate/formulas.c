@@ -168,7 +168,7 @@ void sg_recall_steps_add(const sg_tally *tally, uint32_t depth, uint64_t *steps)
 }
 
 /* Of the first tie, m ranks lie within the depth. None holds one of its p positives with the chance
- * C(s - p, m) / C(s, m), in which m and p may change places. */
+ * C(s - p, m) / C(s, m), in which m and p may change sort_keys. */
 double sg_hit_rate(const sg_metric *metric, const sg_tally *tally)
 {
     tie at = {.tally = tally};

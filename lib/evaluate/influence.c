@@ -43,13 +43,13 @@ static void center(const sg_tally *tally, const double *weights, double sign, do
 }
 
 /* Finds each positive's level and group. The inputs are copies, which the stores cannot alias. */
-static void locate(const uint64_t *places, sg_slot_index index, sg_sparse pairs, uint32_t *levels,
-                   uint8_t *groups)
+static void locate(const uint64_t *sort_keys, sg_slot_index index, sg_sparse pairs,
+                   uint32_t *levels, uint8_t *groups)
 {
     uint64_t entry = 0;
     for (simgraph_node source = 0; source < pairs.size; source++)
         for (uint64_t end = pairs.offsets[source + 1]; entry < end; entry++) {
-            levels[entry] = (uint32_t)(sg_index_slot(&index, places[entry]) / 2);
+            levels[entry] = (uint32_t)(sg_index_slot(&index, sort_keys[entry]) / 2);
             groups[entry] = sg_error_group(sg_pair_pack(source, pairs.indices[entry]));
         }
 }
@@ -73,7 +73,7 @@ static void add_deviations(const sg_rankings *rankings, const sg_assessment *job
 {
     uint64_t count = sg_sparse_entries(rankings->positives);
     bool swapped = rankings->tallied == SG_TALLIED_LISTS_SWAPPED;
-    locate(tally->places, own.index, *rankings->positives, own.levels, own.groups);
+    locate(tally->sort_keys, own.index, *rankings->positives, own.levels, own.groups);
     if (own.weights) find_weights(tally, own.weights);
     for (uint32_t i = 0; i < job->metrics.count; i++) {
         const sg_metric *metric = &job->metrics.list[i];

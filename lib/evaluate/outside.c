@@ -173,7 +173,7 @@ static simgraph_status take_list(simgraph_context *ctx, simgraph_model *model)
 }
 
 /* Every score that the caller gives is evidence, even 0. */
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init(simgraph_context *ctx, simgraph_model *model)
 {
     model->state = SG_NEW_ZEROED(ctx, &model->arena, outside_state, 1);
     model->signed_scores = true;
@@ -184,10 +184,9 @@ static simgraph_status train(simgraph_context *ctx, const void *data, const sg_f
                              uint32_t metric, simgraph_model **model)
 {
     static const simgraph_parameter *const none[] = {NULL};
-    static const sg_measure listed = {
-        .about.name = "outside", .parameters = none, .prepare = prepare};
+    static const sg_measure listed = {.about.name = "outside", .parameters = none, .init = init};
     static const sg_measure dense = {
-        .about = {.name = "outside", .symmetric = true}, .parameters = none, .prepare = prepare};
+        .about = {.name = "outside", .symmetric = true}, .parameters = none, .init = init};
     static const sg_model_methods listed_methods = {.rows = listed_rows};
     static const sg_model_methods dense_methods = {.rows = dense_rows};
     (void)metric;
@@ -209,7 +208,7 @@ static simgraph_status train(simgraph_context *ctx, const void *data, const sg_f
 }
 
 simgraph_status sg_outside_predictor(simgraph_context *ctx, const simgraph_split *split,
-                                     const simgraph_outside_model *outside, sg_predictor *predictor)
+                                     const simgraph_outside_model *outside, sg_trainer *predictor)
 {
     if (!outside->name)
         return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT, "an outside model's name is NULL");
@@ -219,6 +218,6 @@ simgraph_status sg_outside_predictor(simgraph_context *ctx, const simgraph_split
             "the scores of '%.200s' come from one training graph, which holds the test edges of "
             "other folds; "
             "use the one fold that it was trained for, with " SG_SETTING("test") ", " SG_SETTING("holdout") ", " SG_SETTING("latest") " or " SG_SETTING("leave-out"), outside->name);
-    *predictor = (sg_predictor){.name = outside->name, .train = train, .data = outside};
+    *predictor = (sg_trainer){.name = outside->name, .train = train, .data = outside};
     return SIMGRAPH_OK;
 }

@@ -111,7 +111,7 @@ static simgraph_status place_positives(simgraph_context *ctx, sg_arena *scratch,
 static simgraph_status count_groups(simgraph_context *ctx, sg_arena *scratch, counter *self,
                                     sg_sources sample, sg_tally groups[SG_SAMPLE_GROUPS])
 {
-    const uint64_t *places = self->tally.places;
+    const uint64_t *sort_keys = self->tally.sort_keys;
     uint64_t slots = sg_slot_count(&self->tally);
     for (uint64_t i = 0; i < SG_SAMPLE_GROUPS; i++) {
         uint64_t begin = i * sample.count / SG_SAMPLE_GROUPS;
@@ -130,7 +130,7 @@ static simgraph_status count_groups(simgraph_context *ctx, sg_arena *scratch, co
         sg_step_end(ctx, &step);
         if (status) return status;
         for (uint64_t left = positives_of(&self->pass, sources); left > 0; left--)
-            group->positives[sg_tally_slot(group, *places++) / 2]++;
+            group->positives[sg_tally_slot(group, *sort_keys++) / 2]++;
         for (uint64_t slot = 0; slot < slots; slot++)
             self->tally.negatives[slot] += group->negatives[slot];
     }

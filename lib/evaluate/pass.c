@@ -93,7 +93,7 @@ simgraph_status sg_pass_run(simgraph_context *ctx, const sg_pass *pass, sg_sourc
     return sources.count ? pass->model->methods->rows(ctx, pass->model, &request) : SIMGRAPH_OK;
 }
 
-void sg_row_positives(const sg_marked_row *marked, uint64_t *places)
+void sg_row_positives(const sg_marked_row *marked, uint64_t *sort_keys)
 {
     const simgraph_model *model = marked->pass->model;
     const sg_row *row = marked->row;
@@ -102,13 +102,13 @@ void sg_row_positives(const sg_marked_row *marked, uint64_t *places)
         uint8_t *mark = &marked->marks[sg_row_target(row, i)];
         if (*mark != POSITIVE) continue;
         *mark |= LISTED;
-        places[sg_lower_bound(positives.indices, positives.count, sg_row_target(row, i))] =
+        sort_keys[sg_lower_bound(positives.indices, positives.count, sg_row_target(row, i))] =
             sg_model_place(model, row->scores[i]);
     }
     for (uint32_t i = 0; i < positives.count; i++) {
         simgraph_node target = positives.indices[i];
         if (marked->marks[target] & LISTED) continue;
-        places[i] =
+        sort_keys[i] =
             model->background
                 ? sg_place(model->order, model->background->score(model, row->source.id, target))
                 : SG_LAST_PLACE;
@@ -122,7 +122,8 @@ static void list_row_positives(void *data, const sg_marked_row *marked)
 }
 
 static simgraph_status places_from_rows(simgraph_context *ctx, sg_arena *scratch,
-                                        const sg_pass *pass, sg_sources sources, uint64_t *places)
+                                        const sg_pass *pass, sg_sources sources,
+                                        uint64_t *sort_keys)
 {
     simgraph_node *ids = SG_NEW(ctx, scratch, simgraph_node, sources.count);
     uint64_t **starts = SG_NEW(ctx, scratch, uint64_t *, sources.count);
@@ -131,16 +132,17 @@ static simgraph_status places_from_rows(simgraph_context *ctx, sg_arena *scratch
     for (uint32_t i = 0; i < sources.count; i++) {
         uint32_t count = sg_sparse_degree(pass->positives, sources.ids[i]);
         ids[tested.count] = sources.ids[i];
-        starts[tested.count] = places;
+        starts[tested.count] = sort_keys;
         tested.count += count > 0;
-        places += count;
+        sort_keys += count;
     }
     tested.population = SG_MAX(tested.count, sources.population);
     return sg_pass_run(ctx, pass, tested, list_row_positives, starts);
 }
 
 static simgraph_status places_from_pairs(simgraph_context *ctx, sg_arena *scratch,
-                                         const sg_pass *pass, sg_sources sources, uint64_t *places)
+                                         const sg_pass *pass, sg_sources sources,
+                                         uint64_t *sort_keys)
 {
     uint64_t most = sg_sparse_entries(pass->positives);
     sg_pairs pairs = sg_pairs_new(ctx, scratch, most);
@@ -157,16 +159,16 @@ static simgraph_status places_from_pairs(simgraph_context *ctx, sg_arena *scratc
     simgraph_status status =
         simgraph_score_pairs(ctx, pass->model, count, pairs.sources, pairs.targets, scores);
     for (uint64_t i = 0; i < count && !status; i++)
-        places[i] = sg_model_place(pass->model, scores[i]);
+        sort_keys[i] = sg_model_place(pass->model, scores[i]);
     return status;
 }
 
 simgraph_status sg_pass_positives(simgraph_context *ctx, const sg_pass *pass, sg_sources sources,
-                                  bool from_rows, uint64_t *places)
+                                  bool from_rows, uint64_t *sort_keys)
 {
     sg_arena scratch = {0};
-    simgraph_status status = from_rows ? places_from_rows(ctx, &scratch, pass, sources, places)
-                                       : places_from_pairs(ctx, &scratch, pass, sources, places);
+    simgraph_status status = from_rows ? places_from_rows(ctx, &scratch, pass, sources, sort_keys)
+                                       : places_from_pairs(ctx, &scratch, pass, sources, sort_keys);
     sg_arena_free(&scratch);
     return status;
 }

@@ -45,12 +45,13 @@ simgraph_status sg_pass_new(simgraph_context *ctx, sg_arena *arena, const sg_fol
 simgraph_status sg_pass_run(simgraph_context *ctx, const sg_pass *pass, sg_sources sources,
                             sg_marked_visitor visit, void *data);
 
-/* Lists the places of the row's positives, in order of target. */
-void sg_row_positives(const sg_marked_row *marked, uint64_t *places);
+/* Lists the sort_keys of the row's positives, in order of target. */
+void sg_row_positives(const sg_marked_row *marked, uint64_t *sort_keys);
 
-/* Lists the places of the sources' positives, source by source, from rows or else pair by pair. */
+/* Lists the sort_keys of the sources' positives, source by source, from rows or else pair by pair.
+ */
 simgraph_status sg_pass_positives(simgraph_context *ctx, const sg_pass *pass, sg_sources sources,
-                                  bool from_rows, uint64_t *places);
+                                  bool from_rows, uint64_t *sort_keys);
 
 /* Whether the target at a position of the row is a negative. */
 static inline bool sg_row_negative(const sg_marked_row *marked, uint32_t position)

@@ -11,14 +11,14 @@ sg_tally sg_tally_new(simgraph_context *ctx, sg_arena *arena, uint64_t count)
     tally.levels = SG_NEW(ctx, arena, uint64_t, count + 1);
     tally.positives = SG_NEW(ctx, arena, uint64_t, count);
     tally.negatives = SG_NEW(ctx, arena, uint64_t, 2 * count + 1);
-    tally.places = SG_NEW(ctx, arena, uint64_t, count);
+    tally.sort_keys = SG_NEW(ctx, arena, uint64_t, count);
     return tally;
 }
 
 void sg_tally_start(sg_tally *tally, uint64_t count)
 {
     uint64_t *levels = tally->levels;
-    memcpy(tally->places, levels, count * sizeof *levels);
+    memcpy(tally->sort_keys, levels, count * sizeof *levels);
     uint64_t scored = 0; /* last place stays out of the sort, where it would differ in every byte */
     for (uint64_t i = 0; i < count; i++) {
         levels[scored] = levels[i];
@@ -98,7 +98,7 @@ sg_slot_queue sg_slot_queue_new(simgraph_context *ctx, sg_arena *arena, const sg
     size_t limit = (size_t)SG_MIN(QUEUED_PER_LEVEL * tally->level_count, MOST_QUEUED);
     sg_slot_queue queue = {.index = index, .limit = limit};
     queue.negatives = SG_NEW_ZEROED(ctx, arena, uint64_t, sg_slot_count(tally));
-    queue.places = SG_NEW(ctx, arena, uint64_t, limit + SG_QUEUE_BATCH);
+    queue.sort_keys = SG_NEW(ctx, arena, uint64_t, limit + SG_QUEUE_BATCH);
     return queue;
 }
 
@@ -111,7 +111,7 @@ void sg_slot_queue_drain(sg_slot_queue *queue)
         size_t count = SG_MIN(own.count - begin, SG_QUEUE_BATCH);
         uint64_t slots[SG_QUEUE_BATCH];
         for (size_t i = 0; i < count; i++)
-            slots[i] = sg_index_slot(&index, own.places[begin + i]);
+            slots[i] = sg_index_slot(&index, own.sort_keys[begin + i]);
         for (size_t i = 0; i < count; i++)
             own.negatives[slots[i]]++;
     }

@@ -1,9 +1,9 @@
 /* A ranking, reduced to all that a metric needs.
  *
- * A pair's place is a number that is lower for a better score. The distinct places of the positives
- * are the levels. A negative matters only through its slot: slot 2i lies between levels i - 1 and
- * i, slot 2i + 1 ties with level i, and the last slot lies past every level. So memory follows the
- * positives, and negatives with no evidence are counted without being listed. */
+ * A pair's place is a number that is lower for a better score. The distinct sort_keys of the
+ * positives are the levels. A negative matters only through its slot: slot 2i lies between levels i
+ * - 1 and i, slot 2i + 1 ties with level i, and the last slot lies past every level. So memory
+ * follows the positives, and negatives with no evidence are counted without being listed. */
 #ifndef SG_EVALUATE_TALLY_H
 #define SG_EVALUATE_TALLY_H
 
@@ -17,7 +17,7 @@ typedef struct sg_tally {
     uint64_t *levels;    /* rising, and then UINT64_MAX */
     uint64_t *positives; /* at each level */
     uint64_t *negatives; /* in each slot */
-    uint64_t *places;    /* of the positives, in the order in which they were given */
+    uint64_t *sort_keys; /* of the positives, in the order in which they were given */
 } sg_tally;
 
 /* Finds slots in constant time, mostly. Places are cut into cells of equal width, and each cell
@@ -36,7 +36,7 @@ enum { SG_QUEUE_BATCH = 256 };
 typedef struct sg_slot_queue {
     const sg_slot_index *index;
     uint64_t *negatives; /* in each slot */
-    uint64_t *places;
+    uint64_t *sort_keys;
     size_t count;
     size_t limit;
 } sg_slot_queue;
@@ -95,7 +95,7 @@ static inline uint64_t sg_index_slot(const sg_slot_index *index, uint64_t place)
 /* Room for a tally of up to `count` positives. The caller checks the arena's status. */
 sg_tally sg_tally_new(simgraph_context *ctx, sg_arena *arena, uint64_t count);
 
-/* Starts a tally, with no negatives, from the places of `count` positives in its `levels`. */
+/* Starts a tally, with no negatives, from the sort_keys of `count` positives in its `levels`. */
 void sg_tally_start(sg_tally *tally, uint64_t count);
 
 /* Puts the negatives that are not yet counted, out of `total`, in last place. */
@@ -111,7 +111,7 @@ simgraph_status sg_slot_index_new(simgraph_context *ctx, sg_arena *arena, const 
 sg_slot_queue sg_slot_queue_new(simgraph_context *ctx, sg_arena *arena, const sg_tally *tally,
                                 const sg_slot_index *index);
 
-/* Adds the waiting places to the queue's own counts. */
+/* Adds the waiting sort_keys to the queue's own counts. */
 void sg_slot_queue_drain(sg_slot_queue *queue);
 
 #endif

@@ -122,7 +122,7 @@ static simgraph_status add_relation(simgraph_context *ctx, struct ArrowArrayStre
     const sg_field *fields = table->fields;
     simgraph_relation relation = {
         .size = sizeof relation, .directed = options->directed, .mirrored = options->mirrored};
-    sg_builder_mark mark = sg_builder_set_mark(builder);
+    sg_builder_checkpoint mark = sg_builder_set_mark(builder);
     bool was_open = builder->relation_open;
     simgraph_status status = simgraph_builder_start_relation(ctx, builder, &relation);
     if (!status) status = read_slices(ctx, stream, take_edges, table);

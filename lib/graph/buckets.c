@@ -17,7 +17,7 @@ typedef struct deal {
     const simgraph_edges *edges;
     const sg_buckets *buckets;
     uint64_t chunk_edges;
-    uint64_t *places; /* [chunk × bucket count + bucket] */
+    uint64_t *next_slots; /* [chunk × bucket count + bucket] */
     _Atomic uint64_t loops;
     _Atomic uint64_t zero_weights;
 } deal;
@@ -42,7 +42,7 @@ static void count_chunk(void *data, uint32_t worker, uint64_t begin, uint64_t en
     deal *job = data;
     const simgraph_edges edges = *job->edges;
     const unsigned row_bits = job->buckets->row_bits;
-    uint64_t *counts = job->places + begin / job->chunk_edges * job->buckets->count;
+    uint64_t *counts = job->next_slots + begin / job->chunk_edges * job->buckets->count;
     uint64_t loops = 0;
     uint64_t zero_weights = 0;
     for (uint64_t i = begin; i < end; i++) {
@@ -65,15 +65,15 @@ static void deal_chunk(void *data, uint32_t worker, uint64_t begin, uint64_t end
     const deal *job = data;
     const simgraph_edges edges = *job->edges;
     const sg_buckets buckets = *job->buckets;
-    uint64_t *places = job->places + begin / job->chunk_edges * buckets.count;
+    uint64_t *next_slots = job->next_slots + begin / job->chunk_edges * buckets.count;
     for (uint64_t i = begin; i < end; i++) {
         uint64_t source = edges.sources[i];
         uint64_t target = edges.targets[i];
         if (source == target || (edges.weights && edges.weights[i] == 0)) continue;
-        put_entry(buckets.entries, places[source >> buckets.row_bits]++,
+        put_entry(buckets.entries, next_slots[source >> buckets.row_bits]++,
                   source << buckets.column_bits | target, 2 * i);
         if (edges.directed) continue;
-        put_entry(buckets.entries, places[target >> buckets.row_bits]++,
+        put_entry(buckets.entries, next_slots[target >> buckets.row_bits]++,
                   target << buckets.column_bits | source, 2 * i + 1);
     }
 }
@@ -108,7 +108,7 @@ simgraph_status sg_buckets_fill(simgraph_context *ctx, sg_arena *arena, const si
                 .chunk_edges =
                     SG_MAX(LEAST_CHUNK, (uint64_t)buckets->count * CHUNK_EDGES_PER_BUCKET)};
     uint64_t chunk_count = (edges->count + job.chunk_edges - 1) / job.chunk_edges;
-    job.places = SG_NEW_ZEROED(ctx, arena, uint64_t, (chunk_count * buckets->count));
+    job.next_slots = SG_NEW_ZEROED(ctx, arena, uint64_t, (chunk_count * buckets->count));
     buckets->starts = SG_NEW(ctx, arena, uint64_t, (uint64_t)buckets->count + 1);
     bool has_amounts = edges->weights || edges->costs || edges->times;
     sg_entries *entries = &buckets->entries;
@@ -124,32 +124,32 @@ simgraph_status sg_buckets_fill(simgraph_context *ctx, sg_arena *arena, const si
                     .data = &job};
     simgraph_status status = sg_parallel_for(ctx, loop);
     if (status) return status;
-    counts_to_places(job.places, chunk_count, buckets);
+    counts_to_places(job.next_slots, chunk_count, buckets);
     buckets->loops = job.loops;
     buckets->zero_weights = job.zero_weights;
     loop.body = deal_chunk;
     status = sg_parallel_for(ctx, loop);
-    sg_free(arena, job.places);
+    sg_free(arena, job.next_slots);
     return status;
 }
 
 static void sort_by_digit(sg_entries from, uint64_t count, unsigned shift, unsigned bits,
                           sg_entries to)
 {
-    uint64_t places[1 << DIGIT_BITS];
+    uint64_t next_slots[1 << DIGIT_BITS];
     const uint64_t mask = ((uint64_t)1 << bits) - 1;
-    memset(places, 0, sizeof places[0] << bits);
+    memset(next_slots, 0, sizeof next_slots[0] << bits);
     for (uint64_t i = 0; i < count; i++)
-        places[sg_entry_key(from, i) >> shift & mask]++;
+        next_slots[sg_entry_key(from, i) >> shift & mask]++;
     for (uint64_t digit = 0, place = 0; digit <= mask; digit++) {
-        uint64_t here = places[digit];
-        places[digit] = place;
+        uint64_t here = next_slots[digit];
+        next_slots[digit] = place;
         place += here;
     }
     to.narrow = from.narrow;
     for (uint64_t i = 0; i < count; i++) {
         uint64_t key = sg_entry_key(from, i);
-        put_entry(to, places[key >> shift & mask]++, key, from.origins ? from.origins[i] : 0);
+        put_entry(to, next_slots[key >> shift & mask]++, key, from.origins ? from.origins[i] : 0);
     }
 }
 

@@ -27,14 +27,15 @@ void simgraph_builder_free(simgraph_builder *builder)
     sg_arena_free(&builder->own);
 }
 
-sg_builder_mark sg_builder_set_mark(simgraph_builder *builder)
+sg_builder_checkpoint sg_builder_set_mark(simgraph_builder *builder)
 {
     builder->renaming_count = 0;
     builder->marked_nodes = builder->nodes.count;
-    return (sg_builder_mark){builder->nodes.count, builder->types.count, builder->relation_count};
+    return (sg_builder_checkpoint){builder->nodes.count, builder->types.count,
+                                   builder->relation_count};
 }
 
-void sg_builder_rewind(simgraph_builder *builder, sg_builder_mark mark)
+void sg_builder_rewind(simgraph_builder *builder, sg_builder_checkpoint mark)
 {
     while (builder->renaming_count) {
         sg_renaming undone = builder->renamings[--builder->renaming_count];

@@ -56,14 +56,14 @@ struct simgraph_builder {
 };
 
 /* A state to which a builder can return. Edges are added last, and need no undoing. */
-typedef struct sg_builder_mark {
+typedef struct sg_builder_checkpoint {
     uint32_t nodes;
     uint32_t types;
     uint32_t relations;
-} sg_builder_mark;
+} sg_builder_checkpoint;
 
-sg_builder_mark sg_builder_set_mark(simgraph_builder *builder);
-void sg_builder_rewind(simgraph_builder *builder, sg_builder_mark mark);
+sg_builder_checkpoint sg_builder_set_mark(simgraph_builder *builder);
+void sg_builder_rewind(simgraph_builder *builder, sg_builder_checkpoint mark);
 
 /* Frees all that a builder holds, and leaves it as new. */
 void sg_builder_clear(simgraph_builder *builder);

@@ -88,7 +88,7 @@ simgraph_status simgraph_builder_add_nodes(simgraph_context *ctx, simgraph_build
     sg_arena scratch = {0};
     if (names && !nodes) nodes = SG_NEW(ctx, &scratch, simgraph_node, count);
     if (names && !nodes) return scratch.status;
-    sg_builder_mark mark = sg_builder_set_mark(builder);
+    sg_builder_checkpoint mark = sg_builder_set_mark(builder);
     column opened;
     simgraph_status status = open_column(ctx, builder, labels, count, &opened);
     if (!status) status = add_labels(ctx, builder, &opened, 1, count, nodes);
@@ -155,7 +155,7 @@ simgraph_status simgraph_builder_add_timed_edges(simgraph_context *ctx, simgraph
                             .costs = costs,
                             .times = times,
                             .dates = dates};
-    sg_builder_mark mark = sg_builder_set_mark(builder);
+    sg_builder_checkpoint mark = sg_builder_set_mark(builder);
     simgraph_status status = sg_check_ids(ctx, count, sources, builder->nodes.count);
     if (!status) status = sg_check_ids(ctx, count, targets, builder->nodes.count);
     if (!status) status = append_edges(ctx, builder, &edges);
@@ -197,7 +197,7 @@ simgraph_status simgraph_builder_add_labeled_timed_edges(simgraph_context *ctx,
                             .costs = costs,
                             .times = times,
                             .dates = dates};
-    sg_builder_mark mark = sg_builder_set_mark(builder);
+    sg_builder_checkpoint mark = sg_builder_set_mark(builder);
     column ends[2];
     simgraph_status status = open_column(ctx, builder, sources, count, &ends[0]);
     if (!status) status = open_column(ctx, builder, targets, count, &ends[1]);

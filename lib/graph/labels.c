@@ -57,7 +57,7 @@ SG_INLINE sg_label_slot *locate(const sg_label_index *index, const sg_strings *l
 }
 
 void sg_label_index_find_keys(const sg_label_index *index, const sg_strings *labels,
-                              sg_label_key *keys, uint64_t *places, size_t count)
+                              sg_label_key *keys, uint64_t *slot_numbers, size_t count)
 {
     const sg_label_index table = *index;
     if (!table.capacity) return;
@@ -65,8 +65,8 @@ void sg_label_index_find_keys(const sg_label_index *index, const sg_strings *lab
     uint32_t long_keys[SG_LABEL_BATCH];
     size_t long_count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        places[i] = probe(&table, keys[i].slot, places[i]);
-        const sg_label_slot *slot = table.slots + places[i];
+        slot_numbers[i] = probe(&table, keys[i].slot, slot_numbers[i]);
+        const sg_label_slot *slot = table.slots + slot_numbers[i];
         keys[i].slot.id = slot->id | -(uint32_t)!slot->shape;
         long_keys[long_count] = i;
         long_count += slot->shape >> 9 > WORD;
@@ -77,7 +77,7 @@ void sg_label_index_find_keys(const sg_label_index *index, const sg_strings *lab
         __builtin_prefetch(sg_string_at(labels, keys[long_keys[i]].slot.id));
     for (size_t i = 0; i < long_count; i++) {
         sg_label_key *key = keys + long_keys[i];
-        const sg_label_slot *slot = locate(&table, labels, key, places[long_keys[i]]);
+        const sg_label_slot *slot = locate(&table, labels, key, slot_numbers[long_keys[i]]);
         key->slot.id = slot->shape ? slot->id : SIMGRAPH_NO_NODE;
     }
 }
@@ -119,17 +119,17 @@ simgraph_status sg_label_index_build(simgraph_context *ctx, sg_arena *arena,
     simgraph_status status = new_index(ctx, arena, count, index);
     for (uint32_t first = 0; !status && first < count; first += SG_LABEL_BATCH) {
         sg_label_key keys[SG_LABEL_BATCH];
-        uint64_t places[SG_LABEL_BATCH];
+        uint64_t slot_numbers[SG_LABEL_BATCH];
         uint32_t size = SG_MIN(count - first, SG_LABEL_BATCH);
         for (uint32_t i = 0, id = first; i < size; i++, id++) {
             sg_span label = {sg_string_at(labels, id),
                              labels->offsets[id + 1] - labels->offsets[id] - 1};
             keys[i] = sg_label_key_of(types ? types[id] : 0, label);
             keys[i].slot.id = id;
-            places[i] = sg_label_fetch(index, keys + i);
+            slot_numbers[i] = sg_label_fetch(index, keys + i);
         }
         for (uint32_t i = 0; i < size; i++) {
-            sg_label_slot *slot = locate(index, labels, keys + i, places[i]);
+            sg_label_slot *slot = locate(index, labels, keys + i, slot_numbers[i]);
             if (!slot->shape) *slot = keys[i].slot;
         }
     }
@@ -249,12 +249,12 @@ simgraph_status sg_dictionary_add_keys(simgraph_context *ctx, sg_dictionary *dic
         size_t size = SG_MIN(count - first, SG_LABEL_BATCH);
         simgraph_status status = reserve_slots(ctx, dictionary, size);
         if (status) return status;
-        uint64_t places[SG_LABEL_BATCH];
+        uint64_t slot_numbers[SG_LABEL_BATCH];
         for (size_t i = 0; i < size; i++)
-            places[i] = sg_label_fetch(&dictionary->index, batch + i);
+            slot_numbers[i] = sg_label_fetch(&dictionary->index, batch + i);
         for (size_t i = 0; i < size; i++) {
             sg_strings labels = sg_dictionary_strings(dictionary);
-            sg_label_slot *slot = locate(&dictionary->index, &labels, batch + i, places[i]);
+            sg_label_slot *slot = locate(&dictionary->index, &labels, batch + i, slot_numbers[i]);
             if (!slot->shape) {
                 status = check_label(ctx, dictionary, sg_key_label(batch + i));
                 if (!status) status = sg_dictionary_append(ctx, dictionary, batch + i);

@@ -94,10 +94,10 @@ simgraph_status sg_label_index_build(simgraph_context *ctx, sg_arena *arena,
                                      const sg_strings *labels, const uint8_t *types, uint32_t count,
                                      sg_label_index *index);
 
-/* Sets the id in up to SG_LABEL_BATCH keys, whose `places` come from sg_label_fetch, unless the
- * label is absent. Any thread. */
+/* Sets the id in up to SG_LABEL_BATCH keys, whose `slot_numbers` come from sg_label_fetch, unless
+ * the label is absent. Any thread. */
 void sg_label_index_find_keys(const sg_label_index *index, const sg_strings *labels,
-                              sg_label_key *keys, uint64_t *places, size_t count);
+                              sg_label_key *keys, uint64_t *slot_numbers, size_t count);
 
 /* The id of one label, or SIMGRAPH_NO_NODE. Any thread. */
 uint32_t sg_label_index_find(const sg_label_index *index, const sg_strings *labels, uint8_t type,

@@ -13,7 +13,7 @@
 enum { MINUTE = 60, HOUR = 3600, DAY = 86400 };
 
 /* Takes one of these characters from the front, or returns 0. */
-static char take_mark(sg_span *rest, const char *marks)
+static char take_one_of(sg_span *rest, const char *marks)
 {
     if (!rest->length || !rest->text[0] || !strchr(marks, rest->text[0])) return 0;
     *rest = sg_span_after(*rest, 1);
@@ -46,13 +46,13 @@ static int days_before(int year, int month)
 
 static bool take_zone(sg_span *rest, double *time)
 {
-    take_mark(rest, " ");
-    char sign = take_mark(rest, "+-");
+    take_one_of(rest, " ");
+    char sign = take_one_of(rest, "+-");
     if (!sign) return !rest->length || sg_span_is(*rest, "Z") || sg_span_is(*rest, "UTC");
     int hours;
     int minutes = 0;
     if (!take_field(rest, 2, 0, 23, &hours)) return false;
-    if ((take_mark(rest, ":") || rest->length) && !take_field(rest, 2, 0, 59, &minutes))
+    if ((take_one_of(rest, ":") || rest->length) && !take_field(rest, 2, 0, 59, &minutes))
         return false;
     *time -= (sign == '+' ? 1 : -1) * (hours * HOUR + minutes * MINUTE);
     return !rest->length;
@@ -64,14 +64,14 @@ static bool take_clock(sg_span *rest, double *time)
     int hour;
     int minute;
     int second = 0;
-    if (!take_field(rest, 2, 0, 24, &hour) || !take_mark(rest, ":") ||
+    if (!take_field(rest, 2, 0, 24, &hour) || !take_one_of(rest, ":") ||
         !take_field(rest, 2, 0, 59, &minute))
         return false;
     double fraction = 0;
     double scale = 1;
-    if (take_mark(rest, ":")) {
+    if (take_one_of(rest, ":")) {
         if (!take_field(rest, 2, 0, 60, &second)) return false; /* 60 is a leap second */
-        if (take_mark(rest, ".,")) {
+        if (take_one_of(rest, ".,")) {
             for (int digit; take_field(rest, 1, 0, 9, &digit);)
                 if (scale < 1e15) {
                     fraction = 10 * fraction + digit;
@@ -92,15 +92,15 @@ static bool parse_date(sg_span rest, double *time)
     int year;
     int month;
     int day = 1;
-    if (!take_field(&rest, 4, 0, 9999, &year) || !take_mark(&rest, "-") ||
+    if (!take_field(&rest, 4, 0, 9999, &year) || !take_one_of(&rest, "-") ||
         !take_field(&rest, 2, 1, 12, &month))
         return false;
     int first = days_before(year, month);
-    if (rest.length && !(take_mark(&rest, "-") &&
+    if (rest.length && !(take_one_of(&rest, "-") &&
                          take_field(&rest, 2, 1, days_before(year, month + 1) - first, &day)))
         return false;
     *time = (double)(first + day - 1) * DAY;
-    return !rest.length || (take_mark(&rest, "Tt ") && take_clock(&rest, time));
+    return !rest.length || (take_one_of(&rest, "Tt ") && take_clock(&rest, time));
 }
 
 sg_time_form sg_parse_time(const simgraph_context *ctx, sg_span text, double *time)

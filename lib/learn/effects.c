@@ -32,12 +32,12 @@ static sg_evidence evidence_of(const sg_features *features, size_t feature)
 static void score_subsets(const sg_predictor *predictor, const sg_features *features,
                           double log_odds[SUBSETS])
 {
-    const sg_network *network = &predictor->network;
+    const sg_neural_net *network = &predictor->network;
     const simgraph_instructions any = SIMGRAPH_INSTRUCTIONS_PORTABLE;
     sg_inputs revealed = {.named = *features};
     sg_inputs unrevealed = {.values = {0}};
-    sg_network_standardize(network, any, 1, &revealed);
-    sg_network_standardize(network, any, 1, &unrevealed);
+    sg_neural_net_standardize(network, any, 1, &revealed);
+    sg_neural_net_standardize(network, any, 1, &unrevealed);
     for (size_t feature = 0; feature < SG_FEATURES; feature++)
         if (evidence_of(features, feature) > SG_EVIDENCE_REVERSE_LINK)
             unrevealed.values[feature] = 0;
@@ -47,7 +47,7 @@ static void score_subsets(const sg_predictor *predictor, const sg_features *feat
             if (subset >> evidence_of(features, feature) & 1)
                 mixed.values[feature] = revealed.values[feature];
         float output = 0;
-        sg_network_apply(network, any, 1, &mixed, &output);
+        sg_neural_net_apply(network, any, 1, &mixed, &output);
         log_odds[subset] = log(sg_predictor_odds(predictor, output));
     }
 }

@@ -22,7 +22,7 @@ static inline uint32_t sg_float_bits(float number)
 }
 
 /* The features of one node. */
-typedef struct sg_profile {
+typedef struct sg_node_features {
     float degree;
     float clustering;      /* the share of the pairs of its neighbours that are linked */
     float neighbor_degree; /* the mean of its neighbours' degrees */
@@ -37,7 +37,7 @@ typedef struct sg_profile {
     float new_links;     /* its first events with a neighbour, at the middle half-life */
     float first_age;     /* of its first event */
     float last_age;
-} sg_profile;
+} sg_node_features;
 
 /* Sums over the walks from u to v. The first three groups are for two steps, the next for three. */
 typedef enum sg_walk_group {
@@ -59,12 +59,12 @@ typedef struct sg_features {
     float distances[2]; /* between the nodes' positions, at a short and a long range */
     float same_component;
     float type_affinity; /* the share of u's links that lead to nodes of v's type */
-    sg_profile source;
-    sg_profile target;
+    sg_node_features source;
+    sg_node_features target;
 } sg_features;
 
 enum { SG_FEATURES = sizeof(sg_features) / sizeof(float) };
-_Static_assert(offsetof(sg_features, target) + sizeof(sg_profile) == sizeof(sg_features),
+_Static_assert(offsetof(sg_features, target) + sizeof(sg_node_features) == sizeof(sg_features),
                "padding would count as features");
 
 /* The same numbers as a list, which is all that the network knows of them. */

@@ -18,7 +18,7 @@ typedef union parameters {
 
 /* `mean` and `square` are Adam's running means of a gradient and of its square. */
 typedef struct fitting {
-    sg_network *network;
+    sg_neural_net *network;
     parameters gradient;
     parameters mean;
     parameters square;
@@ -29,7 +29,7 @@ typedef struct fitting {
 /* Sets a feature's floor to the tenth percentile of its positive values, which gives 0 a logarithm
  * near theirs, and then its mean and scale. Returns whether it varies. */
 static bool scale_feature(uint32_t count, const sg_example *examples, size_t feature,
-                          uint64_t *room, sg_network *network)
+                          uint64_t *room, sg_neural_net *network)
 {
     const double least_deviation = 0.5; /* a feature that hardly varies must not be magnified */
     uint32_t stride = count / SCALING_SAMPLE + 1;
@@ -71,7 +71,7 @@ static float base_log_odds(uint32_t count, const sg_example *examples)
     return (float)log(links / others);
 }
 
-static void start_weights(sg_random *random, sg_network *network)
+static void start_weights(sg_random *random, sg_neural_net *network)
 {
     double spread = sqrt(3.0 / SG_MAX(network->used_count, 1));
     for (uint32_t i = 0; i < network->used_count; i++)
@@ -80,7 +80,7 @@ static void start_weights(sg_random *random, sg_network *network)
 }
 
 /* Finds the gradient of a batch's loss by the weights, and returns that by the bias. */
-SG_INLINE float find_gradient(const sg_network *network, const sg_example *const batch[BATCH],
+SG_INLINE float find_gradient(const sg_neural_net *network, const sg_example *const batch[BATCH],
                               sg_weights *restrict gradient)
 {
     float bias = 0;
@@ -130,7 +130,7 @@ SG_INLINE float adam(float gradient, float *mean, float *square)
 
 SG_INLINE void descend(fitting *self, const sg_example *const batch[BATCH], float rate, float decay)
 {
-    sg_network *network = self->network;
+    sg_neural_net *network = self->network;
     float bias_gradient = find_gradient(network, batch, &self->gradient.named);
     network->bias -= rate * adam(bias_gradient, &self->bias_mean, &self->bias_square);
     float *weights = ((parameters *)&network->weights)->values;
@@ -180,15 +180,15 @@ static simgraph_status optimize(simgraph_context *ctx, uint32_t count, const sg_
     return status;
 }
 
-simgraph_status sg_network_fit(simgraph_context *ctx, uint32_t count, sg_example *examples,
-                               float decay, uint64_t seed, sg_network *network)
+simgraph_status sg_neural_net_fit(simgraph_context *ctx, uint32_t count, sg_example *examples,
+                                  float decay, uint64_t seed, sg_neural_net *network)
 {
     sg_arena scratch = {0};
     uint64_t *room = SG_NEW(ctx, &scratch, uint64_t, 2 * (uint64_t)SCALING_SAMPLE);
     fitting *self = SG_NEW_ZEROED(ctx, &scratch, fitting, 1);
     simgraph_status status = scratch.status;
     if (!status) {
-        *network = (sg_network){.bias = base_log_odds(count, examples)};
+        *network = (sg_neural_net){.bias = base_log_odds(count, examples)};
         for (size_t feature = 0; feature < SG_FEATURES; feature++)
             if (scale_feature(count, examples, feature, room, network))
                 network->used[network->used_count++] = (uint8_t)feature;

@@ -71,9 +71,9 @@ static void tabulate(const simgraph_graph *graph, fading *self)
 }
 
 /* The history of one arc, as the profile of a node that has no other. */
-static sg_profile read_arc(const fading *self, const sg_events *events, uint64_t arc)
+static sg_node_features read_arc(const fading *self, const sg_events *events, uint64_t arc)
 {
-    sg_profile read = {0};
+    sg_node_features read = {0};
     uint64_t first = sg_events_start(events, arc);
     for (uint64_t event = first; event < sg_events_start(events, arc + 1); event++) {
         uint32_t position = position_of(&self->timeline, events->times[event]);
@@ -87,7 +87,7 @@ static sg_profile read_arc(const fading *self, const sg_events *events, uint64_t
     return read;
 }
 
-static void add_history(const sg_profile *arc, sg_profile *node)
+static void add_history(const sg_node_features *arc, sg_node_features *node)
 {
     for (size_t i = 0; i < HALF_LIVES; i++)
         node->activity[i] += arc->activity[i];
@@ -97,7 +97,7 @@ static void add_history(const sg_profile *arc, sg_profile *node)
 }
 
 simgraph_status sg_history_read(simgraph_context *ctx, sg_arena *arena, const simgraph_graph *graph,
-                                sg_profile *profiles, float **recencies)
+                                sg_node_features *profiles, float **recencies)
 {
     enum { ARCS_PER_CHECKPOINT = 1 << 18 };
     const sg_sparse *arcs = &graph->adjacency;
@@ -111,7 +111,7 @@ simgraph_status sg_history_read(simgraph_context *ctx, sg_arena *arena, const si
     simgraph_status status = SIMGRAPH_OK;
     for (simgraph_node node = 0; node < arcs->size; node++)
         for (uint64_t arc = arcs->offsets[node]; arc < arcs->offsets[node + 1] && !status; arc++) {
-            sg_profile read = read_arc(self, &graph->events, arc);
+            sg_node_features read = read_arc(self, &graph->events, arc);
             (*recencies)[arc] = exp2f(-read.last_age / link_half_life);
             add_history(&read, &profiles[node]);
             if (graph->directed) {
@@ -123,7 +123,7 @@ simgraph_status sg_history_read(simgraph_context *ctx, sg_arena *arena, const si
     return status;
 }
 
-void sg_history_of_newcomer(uint32_t links, sg_profile *profile)
+void sg_history_of_newcomer(uint32_t links, sg_node_features *profile)
 {
     for (size_t i = 0; i < HALF_LIVES; i++)
         profile->activity[i] = (float)links;

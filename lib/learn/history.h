@@ -25,9 +25,9 @@ double sg_timeline_quantile(const sg_timeline *timeline, double share);
 /* Fills the fields of time in blank profiles, and gives each entry of the adjacency matrix its
  * recency, in an array from `arena`. */
 simgraph_status sg_history_read(simgraph_context *ctx, sg_arena *arena, const simgraph_graph *graph,
-                                sg_profile *profiles, float **recencies);
+                                sg_node_features *profiles, float **recencies);
 
 /* The same fields for a node that has just made its first links. */
-void sg_history_of_newcomer(uint32_t links, sg_profile *profile);
+void sg_history_of_newcomer(uint32_t links, sg_node_features *profile);
 
 #endif

@@ -16,7 +16,7 @@ SG_INLINE float sg_rough_log(float number)
     return (float)(int32_t)sg_float_bits(number) * 0x1p-23F;
 }
 
-SG_INLINE void sg_standardize(const sg_network *network, float *restrict values)
+SG_INLINE void sg_standardize(const sg_neural_net *network, float *restrict values)
 {
 #pragma omp simd
     for (size_t i = 0; i < SG_FEATURES; i++)
@@ -28,7 +28,7 @@ typedef float sg_octet __attribute__((vector_size(32), aligned(4), may_alias));
 enum { SG_OCTETS = SG_HIDDEN / 8 };
 
 /* The hidden units' values and the log odds of SG_TOGETHER pairs. */
-SG_INLINE void sg_forward(const sg_network *network, const float *const values[SG_TOGETHER],
+SG_INLINE void sg_forward(const sg_neural_net *network, const float *const values[SG_TOGETHER],
                           float hidden[SG_TOGETHER][SG_HIDDEN], float log_odds[SG_TOGETHER])
 {
     const sg_weights *weights = &network->weights;

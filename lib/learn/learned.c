@@ -50,7 +50,7 @@ static simgraph_status obtain_predictor(simgraph_context *ctx, const simgraph_mo
     return sg_predictor_train(ctx, model->graph, options, predictor);
 }
 
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init(simgraph_context *ctx, simgraph_model *model)
 {
     static const sg_model_methods methods = {.rows = sg_learned_rows,
                                              .pairs = sg_learned_pairs,
@@ -114,7 +114,7 @@ const sg_measure sg_learned_measure = {
               .summary = "the chance of a missing link, learned from the graph's own hidden edges",
               .chances = true},
     .parameters = parameters,
-    .prepare = prepare,
+    .init = init,
     .weighs_edges = true,
     .row_cost = SG_COST_THREE_STEPS,
     .cost = cost,

@@ -2,13 +2,13 @@
 #include "base/machine.h"
 #include "learn/layers.h"
 
-SG_INLINE void standardize(const sg_network *network, uint32_t count, sg_inputs *inputs)
+SG_INLINE void standardize(const sg_neural_net *network, uint32_t count, sg_inputs *inputs)
 {
     for (uint32_t i = 0; i < count; i++)
         sg_standardize(network, inputs[i].values);
 }
 
-SG_INLINE void apply(const sg_network *network, uint32_t count, const sg_inputs *inputs,
+SG_INLINE void apply(const sg_neural_net *network, uint32_t count, const sg_inputs *inputs,
                      float *log_odds)
 {
     for (uint32_t first = 0; first < count; first += SG_TOGETHER) {
@@ -23,19 +23,20 @@ SG_INLINE void apply(const sg_network *network, uint32_t count, const sg_inputs 
     }
 }
 
-SG_AVX2 static void standardize_wide(const sg_network *network, uint32_t count, sg_inputs *inputs)
+SG_AVX2 static void standardize_wide(const sg_neural_net *network, uint32_t count,
+                                     sg_inputs *inputs)
 {
     standardize(network, count, inputs);
 }
 
-SG_AVX2 static void apply_wide(const sg_network *network, uint32_t count, const sg_inputs *inputs,
-                               float *log_odds)
+SG_AVX2 static void apply_wide(const sg_neural_net *network, uint32_t count,
+                               const sg_inputs *inputs, float *log_odds)
 {
     apply(network, count, inputs, log_odds);
 }
 
-void sg_network_standardize(const sg_network *network, simgraph_instructions instructions,
-                            uint32_t count, sg_inputs *inputs)
+void sg_neural_net_standardize(const sg_neural_net *network, simgraph_instructions instructions,
+                               uint32_t count, sg_inputs *inputs)
 {
     if (instructions >= SIMGRAPH_INSTRUCTIONS_AVX2)
         standardize_wide(network, count, inputs);
@@ -43,8 +44,8 @@ void sg_network_standardize(const sg_network *network, simgraph_instructions ins
         standardize(network, count, inputs);
 }
 
-void sg_network_apply(const sg_network *network, simgraph_instructions instructions, uint32_t count,
-                      const sg_inputs *inputs, float *log_odds)
+void sg_neural_net_apply(const sg_neural_net *network, simgraph_instructions instructions,
+                         uint32_t count, const sg_inputs *inputs, float *log_odds)
 {
     if (instructions >= SIMGRAPH_INSTRUCTIONS_AVX2)
         apply_wide(network, count, inputs, log_odds);

@@ -20,7 +20,7 @@ typedef struct sg_weights {
     float hidden[SG_FEATURES][SG_HIDDEN]; /* a row for each feature in use */
 } sg_weights;
 
-typedef struct sg_network {
+typedef struct sg_neural_net {
     float floors[SG_FEATURES];
     float means[SG_FEATURES];
     float scales[SG_FEATURES];
@@ -28,7 +28,7 @@ typedef struct sg_network {
     uint8_t used[SG_FEATURES]; /* the features that varied in training */
     float bias;
     sg_weights weights;
-} sg_network;
+} sg_neural_net;
 
 /* A pair to learn from. */
 typedef struct sg_example {
@@ -41,17 +41,17 @@ typedef struct sg_example {
 } sg_example;
 
 /* Standardises features in place. */
-void sg_network_standardize(const sg_network *network, simgraph_instructions instructions,
-                            uint32_t count, sg_inputs *inputs);
+void sg_neural_net_standardize(const sg_neural_net *network, simgraph_instructions instructions,
+                               uint32_t count, sg_inputs *inputs);
 
 /* The log odds for standardised features. */
-void sg_network_apply(const sg_network *network, simgraph_instructions instructions, uint32_t count,
-                      const sg_inputs *inputs, float *log_odds);
+void sg_neural_net_apply(const sg_neural_net *network, simgraph_instructions instructions,
+                         uint32_t count, const sg_inputs *inputs, float *log_odds);
 
 /* Fits a network to examples, whose features it overwrites. In each step the weights shrink by
  * `decay` times the rate of learning. */
-simgraph_status sg_network_fit(simgraph_context *ctx, uint32_t count, sg_example *examples,
-                               float decay, uint64_t seed, sg_network *network);
+simgraph_status sg_neural_net_fit(simgraph_context *ctx, uint32_t count, sg_example *examples,
+                                  float decay, uint64_t seed, sg_neural_net *network);
 
 static inline double sg_chance_of_odds(double odds)
 {

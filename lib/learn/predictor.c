@@ -45,8 +45,8 @@ static simgraph_status fit(simgraph_context *ctx, const sg_examples *examples,
     sg_step step;
     simgraph_status status = sg_step_begin(ctx, "learning", 2, 3, &step);
     if (!status)
-        status = sg_network_fit(ctx, examples->count, examples->items, weight_decay(predictor),
-                                predictor->recipe.seed, &predictor->network);
+        status = sg_neural_net_fit(ctx, examples->count, examples->items, weight_decay(predictor),
+                                   predictor->recipe.seed, &predictor->network);
     sg_step_end(ctx, &step);
     return status;
 }

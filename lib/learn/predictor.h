@@ -10,7 +10,7 @@
 
 typedef struct sg_predictor {
     sg_recipe recipe;
-    sg_network network;
+    sg_neural_net network;
     uint64_t hidden_links; /* the examples of links that it learned from */
 } sg_predictor;
 

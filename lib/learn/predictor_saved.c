@@ -15,7 +15,7 @@ void sg_predictor_save(const sg_folder *folder, const sg_predictor *predictor)
     sg_save_scalar(&part, "leaders", recipe->leaders);
     sg_save_scalar(&part, "examples", (double)predictor->hidden_links);
 
-    const sg_network *network = &predictor->network;
+    const sg_neural_net *network = &predictor->network;
     part = sg_subfolder(folder, "network");
     SG_SAVE(&part, "floors", network->floors, SG_FEATURES);
     SG_SAVE(&part, "means", network->means, SG_FEATURES);
@@ -33,7 +33,7 @@ static void copy_floats(const sg_folder *folder, const char *name, size_t count,
     if (saved) memcpy(floats, saved, count * sizeof *saved);
 }
 
-static void load_network(const sg_folder *folder, sg_network *network)
+static void load_network(const sg_folder *folder, sg_neural_net *network)
 {
     uint32_t count = network->used_count =
         (uint32_t)SG_MIN(sg_array_length(folder, "used"), SG_FEATURES);

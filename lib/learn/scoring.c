@@ -40,7 +40,7 @@ static void score_targets(const scoring *self, const sg_walker *walker, uint32_t
                           const simgraph_node *targets, double *scores)
 {
     const sg_predictor *predictor = &self->learned->predictor;
-    const sg_network *network = &predictor->network;
+    const sg_neural_net *network = &predictor->network;
     for (uint32_t first = 0; first < count; first += PAIRS_PER_BLOCK) {
         uint32_t size = SG_MIN(count - first, PAIRS_PER_BLOCK);
         sg_inputs inputs[PAIRS_PER_BLOCK];
@@ -51,8 +51,8 @@ static void score_targets(const scoring *self, const sg_walker *walker, uint32_t
             sg_describe_pair(walker, target, &inputs[i].named);
             possible[i] = sg_may_link(walker->survey, &walker->origin, target);
         }
-        sg_network_standardize(network, self->instructions, size, inputs);
-        sg_network_apply(network, self->instructions, size, inputs, log_odds);
+        sg_neural_net_standardize(network, self->instructions, size, inputs);
+        sg_neural_net_apply(network, self->instructions, size, inputs, log_odds);
         for (uint32_t i = 0; i < size; i++)
             scores[first + i] =
                 possible[i] ? sg_chance_of_odds(sg_predictor_odds(predictor, log_odds[i])) : 0;

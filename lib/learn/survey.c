@@ -12,7 +12,7 @@ enum { CLUSTERING_SAMPLE = 24 };
 
 typedef struct profiling {
     const sg_links *links;
-    sg_profile *profiles;
+    sg_node_features *profiles;
     bool *marks; /* one for each worker and node, all false between nodes */
 } profiling;
 
@@ -41,7 +41,8 @@ static float clustering(const sg_links *links, sg_link_list own, bool *marks)
 }
 
 /* Fills all of a blank profile but its component and its times. */
-static void describe_node(const sg_links *links, sg_link_list own, bool *marks, sg_profile *profile)
+static void describe_node(const sg_links *links, sg_link_list own, bool *marks,
+                          sg_node_features *profile)
 {
     for (uint32_t i = 0; i < own.count; i++) {
         float degree = (float)SG_MAX(sg_links_degree(links, own.neighbors[i]), 1);
@@ -67,7 +68,7 @@ static void describe_nodes(void *data, uint32_t worker, uint64_t begin, uint64_t
 }
 
 static simgraph_status fill_profiles(simgraph_context *ctx, sg_arena *scratch,
-                                     const sg_survey *survey, sg_profile *profiles)
+                                     const sg_survey *survey, sg_node_features *profiles)
 {
     uint32_t nodes = survey->links.node_count;
     uint32_t workers = sg_workers(ctx, (double)survey->links.offsets[nodes] * CLUSTERING_SAMPLE);
@@ -87,7 +88,7 @@ static simgraph_status fill_profiles(simgraph_context *ctx, sg_arena *scratch,
 }
 
 /* How likely a node is to gain a link from anyone at all, up to a factor. */
-static float popularity(const sg_survey *survey, const sg_profile *profile)
+static float popularity(const sg_survey *survey, const sg_node_features *profile)
 {
     if (survey->timed) return profile->new_links;
     return survey->graph->directed ? profile->in_degree : profile->degree;
@@ -115,7 +116,7 @@ static simgraph_status list_popular(simgraph_context *ctx, sg_arena *scratch, sg
 
 /* Finds the components and the links. With times, that starts the profiles. */
 static simgraph_status start_survey(simgraph_context *ctx, sg_arena *arena, sg_arena *scratch,
-                                    sg_profile *profiles, sg_survey *survey)
+                                    sg_node_features *profiles, sg_survey *survey)
 {
     const simgraph_graph *graph = survey->graph;
     uint32_t *components = SG_NEW(ctx, arena, uint32_t, graph->adjacency.size);
@@ -132,7 +133,7 @@ simgraph_status sg_survey_new(simgraph_context *ctx, sg_arena *arena, const simg
                               bool timed, uint64_t seed, sg_survey *survey)
 {
     uint32_t nodes = graph->adjacency.size;
-    sg_profile *profiles = SG_NEW_ZEROED(ctx, arena, sg_profile, nodes);
+    sg_node_features *profiles = SG_NEW_ZEROED(ctx, arena, sg_node_features, nodes);
     sg_position *positions = SG_NEW(ctx, arena, sg_position, (uint64_t)nodes * SG_RANGES);
     simgraph_node *order = SG_NEW(ctx, arena, simgraph_node, nodes);
     if (arena->status) return arena->status;
@@ -150,7 +151,7 @@ simgraph_status sg_survey_new(simgraph_context *ctx, sg_arena *arena, const simg
 }
 
 enum {
-    PROFILE_FLOATS = sizeof(sg_profile) / sizeof(float),
+    PROFILE_FLOATS = sizeof(sg_node_features) / sizeof(float),
     POSITION_FLOATS = SG_RANGES * sizeof(sg_position) / sizeof(float)
 };
 
@@ -175,7 +176,7 @@ simgraph_status sg_survey_load(const sg_folder *folder, sg_arena *arena,
     simgraph_node *order = SG_NEW(ctx, arena, simgraph_node, nodes);
     if (!order) return arena->status;
     sg_arena scratch = {0};
-    sg_profile *unused = SG_NEW_ZEROED(ctx, &scratch, sg_profile, timed ? nodes : 0);
+    sg_node_features *unused = SG_NEW_ZEROED(ctx, &scratch, sg_node_features, timed ? nodes : 0);
     simgraph_status status = scratch.status;
     if (!status) status = start_survey(ctx, arena, &scratch, unused, survey);
     if (!status) status = list_popular(ctx, &scratch, survey, order);

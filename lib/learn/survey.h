@@ -16,7 +16,7 @@ typedef struct sg_survey {
     const simgraph_graph *graph; /* borrowed */
     bool timed;                  /* the features of time are in use */
     sg_links links;
-    const sg_profile *profiles;
+    const sg_node_features *profiles;
     const uint32_t *components;
     const sg_position *positions;
     sg_popular popular;
@@ -27,7 +27,7 @@ typedef struct sg_origin {
     sg_source source;
     int type; /* 0 on a graph without types; SG_ANY_TYPE for a newcomer of no stated type */
     sg_link_list links;
-    sg_profile profile;
+    sg_node_features profile;
     uint32_t component;
     sg_position positions[SG_RANGES];
 } sg_origin;

@@ -15,7 +15,7 @@ static double *point_at(const sg_point_tree *tree, uint32_t position)
 /* Sets a cell's box, and returns its widest axis. */
 static uint32_t measure_cell(const sg_point_tree *tree, uint32_t index)
 {
-    sg_cell cell = tree->cells[index];
+    sg_tree_cell cell = tree->cells[index];
     double *least = tree->boxes + 2 * (size_t)index * tree->dimensions;
     double *greatest = least + tree->dimensions;
     memcpy(least, point_at(tree, cell.begin), tree->dimensions * sizeof *least);
@@ -47,7 +47,7 @@ static void swap_places(const sg_point_tree *tree, uint32_t one, uint32_t other)
 
 static void split_cell(sg_point_tree *tree, uint32_t index)
 {
-    sg_cell cell = tree->cells[index];
+    sg_tree_cell cell = tree->cells[index];
     uint32_t axis = measure_cell(tree, index);
     if (cell.end - cell.begin <= LEAF_POINTS || cell.depth == DEEPEST) return;
     double mean = 0;
@@ -61,8 +61,8 @@ static void split_cell(sg_point_tree *tree, uint32_t index)
 
     tree->depth = cell.depth + 1;
     tree->cells[index].halves = tree->cell_count;
-    tree->cells[tree->cell_count++] = (sg_cell){cell.begin, middle, 0, tree->depth};
-    tree->cells[tree->cell_count++] = (sg_cell){middle, cell.end, 0, tree->depth};
+    tree->cells[tree->cell_count++] = (sg_tree_cell){cell.begin, middle, 0, tree->depth};
+    tree->cells[tree->cell_count++] = (sg_tree_cell){middle, cell.end, 0, tree->depth};
 }
 
 static simgraph_status make_room(simgraph_context *ctx, sg_arena *arena, sg_point_tree *tree,
@@ -92,8 +92,8 @@ simgraph_status sg_point_tree_new(simgraph_context *ctx, sg_arena *arena,
                dimensions * sizeof(double));
     }
     for (uint32_t component = 0; component < components->count; component++)
-        tree->cells[component] = (sg_cell){.begin = components->starts[component],
-                                           .end = components->starts[component + 1]};
+        tree->cells[component] = (sg_tree_cell){.begin = components->starts[component],
+                                                .end = components->starts[component + 1]};
 
     for (uint32_t index = 0; index < tree->cell_count && !status; index++) {
         split_cell(tree, index);

@@ -11,7 +11,7 @@
 enum { SOURCES_FOR_A_TREE = 64 };
 
 typedef struct points {
-    sg_metric metric;
+    sg_distance_kind metric;
     uint32_t dimensions;
     const double *coordinates;
     sg_components components;
@@ -64,7 +64,7 @@ static pending_cell approach(const points *self, const double *point, uint32_t i
 }
 
 static void search_leaf(const points *self, const sg_filter *filter, const sg_source *source,
-                        sg_cell leaf, sg_selection *nearest)
+                        sg_tree_cell leaf, sg_selection *nearest)
 {
     const double *point = point_of(self, source->id);
     uint64_t before = nearest->count;
@@ -91,7 +91,7 @@ static void search(const row_job *job, uint32_t worker, sg_row *row)
     for (uint32_t height = 1; height;) {
         pending_cell next = space->stack[--height];
         if (!sg_selection_wants(nearest, next.distance, 0)) continue;
-        sg_cell cell = self->tree.cells[next.index];
+        sg_tree_cell cell = self->tree.cells[next.index];
         if (!cell.halves) {
             search_leaf(self, &ranking->filter, &row->source, cell, nearest);
             continue;
@@ -227,8 +227,9 @@ static simgraph_status embedding(simgraph_context *ctx, const simgraph_model *mo
     return SIMGRAPH_OK;
 }
 
-simgraph_status sg_points_prepare(simgraph_context *ctx, simgraph_model *model, sg_metric metric,
-                                  uint32_t dimensions, const double *coordinates)
+simgraph_status sg_points_prepare(simgraph_context *ctx, simgraph_model *model,
+                                  sg_distance_kind metric, uint32_t dimensions,
+                                  const double *coordinates)
 {
     static const sg_model_methods methods = {
         .rows = rows, .pairs = pairs, .embedding = embedding, .prepare = make_tree};

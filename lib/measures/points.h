@@ -4,11 +4,16 @@
 
 #include "model/model.h"
 
-typedef enum sg_metric { SG_METRIC_SQUARED, SG_METRIC_EUCLIDEAN, SG_METRIC_MAXIMUM } sg_metric;
+typedef enum sg_distance_kind {
+    SG_METRIC_SQUARED,
+    SG_METRIC_EUCLIDEAN,
+    SG_METRIC_MAXIMUM
+} sg_distance_kind;
 
-/* For `prepare`: sets the model's state and methods. The coordinates are `dimensions` numbers for
+/* For `init`: sets the model's state and methods. The coordinates are `dimensions` numbers for
  * each node in turn, in the model's arena, and become its embedding. */
-simgraph_status sg_points_prepare(simgraph_context *ctx, simgraph_model *model, sg_metric metric,
-                                  uint32_t dimensions, const double *coordinates);
+simgraph_status sg_points_prepare(simgraph_context *ctx, simgraph_model *model,
+                                  sg_distance_kind metric, uint32_t dimensions,
+                                  const double *coordinates);
 
 #endif

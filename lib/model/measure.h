@@ -58,7 +58,7 @@ typedef struct sg_measure {
     const char *also_called; /* its other names in the literature, separated by '|'; or NULL */
     const simgraph_parameter *const *parameters; /* its own, ending with NULL */
     /* Reads the model's graph and arguments, and sets its methods and state. */
-    simgraph_status (*prepare)(simgraph_context *ctx, simgraph_model *model);
+    simgraph_status (*init)(simgraph_context *ctx, simgraph_model *model);
 
     bool weighs_edges;  /* itself, so it lacks the parameters of weighting.h */
     bool follows_edits; /* it can be prepared on an edited graph, as in update.h */
@@ -68,7 +68,7 @@ typedef struct sg_measure {
     /* A closer forecast, for a measure whose cost depends on its arguments; or NULL. */
     sg_cost (*cost)(const struct sg_spec *spec, sg_extent extent);
     /* A pair is scored to full precision in about the time that it takes to read two neighbour
-     * lists, so a query of few targets need not compute rows. */
+     * lists, so a query of few targets need not compute rows. The model must have `pairs`. */
     bool cheap_pairs;
     struct {
         sg_baseline_use use;

@@ -50,7 +50,7 @@ static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model, con
                          "this measure needs an undirected graph; read the graph with " SG_SETTING("undirected"));
     else
         status = sg_weighting_prepare(ctx, model);
-    if (!status) status = model->measure->prepare(ctx, model);
+    if (!status) status = model->measure->init(ctx, model);
     if (!status && model->trained) /* only the chosen model is ever saved */
         status = sg_require_sound(model->trained, "measure", !model->chosen);
     if (!status && model->saved && model->methods->load)

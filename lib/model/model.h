@@ -26,7 +26,8 @@ typedef struct sg_row {
  * call only. A visitor runs in a parallel loop, so it must not allocate. */
 typedef void (*sg_row_visitor)(void *data, uint32_t worker, uint64_t index, const sg_row *row);
 
-/* A key that one worker's visitor may raise, alone on its cache line. */
+/* The lowest rank key that is still wanted. A worker's visitor raises it as better pairs arrive, so
+ * that later rows can prune. It is alone on its cache line. */
 typedef struct sg_floor {
     _Alignas(64) uint64_t key;
     simgraph_node ties_end; /* unless 0, sources from this id on need a larger key */
@@ -97,7 +98,7 @@ typedef struct sg_model_methods {
      * other thread has yet. Work that is done as a model is made needs only SG_KEEP. */
     void (*save)(const sg_folder *folder, const simgraph_model *model);
     simgraph_status (*load)(const sg_folder *folder, simgraph_model *model);
-    /* Frees what the state holds outside the model's arena, even after a failed `prepare`. */
+    /* Frees what the state holds outside the model's arena, even after a failed `init`. */
     void (*release)(simgraph_model *model);
 } sg_model_methods;
 
@@ -124,7 +125,7 @@ struct simgraph_model {
         *graph; /* the same, or a copy with the weights that the measure is to use */
     const struct sg_bm25 *bm25;
     sg_spec arguments;       /* bound to the graph */
-    const sg_spec *asked;    /* the same before `prepare`, but for their arrays */
+    const sg_spec *asked;    /* as the caller gave them; do not read their arrays */
     const char *description; /* their canonical string */
     sg_order order;          /* best first; a measure with noisier scores may compare fewer bits */
     double absent; /* the score of a pair with no evidence: 0, or infinity for a distance */
@@ -141,7 +142,7 @@ struct simgraph_model {
     const simgraph_model *earlier;
     struct sg_follower *follower; /* as in update.h, if `graph` is an edited one; else NULL */
 
-    /* Set by the measure's `prepare`: */
+    /* Set by the measure's `init`: */
     const sg_model_methods *methods;
     void *state;
     const char *report; /* one line on what was learned or chosen, or NULL */
@@ -155,7 +156,7 @@ struct simgraph_model {
      * A local measure's second step runs against the arcs. The default is SG_ANY_STEPS. */
     uint64_t steps;
 
-    /* After `prepare`, hold the lock to change the state or the arena. Build in a scratch arena and
+    /* After `init`, hold the lock to change the state or the arena. Build in a scratch arena and
      * adopt it on success, so that a failure leaves the model as it was. */
     pthread_mutex_t lock;
     sg_arena arena;
@@ -181,7 +182,7 @@ typedef enum sg_graph_match { SG_SAME_GRAPH, SG_OTHER_EDGES, SG_OTHER_NODES } sg
 simgraph_status sg_model_load(const sg_folder *folder, const simgraph_graph *graph,
                               sg_graph_match match, simgraph_model **model);
 
-/* For `prepare`: an array that is saved with the model, under a name that is a string literal; or
+/* For `init`: an array that is saved with the model, under a name that is a string literal; or
  * NULL with the status of the model's arena set. If the model is `saved`, the array is filled and
  * must not be written to. Otherwise it is zeroed, for the caller to fill:
  *
@@ -196,7 +197,7 @@ void *sg_model_keep(simgraph_context *ctx, simgraph_model *model, const char *na
 /* Takes another hold on a model, which simgraph_model_free gives up. */
 simgraph_model *sg_model_retain(const simgraph_model *model);
 
-/* Before `prepare`: gives the model a hold on the graph that its measure is to read. */
+/* Before `init`: gives the model a hold on the graph that its measure is to read. */
 void sg_model_replace_graph(simgraph_model *model, const simgraph_graph *graph);
 
 /* Locks a model and returns it for change. */
@@ -211,7 +212,7 @@ simgraph_status sg_model_await(simgraph_context *ctx, const simgraph_model *mode
 extern const simgraph_parameter sg_direction_parameter;
 typedef enum sg_direction { SG_DIRECTION_OUT, SG_DIRECTION_IN, SG_DIRECTION_BOTH } sg_direction;
 
-/* For `prepare`: that matrix and, unless `transpose` is NULL, its transpose. They share their
+/* For `init`: that matrix and, unless `transpose` is NULL, its transpose. They share their
  * arrays when the matrix is symmetric by construction. */
 simgraph_status sg_model_matrix(simgraph_context *ctx, simgraph_model *model, sg_sparse *matrix,
                                 sg_sparse *transpose);

@@ -33,9 +33,9 @@ static inline void move_entry(entries to, uint64_t place, entries from, uint64_t
 }
 
 /* For each of LANES entries, how many of `count` others rank before it. */
-SG_INLINE void count_places(const int64_t *restrict keys, const int64_t *restrict ids,
-                            const int64_t *other_keys, const int64_t *other_ids, uint64_t count,
-                            int64_t *restrict places)
+SG_INLINE void count_ranks(const int64_t *restrict keys, const int64_t *restrict ids,
+                           const int64_t *other_keys, const int64_t *other_ids, uint64_t count,
+                           int64_t *restrict ranks)
 {
     int64_t sums[LANES] = {0};
     for (uint64_t other = 0; other < count; other++)
@@ -43,7 +43,7 @@ SG_INLINE void count_places(const int64_t *restrict keys, const int64_t *restric
         for (int lane = 0; lane < LANES; lane++)
             sums[lane] +=
                 sg_ranks_before(other_keys[other], other_ids[other], keys[lane], ids[lane]);
-    memcpy(places, sums, sizeof sums);
+    memcpy(ranks, sums, sizeof sums);
 }
 
 /* Sorts at most FEW entries. The columns have room to be read a little past their end. */
@@ -52,15 +52,15 @@ SG_INLINE void sort_few(entries few)
     int64_t keys[FEW];
     int64_t ids[FEW];
     double scores[FEW];
-    int64_t places[FEW];
+    int64_t ranks[FEW];
     for (uint64_t first = 0; first < few.count; first += LANES) {
         memcpy(keys + first, few.keys + first, LANES * sizeof *keys);
         memcpy(ids + first, few.ids + first, LANES * sizeof *ids);
         memcpy(scores + first, few.scores + first, LANES * sizeof *scores);
-        count_places(keys + first, ids + first, few.keys, few.ids, few.count, places + first);
+        count_ranks(keys + first, ids + first, few.keys, few.ids, few.count, ranks + first);
     }
     for (uint64_t i = 0; i < few.count; i++)
-        move_entry(few, (uint64_t)places[i], (entries){keys, ids, scores, FEW}, i);
+        move_entry(few, (uint64_t)ranks[i], (entries){keys, ids, scores, FEW}, i);
 }
 
 /* Keeps the entries that rank before a given one, and counts them. */
@@ -115,7 +115,7 @@ static uint64_t partition(entries all)
     return boundary;
 }
 
-/* Puts the entries that belong at places `begin` up to `end` there, in order. */
+/* Puts the entries that belong at ranks `begin` up to `end` there, in order. */
 SG_INLINE void settle(entries all, uint64_t begin, uint64_t end)
 {
     struct range {

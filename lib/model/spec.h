@@ -16,11 +16,11 @@ enum { SG_NO_CHOICE = -1 };
 typedef struct sg_argument {
     bool given;    /* by the caller, and not by default */
     bool open;     /* given as "auto", for tuning to fill in */
-    double number; /* NaN if there is none; `prepare` stores a derived value here */
+    double number; /* NaN if there is none; `init` stores a derived value here */
     int choice;    /* a word's position in `choices`, or a bound type; else SG_NO_CHOICE */
     const char *type_name;
     struct sg_spec *measure; /* a nested measure */
-    const double *values; /* one for each node; the caller's array, valid during `prepare` only */
+    const double *values;    /* one for each node; the caller's array, valid during `init` only */
     uint64_t value_count;
 } sg_argument;
 

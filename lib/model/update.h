@@ -1,7 +1,7 @@
 /* Models of edited graphs.
  *
  * Most measures are prepared on the graph's plain copy. One that `follows_edits` is prepared on the
- * edited graph itself, in a time that depends only on the edits: its `prepare` keeps its numbers in
+ * edited graph itself, in a time that depends only on the edits: its `init` keeps its numbers in
  * arrays that earlier models left behind (graph/versions.h), and sets just the stale ones:
  *
  *     sg_node_list stale;
@@ -27,12 +27,12 @@ typedef struct sg_follower {
     _Atomic(simgraph_model *) plain;
 } sg_follower;
 
-/* Before and after a measure's `prepare`, and at the model's end. */
+/* Before and after a measure's `init`, and at the model's end. */
 simgraph_status sg_follower_start(simgraph_context *ctx, simgraph_model *model);
 void sg_follower_finish(simgraph_model *model);
 void sg_follower_release(sg_follower *follower);
 
-/* For `prepare`: an array with an item for each node, of which the caller must set the `stale`
+/* For `init`: an array with an item for each node, of which the caller must set the `stale`
  * ones. An item may depend only on the contents' key and on the node's own arcs, in and out. On
  * failure, it is NULL, nothing is stale, and the status of the model's arena is set. */
 void *sg_model_items(simgraph_context *ctx, simgraph_model *model, sg_contents contents,

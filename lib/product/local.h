@@ -30,7 +30,7 @@ typedef struct sg_local_pair {
     double shrink; /* to add to a denominator */
     /* A difference below this share of its terms has lost too many digits. It is 0 where the
      * weights are small whole numbers, so that nothing rounds. */
-    double doubt;
+    double cancellation_limit;
     const void *user; /* the measure's own */
 } sg_local_pair;
 
@@ -65,8 +65,8 @@ typedef struct sg_local_formula {
      * scores a list of pairs. It has no background order, so its blocks are never whole rows. */
     void (*score_pairs)(const void *user, uint32_t count, const double *overlaps,
                         const double *source_sizes, const double *target_sizes, double *scores);
-    /* For a score that subtracts: where it doubts the difference it gives NaN, and this function
-     * finds the score from the two rows themselves. */
+    /* For a score that subtracts: where cancellation loses too many digits it gives NaN, and this
+     * function finds the score from the two rows themselves. */
     double (*recompute)(sg_vector u, sg_vector v, sg_local_pair pair);
     /* For a measure that ranks pairs without overlap: a number that is lowest for the targets that
      * rank first among those, whatever the source. */

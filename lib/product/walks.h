@@ -22,14 +22,14 @@ typedef struct sg_walks {
     const double *target_scales; /* or NULL for ones */
 } sg_walks;
 
-/* For `prepare`: sets the state to Aᵗ. */
+/* For `init`: sets the state to Aᵗ. */
 simgraph_status sg_walks_prepare(simgraph_context *ctx, simgraph_model *model, uint32_t steps);
 
 /* For a measure whose steps are not chances: fails if three steps could overflow. */
 simgraph_status sg_walks_check_weights(simgraph_context *ctx, simgraph_model *model);
 simgraph_status sg_walks_check_row(simgraph_context *ctx, sg_vector row);
 
-/* For `prepare`: a power of the number of arcs into each node, or of 1 for none. A failure is left
+/* For `init`: a power of the number of arcs into each node, or of 1 for none. A failure is left
  * on the model's arena. */
 const double *sg_walks_degree_powers(simgraph_context *ctx, simgraph_model *model, double exponent);
 

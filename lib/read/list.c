@@ -24,7 +24,7 @@ static simgraph_status settle_miss(simgraph_context *ctx, const list_reader *rea
     const sg_table_scan *scan = &reader->scan;
     const simgraph_graph *graph = reader->request.graph;
     const sg_label_key *key = chunk->misses + miss;
-    uint32_t place = chunk->miss_places[miss];
+    uint32_t place = chunk->miss_positions[miss];
     int type = sg_has_column(&scan->layout, SG_SOURCE_TYPE)
                    ? sg_key_type(key)
                    : scan->known.types[place >= chunk->capacity];

@@ -204,7 +204,7 @@ static simgraph_status read_source(simgraph_context *ctx, source from,
     /* The parser reads the weights that choose the edges. */
     reader.weights_only_choose = reader.options.min_weight && reader.options.unweighted;
     if (reader.weights_only_choose) reader.options.unweighted = false;
-    sg_builder_mark mark = sg_builder_set_mark(builder);
+    sg_builder_checkpoint mark = sg_builder_set_mark(builder);
     const sg_file_format *format = NULL;
     status =
         sg_input_open(ctx, from.path, from.bytes, from.length, reader.options.encoding, &input);

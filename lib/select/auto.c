@@ -59,7 +59,7 @@ static simgraph_status follow_rule(simgraph_context *ctx, simgraph_model *model,
     return status ? status : model->arena.status;
 }
 
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init(simgraph_context *ctx, simgraph_model *model)
 {
     char *report = SG_NEW(ctx, &model->arena, char, REPORT_SIZE);
     if (!report) return model->arena.status;
@@ -122,6 +122,6 @@ const sg_measure sg_auto_measure = {
     .parameters =
         (const simgraph_parameter *const[]){&goal_parameter, &k_parameter, &from_parameter,
                                             &to_parameter, &seed_parameter, NULL},
-    .prepare = prepare,
+    .init = init,
     .weighs_edges = true,
 };

@@ -1,5 +1,5 @@
-/* The cost of a measure comes from its catalogue row: either a forecast of its own, or the reach of
- * its rows, which is counted here around a few sources. Arcs are taken both ways. */
+/* The cost of a measure comes from its catalogue entry: either a forecast of its own, or the reach
+ * of its rows, which is counted here around a few sources. Arcs are taken both ways. */
 #include "select/budget.h"
 
 #include <math.h>

@@ -82,10 +82,10 @@ simgraph_status sg_entrant_extend(simgraph_context *ctx, sg_arena *arena,
                                   uint32_t count, sg_entrant *entrant)
 {
     if (entrant->unsuitable || count <= entrant->ranked) return SIMGRAPH_OK;
-    uint64_t places = (uint64_t)count * validation->depth;
-    entrant->outcomes = sg_resize(ctx, arena, entrant->outcomes, places, 1);
+    uint64_t ranks = (uint64_t)count * validation->depth;
+    entrant->outcomes = sg_resize(ctx, arena, entrant->outcomes, ranks, 1);
     if (validation->goal.pairs)
-        entrant->keys = sg_resize(ctx, arena, entrant->keys, places, sizeof *entrant->keys);
+        entrant->keys = sg_resize(ctx, arena, entrant->keys, ranks, sizeof *entrant->keys);
     simgraph_status status = arena->status;
     if (!status && !entrant->model) status = make_model(ctx, validation, donor, entrant);
     sg_arena scratch = {0};
@@ -105,23 +105,23 @@ void sg_entrant_rest(sg_entrant *entrant)
 /* The place of each listed pair, from 0: in its source's list, or among those of all sources. */
 static simgraph_status find_places(simgraph_context *ctx, sg_arena *arena,
                                    const sg_validation *validation, const sg_entrant *entrant,
-                                   uint32_t count, uint32_t **places)
+                                   uint32_t count, uint32_t **ranks)
 {
     uint32_t total = count * validation->depth;
     uint32_t pooled = entrant->keys ? total : 0;
     uint64_t *keys = SG_NEW(ctx, arena, uint64_t, pooled);
     uint32_t *order = SG_NEW(ctx, arena, uint32_t, pooled);
-    *places = SG_NEW(ctx, arena, uint32_t, total);
+    *ranks = SG_NEW(ctx, arena, uint32_t, total);
     if (arena->status) return arena->status;
     for (uint32_t i = 0; i < total; i++)
-        (*places)[i] = i % validation->depth;
+        (*ranks)[i] = i % validation->depth;
     for (uint32_t i = 0; i < pooled; i++) {
         keys[i] = ~entrant->keys[i];
         order[i] = i;
     }
     simgraph_status status = sg_sort_by_key(ctx, pooled, keys, order);
     for (uint32_t i = 0; i < pooled; i++)
-        (*places)[order[i]] = i;
+        (*ranks)[order[i]] = i;
     return status;
 }
 
@@ -147,14 +147,14 @@ simgraph_status sg_entrant_gains(simgraph_context *ctx, const sg_validation *val
     if (validation->goal.pairs)
         k = fmax(k * count / validation->population, hidden_edges(validation, count) / 10);
     sg_arena scratch = {0};
-    uint32_t *places = NULL;
-    simgraph_status status = find_places(ctx, &scratch, validation, entrant, count, &places);
+    uint32_t *ranks = NULL;
+    simgraph_status status = find_places(ctx, &scratch, validation, entrant, count, &ranks);
     for (uint32_t source = 0, i = 0; !status && source < count; source++) {
         gains[source] = 0;
         for (; i < (source + 1) * validation->depth; i++)
             if (entrant->outcomes[i] == SG_HIT)
                 gains[source] +=
-                    edge_weight(validation, source) / (1 + pow((places[i] + 0.5) / k, 2));
+                    edge_weight(validation, source) / (1 + pow((ranks[i] + 0.5) / k, 2));
     }
     sg_arena_free(&scratch);
     return status;
@@ -166,8 +166,8 @@ simgraph_status sg_entrant_audit(simgraph_context *ctx, const sg_validation *val
     bool pairs = validation->goal.pairs;
     double k = pairs ? hidden_edges(validation, count) : validation->goal.k;
     sg_arena scratch = {0};
-    uint32_t *places = NULL;
-    simgraph_status status = find_places(ctx, &scratch, validation, entrant, count, &places);
+    uint32_t *ranks = NULL;
+    simgraph_status status = find_places(ctx, &scratch, validation, entrant, count, &ranks);
     *audit = (sg_audit){0};
     double total = 0;
     for (uint32_t source = 0, i = 0; !status && source < count; source++) {
@@ -183,7 +183,7 @@ simgraph_status sg_entrant_audit(simgraph_context *ctx, const sg_validation *val
             total += weight;
         }
         for (; i < (source + 1) * validation->depth; i++)
-            audit->found += entrant->outcomes[i] == SG_AUDIT_HIT && places[i] < k ? weight : 0;
+            audit->found += entrant->outcomes[i] == SG_AUDIT_HIT && ranks[i] < k ? weight : 0;
     }
     audit->found /= total > 0 ? total : 1;
     audit->chance /= total > 0 ? total : 1;

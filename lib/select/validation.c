@@ -12,8 +12,8 @@ enum {
     LONGEST_LIST = 100
 };
 
-sg_outcome sg_validation_outcome(const sg_validation *validation, simgraph_node source,
-                                 simgraph_node target)
+sg_hit_kind sg_validation_outcome(const sg_validation *validation, simgraph_node source,
+                                  simgraph_node target)
 {
     if (!sg_vector_has(sg_sparse_row(&validation->fold.positives, source), target)) return SG_MISS;
     uint64_t edge = sg_pair_pack(SG_MIN(source, target), SG_MAX(source, target));

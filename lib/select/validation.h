@@ -17,7 +17,7 @@ typedef struct sg_goal {
     const char *target_type;
 } sg_goal;
 
-typedef enum sg_outcome { SG_MISS, SG_HIT, SG_AUDIT_HIT } sg_outcome;
+typedef enum sg_hit_kind { SG_MISS, SG_HIT, SG_AUDIT_HIT } sg_hit_kind;
 
 typedef struct sg_validation {
     sg_goal goal;
@@ -39,8 +39,8 @@ simgraph_status sg_validation_open(simgraph_context *ctx, const simgraph_graph *
 void sg_validation_close(sg_validation *validation);
 
 /* Whether a pair is a hidden edge, and of which kind. */
-sg_outcome sg_validation_outcome(const sg_validation *validation, simgraph_node source,
-                                 simgraph_node target);
+sg_hit_kind sg_validation_outcome(const sg_validation *validation, simgraph_node source,
+                                  simgraph_node target);
 
 /* The hidden edges of the sample's i-th source. */
 static inline sg_vector sg_validation_hidden(const sg_validation *validation, uint32_t i)

@@ -33,7 +33,7 @@ typedef struct lane_set {
     double *block;
     double *work;
     uint32_t origins[SG_LANES];
-    sg_trial trial;
+    sg_route_result trial;
     bool overflowed;
 } lane_set;
 
@@ -219,7 +219,7 @@ static uint32_t choose_shape(batch *job)
     return (uint32_t)SG_MIN(SG_MIN(workers, affordable), (job->count + width - 1) / width);
 }
 
-static simgraph_status run_blocks(batch *job, sg_arena *scratch, sg_trial *trial)
+static simgraph_status run_blocks(batch *job, sg_arena *scratch, sg_route_result *trial)
 {
     simgraph_context *ctx = job->ctx;
     uint32_t workers = choose_shape(job);
@@ -251,7 +251,7 @@ static simgraph_status run_blocks(batch *job, sg_arena *scratch, sg_trial *trial
 
 simgraph_status sg_solve_batch(simgraph_context *ctx, const sg_solver *solver,
                                const sg_route *route, const sg_solve_request *request,
-                               uint64_t *pending, uint64_t *count, sg_trial *trial)
+                               uint64_t *pending, uint64_t *count, sg_route_result *trial)
 {
     uint32_t size = solver->system.links.size;
     batch job = {.ctx = ctx,
@@ -264,7 +264,7 @@ simgraph_status sg_solve_batch(simgraph_context *ctx, const sg_solver *solver,
                  .stride = (size_t)((size / SG_LANES + 1) | 1) * SG_LANES};
     if (route->choice.way != SG_WAY_SWEEPS && route->choice.way != SG_WAY_FACTOR)
         job.reach = find_reach(&solver->system, &route->prepared.stage, request->scales);
-    *trial = (sg_trial){SG_CONVERGED, 0};
+    *trial = (sg_route_result){SG_CONVERGED, 0};
     sg_arena scratch = {0};
     simgraph_status status = run_blocks(&job, &scratch, trial);
     sg_arena_free(&scratch);

@@ -40,13 +40,13 @@ typedef struct sg_reduction {
     const uint32_t *names; /* the node that each one of the rest was, or NULL if none has gone */
 } sg_reduction;
 
-static inline uint32_t sg_network_sides(const sg_m_matrix *network)
+static inline uint32_t sg_m_matrix_sides(const sg_m_matrix *network)
 {
     return network->sides[0].values == network->sides[1].values ? 1 : 2;
 }
 
 /* A node's reserve is its excess if the network has one, and else its diagonal entry. */
-static inline const double *sg_network_reserves(const sg_m_matrix *network)
+static inline const double *sg_m_matrix_reserves(const sg_m_matrix *network)
 {
     return network->excess ? network->excess : network->diagonal;
 }

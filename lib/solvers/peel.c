@@ -97,7 +97,7 @@ SG_INLINE void write_row(const peeling *job, draft *next, uint32_t node, uint32_
     const sg_m_matrix *network = &job->reduction->rest;
     const sg_sparse *links = &network->sides[0];
     const sg_elimination *steps = &job->reduction->peeled;
-    const double *reserves = sg_network_reserves(network);
+    const double *reserves = sg_m_matrix_reserves(network);
     uint64_t start = next->filled;
     double reserve = reserves[node];
     for (uint64_t entry = links->offsets[node]; entry < links->offsets[node + 1]; entry++) {
@@ -190,7 +190,7 @@ simgraph_status sg_peel(simgraph_context *ctx, sg_arena *arena, const sg_m_matri
     sg_arena scratch = {0};
     sg_arena latest = {0};
     peeling job = {.reduction = reduction,
-                   .sides = sg_network_sides(network),
+                   .sides = sg_m_matrix_sides(network),
                    .states = SG_NEW(ctx, &scratch, uint8_t, size),
                    .positions = SG_NEW(ctx, &scratch, uint32_t, size),
                    .slots = SG_NEW(ctx, &scratch, uint64_t, size)};

@@ -106,15 +106,15 @@ simgraph_status sg_find_route(simgraph_context *ctx, sg_solver *solver, const sg
                               sg_route *route);
 
 /* How a route fared with some right-hand sides. */
-typedef struct sg_trial {
+typedef struct sg_route_result {
     sg_outcome outcome; /* the worst */
     uint32_t steps;     /* the most that a block took */
-} sg_trial;
+} sg_route_result;
 
 /* Solves for the `*count` indices in `pending`, and leaves there those that did not converge. */
 simgraph_status sg_solve_batch(simgraph_context *ctx, const sg_solver *solver,
                                const sg_route *route, const sg_solve_request *request,
-                               uint64_t *pending, uint64_t *count, sg_trial *trial);
+                               uint64_t *pending, uint64_t *count, sg_route_result *trial);
 
 /* sg_solve for a given workload. If that has pairs or a diagonal, it may choose the factor: it then
  * leaves the rest of the work undone, and `route` says so. */

@@ -7,7 +7,7 @@
 
 enum { ROWS_AT_A_TIME = 1024, MOST_QUADS = 4 };
 
-SG_INLINE void finish(const sg_product *product, uint32_t row, size_t column, double *sums,
+SG_INLINE void finish(const sg_lane_product *product, uint32_t row, size_t column, double *sums,
                       uint32_t lanes)
 {
     size_t at = (size_t)row * product->width + column;
@@ -16,7 +16,7 @@ SG_INLINE void finish(const sg_product *product, uint32_t row, size_t column, do
     sg_scale_lanes(product->output + at, 1, sums, lanes);
 }
 
-SG_INLINE void multiply_columns(const sg_product *product, uint32_t begin, uint32_t end,
+SG_INLINE void multiply_columns(const sg_lane_product *product, uint32_t begin, uint32_t end,
                                 uint32_t width)
 {
     for (uint32_t row = begin; row < end; row++)
@@ -27,8 +27,8 @@ SG_INLINE void multiply_columns(const sg_product *product, uint32_t begin, uint3
         }
 }
 
-SG_INLINE void multiply_strip(const sg_product *product, uint32_t begin, uint32_t end, size_t first,
-                              uint32_t quads)
+SG_INLINE void multiply_strip(const sg_lane_product *product, uint32_t begin, uint32_t end,
+                              size_t first, uint32_t quads)
 {
     size_t width = product->width;
     size_t columns[MOST_QUADS];
@@ -49,7 +49,7 @@ SG_INLINE void multiply_strip(const sg_product *product, uint32_t begin, uint32_
 }
 
 /* Each call has a constant to be compiled for. */
-SG_INLINE void multiply_rows(sg_product product, uint32_t begin, uint32_t end)
+SG_INLINE void multiply_rows(sg_lane_product product, uint32_t begin, uint32_t end)
 {
     if (product.width == 1)
         multiply_columns(&product, begin, end, 1);
@@ -69,13 +69,13 @@ SG_INLINE void multiply_rows(sg_product product, uint32_t begin, uint32_t end)
 }
 
 #if SG_X86
-SG_AVX2 static void multiply_rows_avx2(const sg_product *product, uint32_t begin, uint32_t end)
+SG_AVX2 static void multiply_rows_avx2(const sg_lane_product *product, uint32_t begin, uint32_t end)
 {
     multiply_rows(*product, begin, end);
 }
 #endif
 
-void sg_multiply_rows(const simgraph_context *ctx, const sg_product *product, uint32_t begin,
+void sg_multiply_rows(const simgraph_context *ctx, const sg_lane_product *product, uint32_t begin,
                       uint32_t end)
 {
 #if SG_X86
@@ -90,7 +90,7 @@ void sg_multiply_rows(const simgraph_context *ctx, const sg_product *product, ui
 
 typedef struct product_job {
     const simgraph_context *ctx;
-    const sg_product *product;
+    const sg_lane_product *product;
 } product_job;
 
 static void multiply_chunk(void *data, uint32_t worker, uint64_t begin, uint64_t end)
@@ -100,7 +100,7 @@ static void multiply_chunk(void *data, uint32_t worker, uint64_t begin, uint64_t
     sg_multiply_rows(job->ctx, job->product, (uint32_t)begin, (uint32_t)end);
 }
 
-simgraph_status sg_multiply(simgraph_context *ctx, const sg_product *product)
+simgraph_status sg_multiply(simgraph_context *ctx, const sg_lane_product *product)
 {
     product_job job = {ctx, product};
     double entries = (double)(sg_sparse_entries(product->matrix) + product->matrix->size);

@@ -53,8 +53,8 @@ void sg_solver_free(sg_solver *solver)
 }
 
 /* Takes note of a route that has done a share of the workload. */
-static void learn(sg_solver *solver, sg_workload *load, const sg_strategy *choice, sg_trial trial,
-                  double share)
+static void learn(sg_solver *solver, sg_workload *load, const sg_strategy *choice,
+                  sg_route_result trial, double share)
 {
     pthread_mutex_lock(&solver->lock);
     solver->past.solves += share * load->solves;
@@ -87,7 +87,7 @@ simgraph_status sg_solve_workload(simgraph_context *ctx, sg_solver *solver, sg_w
         status = sg_find_route(ctx, solver, &load, route);
         if (status) break;
         uint64_t before = count;
-        sg_trial trial = {SG_CONVERGED, 0};
+        sg_route_result trial = {SG_CONVERGED, 0};
         if (route->choice.way == SG_WAY_FACTOR && (load.pairs > 0 || load.diagonal))
             count = 0;
         else

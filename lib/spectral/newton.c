@@ -53,8 +53,9 @@ static simgraph_status extend_basis(simgraph_context *ctx, krylov *self)
 {
     size_t last = self->count++;
     double *next = self->basis + self->count * self->size;
-    simgraph_status status = sg_multiply(
-        ctx, &(sg_product){&self->balancing->matrix, self->scales, -1, 1, next - self->size, next});
+    simgraph_status status =
+        sg_multiply(ctx, &(sg_lane_product){&self->balancing->matrix, self->scales, -1, 1,
+                                            next - self->size, next});
     if (status) return status;
     center_blocks(self->balancing, next);
     double *column = self->triangle[last];

@@ -74,8 +74,8 @@ static simgraph_status advance(recurrence *self)
     uint32_t size = self->matrix->size;
     double *restrict next = self->next;
     simgraph_status status = sg_multiply(
-        self->ctx,
-        &(sg_product){.matrix = self->matrix, .width = 1, .input = self->current, .output = next});
+        self->ctx, &(sg_lane_product){
+                       .matrix = self->matrix, .width = 1, .input = self->current, .output = next});
     if (status) return status;
     double unit = self->unit;
     double back = self->steps ? self->couplings[self->steps - 1] : 0;

@@ -67,7 +67,8 @@ static simgraph_status quick_bound(simgraph_context *ctx, sg_arena *arena, const
     }
     for (int step = 1;; step++) {
         simgraph_status status = sg_multiply(
-            ctx, &(sg_product){.matrix = matrix, .width = 1, .input = vector, .output = product});
+            ctx,
+            &(sg_lane_product){.matrix = matrix, .width = 1, .input = vector, .output = product});
         if (status) return status;
         *bound = greatest_ratio(size, product, vector);
         if (*bound <= enough || step == BOUND_STEPS) return SIMGRAPH_OK;

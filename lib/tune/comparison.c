@@ -11,7 +11,7 @@ struct simgraph_evaluation {
 /* A slip in the last measure's parameters should not wait for the work of the others, so each is
  * checked against the graph here. */
 static simgraph_status make_predictor(simgraph_context *ctx, simgraph_evaluation *self,
-                                      const char *measure, sg_predictor *predictor)
+                                      const char *measure, sg_trainer *predictor)
 {
     if (!measure) return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT, "a measure's name is NULL");
     sg_arena *arena = &self->arena;
@@ -45,14 +45,14 @@ static simgraph_status evaluate(simgraph_context *ctx, const simgraph_split *spl
     if (status) return status;
     if (sg_metrics_have(job->metrics, SG_METRIC_PER_SOURCE))
         job->recall_depth = options->recall_depth;
-    sg_predictor *predictors = SG_NEW(ctx, &self->arena, sg_predictor,
-                                      (uint64_t)job->count + options->outside_model_count);
+    sg_trainer *predictors =
+        SG_NEW(ctx, &self->arena, sg_trainer, (uint64_t)job->count + options->outside_model_count);
     job->predictors = predictors;
     status = self->arena.status;
     for (uint32_t i = 0; i < job->count && !status; i++)
         status = make_predictor(ctx, self, measures[i], &predictors[i]);
     for (uint32_t i = 0; i < options->outside_model_count && !status; i++) {
-        sg_predictor *predictor = &predictors[job->count++];
+        sg_trainer *predictor = &predictors[job->count++];
         status = sg_outside_predictor(ctx, split, &options->outside_models[i], predictor);
         if (!status) predictor->name = sg_copy_text(ctx, &self->arena, predictor->name);
         if (!status) status = self->arena.status;

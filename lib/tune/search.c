@@ -20,7 +20,7 @@ static simgraph_status sweep(simgraph_context *ctx, sg_search *search, sg_grid_p
                              uint32_t parameter)
 {
     const sg_grid *grid = search->space->open[parameter].grid;
-    sg_predictor predictors[SG_MAX_GRID_VALUES];
+    sg_trainer predictors[SG_MAX_GRID_VALUES];
     sg_evaluation job = {.split = search->split,
                          .metrics = search->metrics,
                          .predictors = predictors,
@@ -165,10 +165,10 @@ static simgraph_status train_tuned(simgraph_context *ctx, const void *data, cons
 
 simgraph_status sg_tuned_predictor(simgraph_context *ctx, sg_arena *arena,
                                    const sg_search_space *space, sg_metrics metrics,
-                                   sg_predictor *predictor)
+                                   sg_trainer *predictor)
 {
     tuner *self = SG_NEW(ctx, arena, tuner, 1);
     if (self) *self = (tuner){space, metrics, SG_NEW(ctx, arena, sg_grid_point, metrics.count)};
-    *predictor = (sg_predictor){predictor->name, train_tuned, self, .per_metric = true};
+    *predictor = (sg_trainer){predictor->name, train_tuned, self, .per_metric = true};
     return arena->status;
 }

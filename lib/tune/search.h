@@ -35,6 +35,6 @@ sg_trial *sg_search_find(const sg_search *search, sg_grid_point point);
 /* Makes a predictor tune its measure for each metric, on a split of each fold's training edges. */
 simgraph_status sg_tuned_predictor(simgraph_context *ctx, sg_arena *arena,
                                    const sg_search_space *space, sg_metrics metrics,
-                                   sg_predictor *predictor);
+                                   sg_trainer *predictor);
 
 #endif

@@ -1,4 +1,4 @@
-/* Matches a spec's open parameters with the grids in its catalogue rows. */
+/* Matches a spec's open parameters with the grids in its catalogue entrys. */
 #include "tune/space.h"
 
 #include "base/text.h"

@@ -276,7 +276,7 @@ static void a_measure_takes_the_types_that_it_leaves_unset(void **state)
     static const simgraph_parameter to = {.name = "to", .kind = SIMGRAPH_PARAMETER_TYPE};
     const sg_measure measure = {.about.name = "probe",
                                 .parameters = (const simgraph_parameter *[]){&from, &to, NULL},
-                                .prepare = tell_spec};
+                                .init = tell_spec};
     simgraph_graph *graph = typed_graph((graph_shape){.nodes = 40, .edges = 150});
     simgraph_split *split =
         new_split(graph, (simgraph_split_options){.source_type = "person", .target_type = "movie"});

@@ -173,8 +173,12 @@ static const query_kind queries[] = {
 
 static void ask_everything(trial *self, const simgraph_model *model)
 {
-    for (size_t i = 0; i < SG_LENGTH(queries); i++)
+    for (size_t i = 0; i < SG_LENGTH(queries); i++) {
+        if (i == 3)
+            persist(self,
+                    simgraph_model_prepare(self->ctx, model)); /* amid other threads' queries */
         queries[i].ask(self, model);
+    }
 }
 
 simgraph_status new_scenario_model(simgraph_context *context, const scenario *subject,

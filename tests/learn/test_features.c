@@ -15,7 +15,7 @@ typedef struct dense {
     double strengths[NODES][NODES];
     double recencies[NODES][NODES];
     double degrees[NODES];
-    sg_profile histories[NODES];
+    sg_node_features histories[NODES];
 } dense;
 
 typedef struct events {
@@ -49,7 +49,7 @@ static void add_event(dense *graph, simgraph_node from, simgraph_node to, uint32
         fading[i] = pow(2, -fmin(age / half_lives[i], 20));
     const simgraph_node ends[] = {from, to};
     for (size_t end = 0; end < 2; end++) {
-        sg_profile *history = &graph->histories[ends[end]];
+        sg_node_features *history = &graph->histories[ends[end]];
         for (size_t i = 0; i < 3; i++)
             history->activity[i] += (float)fading[i];
         if (graph->arcs[from][to] == 0) history->new_links += (float)fading[1];
@@ -164,9 +164,9 @@ static void sum_long_walks(const dense *g, size_t u, walk_sums sums[NODES])
         }
 }
 
-static void check_profile(const dense *g, size_t u, const sg_profile *found)
+static void check_profile(const dense *g, size_t u, const sg_node_features *found)
 {
-    sg_profile expected = g->histories[u];
+    sg_node_features expected = g->histories[u];
     double k = g->degrees[u];
     if (k == 0) expected.last_age = 1;
     expected.degree = (float)k;

@@ -232,7 +232,7 @@ static void multiplies_blocks_of_any_width(void **state)
         double *output = input + (size_t)SIZE * width;
         for (uint32_t i = 0; i < SIZE * width; i++)
             input[i] = sin(i);
-        sg_product product = {&at.system.links, at.diagonal, 0.5, width, input, output};
+        sg_lane_product product = {&at.system.links, at.diagonal, 0.5, width, input, output};
         assert_ok(sg_multiply(ctx, &product));
         for (uint32_t i = 0; i < SIZE * width; i++) {
             double sum = 0;

@@ -7,7 +7,7 @@
 
 extern const sg_measure sg_commute_distance_measure;
 
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init(simgraph_context *ctx, simgraph_model *model)
 {
     sg_green green = {.square_root = model->measure == &sg_commute_distance_measure};
     green.round_trip = sg_follows_arcs(model);
@@ -30,7 +30,7 @@ const sg_measure sg_commute_measure = {
               .symmetric = true,
               .distance = true},
     .parameters = parameters,
-    .prepare = prepare,
+    .init = init,
     .also_called = "commute-time|act",
 };
 
@@ -40,5 +40,5 @@ const sg_measure sg_commute_distance_measure = {
               .symmetric = true,
               .distance = true},
     .parameters = parameters,
-    .prepare = prepare,
+    .init = init,
 };

@@ -137,7 +137,7 @@ static simgraph_status embed(simgraph_context *ctx, const sg_subsystem *subsyste
     return status;
 }
 
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init(simgraph_context *ctx, simgraph_model *model)
 {
     uint32_t dimensions = (uint32_t)sg_argument_named(&model->arguments, "dimensions")->number;
     uint64_t count = (uint64_t)model->graph->adjacency.size * dimensions;
@@ -170,5 +170,5 @@ const sg_measure sg_commute_pca_measure = {
     .parameters =
         (const simgraph_parameter *const[]){&dimensions_parameter, &sg_tolerance_parameter,
                                             &sg_solver_parameter, NULL},
-    .prepare = prepare,
+    .init = init,
 };

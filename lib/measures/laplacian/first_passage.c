@@ -169,7 +169,7 @@ static simgraph_status score_pairs(simgraph_context *ctx, const simgraph_model *
 const sg_green_formula sg_passage_formula = {
     .uses_diagonal = true, .derive = derive, .row = run_score_row, .pairs = score_pairs};
 
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init(simgraph_context *ctx, simgraph_model *model)
 {
     return sg_green_prepare(ctx, model, (sg_green){.formula = &sg_passage_formula});
 }
@@ -182,6 +182,6 @@ const sg_measure sg_first_passage_measure = {
     .parameters =
         (const simgraph_parameter *const[]){&sg_direction_parameter, &sg_tolerance_parameter,
                                             &sg_solver_parameter, NULL},
-    .prepare = prepare,
+    .init = init,
     .also_called = "hitting-time|hitting",
 };

@@ -22,7 +22,7 @@ static void find_loads(const simgraph_graph *graph, sg_direction direction, doub
         }
 }
 
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init(simgraph_context *ctx, simgraph_model *model)
 {
     const simgraph_graph *graph = model->graph;
     sg_green green = {.formula = &sg_passage_formula};
@@ -44,5 +44,5 @@ const sg_measure sg_first_passage_cost_measure = {
     .parameters =
         (const simgraph_parameter *const[]){&sg_direction_parameter, &sg_tolerance_parameter,
                                             &sg_solver_parameter, NULL},
-    .prepare = prepare,
+    .init = init,
 };

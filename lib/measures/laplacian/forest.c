@@ -13,7 +13,7 @@ static const simgraph_parameter alpha_parameter = {
     .maximum = 1e100,
 };
 
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init(simgraph_context *ctx, simgraph_model *model)
 {
     const sg_sparse *links = &model->graph->adjacency;
     double leak = 1 / sg_argument_named(&model->arguments, "alpha")->number;
@@ -35,7 +35,7 @@ const sg_measure sg_forest_measure = {
               .undirected_only = true},
     .parameters = (const simgraph_parameter *const[]){&alpha_parameter, &sg_tolerance_parameter,
                                                       &sg_solver_parameter, NULL},
-    .prepare = prepare,
+    .init = init,
     .also_called = "matrix-forest|mfi|regularized-laplacian",
     .grids = SG_GRIDS({"alpha", NULL, 4, 7, {0.01, 0.03, 0.1, 0.3, 1, 3, 10}}),
 };

@@ -69,7 +69,7 @@ typedef struct sg_green {
 
 enum { SG_SUBSYSTEM_PACK = 128 };
 
-/* For `prepare`: `green` has the fields before `laplacian` set. */
+/* For `init`: `green` has the fields before `laplacian` set. */
 simgraph_status sg_green_prepare(simgraph_context *ctx, simgraph_model *model, sg_green green);
 
 /* Makes sure of the subsystem's `vectors`. A formula asks after its heavy work, so that they come

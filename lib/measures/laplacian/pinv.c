@@ -131,7 +131,7 @@ static simgraph_status score_pairs(simgraph_context *ctx, const simgraph_model *
 
 extern const sg_measure sg_pinv_cosine_measure;
 
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init(simgraph_context *ctx, simgraph_model *model)
 {
     static const sg_green_formula plain = {
         .derive = derive, .row = run_score_row, .pairs = score_pairs};
@@ -152,7 +152,7 @@ const sg_measure sg_pinv_measure = {
               .symmetric = true,
               .undirected_only = true},
     .parameters = parameters,
-    .prepare = prepare,
+    .init = init,
     .also_called = "pseudoinverse",
 };
 
@@ -162,5 +162,5 @@ const sg_measure sg_pinv_cosine_measure = {
               .symmetric = true,
               .undirected_only = true},
     .parameters = parameters,
-    .prepare = prepare,
+    .init = init,
 };

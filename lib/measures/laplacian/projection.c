@@ -48,7 +48,7 @@ static void take_potentials(void *data, uint32_t worker, uint64_t axis, sg_solut
     const projection *job = data;
     const sg_subsystem *subsystem = job->subsystem;
     double *means = job->vectors + (size_t)worker * subsystem->links.size;
-    sg_product product = {&subsystem->links, job->scales, 0, 1, solution.values, means};
+    sg_lane_product product = {&subsystem->links, job->scales, 0, 1, solution.values, means};
     sg_multiply_rows(job->ctx, &product, 0, subsystem->links.size);
     for (uint32_t node = 0; node < subsystem->links.size; node++)
         job->coordinates[(size_t)subsystem->nodes[node] * job->dimensions + axis] = means[node];

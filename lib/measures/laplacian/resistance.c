@@ -132,7 +132,7 @@ static simgraph_status rank(simgraph_context *ctx, sg_subsystem_rows *rows)
 const sg_green_formula sg_resistance_formula = {
     .uses_diagonal = true, .row = run_score_row, .pairs = score_pairs, .rank = rank};
 
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init(simgraph_context *ctx, simgraph_model *model)
 {
     return sg_sketch_or_exact(ctx, model, (sg_green){.formula = &sg_resistance_formula});
 }
@@ -147,6 +147,6 @@ const sg_measure sg_resistance_measure = {
         (const simgraph_parameter *const[]){&sg_tolerance_parameter, &sg_solver_parameter,
                                             &sg_sketch_parameter, &sg_sketch_seed_parameter,
                                             &sg_sketch_error_parameter, NULL},
-    .prepare = prepare,
+    .init = init,
     .also_called = "effective-resistance|resistance-distance",
 };

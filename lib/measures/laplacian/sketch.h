@@ -8,7 +8,7 @@ extern const simgraph_parameter sg_sketch_parameter;
 extern const simgraph_parameter sg_sketch_seed_parameter;
 extern const simgraph_parameter sg_sketch_error_parameter;
 
-/* For `prepare`: a sketch with the options of `green` if `sketch` is given, and else that model. */
+/* For `init`: a sketch with the options of `green` if `sketch` is given, and else that model. */
 simgraph_status sg_sketch_or_exact(simgraph_context *ctx, simgraph_model *model, sg_green green);
 
 /* Fills `dimensions` coordinates for each node of a subsystem, in the array for the whole graph. */

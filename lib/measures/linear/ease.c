@@ -182,7 +182,7 @@ static sg_cost cost(const sg_spec *spec, sg_extent extent)
                      .bytes = size * size * sizeof(double)};
 }
 
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init(simgraph_context *ctx, simgraph_model *model)
 {
     static const sg_linear_methods methods = {.solve = solve,
                                               .finish = finish,
@@ -205,7 +205,7 @@ const sg_measure sg_ease_measure = {
     .also_called = "ease-r|easer",
     .parameters =
         (const simgraph_parameter *const[]){&lambda_parameter, &sg_direction_parameter, NULL},
-    .prepare = prepare,
+    .init = init,
     .grids = SG_GRIDS({"lambda", NULL, 4, 9, {2, 7, 20, 70, 200, 700, 2000, 7000, 20000}}),
     .cost = cost,
 };

@@ -329,7 +329,7 @@ static sg_cost cost(const sg_spec *spec, sg_extent extent)
     return total;
 }
 
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init(simgraph_context *ctx, simgraph_model *model)
 {
     static const sg_linear_methods methods = {
         solve, start, finish, "lower the rank, or " SG_RAISE_MEMORY, .borrows = true, .save = save};
@@ -391,7 +391,7 @@ const sg_measure sg_filter_measure = {
         (const simgraph_parameter *const[]){&beta_parameter, &order_parameter, &flatness_parameter,
                                             &rank_parameter, &mix_parameter, &tolerance_parameter,
                                             &sg_direction_parameter, NULL},
-    .prepare = prepare,
+    .init = init,
     .grids = SG_GRIDS({"rank", NULL, 5, 7, {8, 16, 32, 64, 128, 256, 512}},
                       {"mix", NULL, 2, 5, {0, 0.1, 0.3, 0.8, 2}},
                       {"beta", NULL, 4, 7, {0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6}},

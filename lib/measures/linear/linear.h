@@ -49,7 +49,7 @@ typedef struct sg_linear_methods {
     void (*save)(const sg_folder *folder, const sg_linear_map *map);
 } sg_linear_methods;
 
-/* For a measure's `prepare`. Its catalogue row must have a `cost`. */
+/* For a measure's `init`. Its catalogue entry must have a `cost`. */
 simgraph_status sg_linear_prepare(simgraph_context *ctx, simgraph_model *model,
                                   const sg_linear_methods *methods);
 

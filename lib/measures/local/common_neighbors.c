@@ -74,7 +74,7 @@ static simgraph_status prepare_decays(simgraph_context *ctx, simgraph_model *mod
     return status ? status : sg_local_start(ctx, model, local);
 }
 
-static simgraph_status prepare_cn(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init_cn(simgraph_context *ctx, simgraph_model *model)
 {
     sg_local *local = NULL;
     simgraph_status status = sg_local_new(ctx, model, &sum, &local);
@@ -82,38 +82,38 @@ static simgraph_status prepare_cn(simgraph_context *ctx, simgraph_model *model)
     return status ? status : sg_local_start(ctx, model, local);
 }
 
-static simgraph_status prepare_aa(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init_aa(simgraph_context *ctx, simgraph_model *model)
 {
     return prepare_decays(ctx, model, LOG, LOG);
 }
 
-static simgraph_status prepare_ra(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init_ra(simgraph_context *ctx, simgraph_model *model)
 {
     return prepare_decays(ctx, model, 1, 1);
 }
 
-static simgraph_status prepare_cn1(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init_cn1(simgraph_context *ctx, simgraph_model *model)
 {
     return prepare_decays(ctx, model, 0, ZERO);
 }
 
-static simgraph_status prepare_aa1(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init_aa1(simgraph_context *ctx, simgraph_model *model)
 {
     return prepare_decays(ctx, model, LOG, ZERO);
 }
 
-static simgraph_status prepare_ra1(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init_ra1(simgraph_context *ctx, simgraph_model *model)
 {
     return prepare_decays(ctx, model, 0.5, 2);
 }
 
-static simgraph_status prepare_split(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init_split(simgraph_context *ctx, simgraph_model *model)
 {
     return prepare_decays(ctx, model, decay_of(sg_argument_named(&model->arguments, "low")),
                           decay_of(sg_argument_named(&model->arguments, "high")));
 }
 
-static simgraph_status prepare_custom(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init_custom(simgraph_context *ctx, simgraph_model *model)
 {
     sg_local *local = NULL;
     uint32_t count = model->graph->adjacency.size;
@@ -189,7 +189,7 @@ static const simgraph_parameter *const with_values[] = {&values, &weights, SG_LO
 const sg_measure sg_cn_measure = {
     SG_LOCAL_MEASURE("cn", "the number of common neighbours"),
     .parameters = of_cn,
-    .prepare = prepare_cn,
+    .init = init_cn,
     .also_called = "common-neighbors|common-neighbours|cocitation|coupling|dot",
     .baseline = {SG_BASELINE_ALWAYS, 1},
 };
@@ -197,7 +197,7 @@ const sg_measure sg_cn_measure = {
 const sg_measure sg_aa_measure = {
     SG_LOCAL_MEASURE("aa", "Adamic-Adar: common neighbours, each worth 1/ln k"),
     .parameters = plain,
-    .prepare = prepare_aa,
+    .init = init_aa,
     .also_called = "adamic-adar|adamic|invlogweighted",
     .baseline = {SG_BASELINE_ALWAYS, 4},
 };
@@ -205,7 +205,7 @@ const sg_measure sg_aa_measure = {
 const sg_measure sg_ra_measure = {
     SG_LOCAL_MEASURE("ra", "resource allocation: common neighbours, each worth 1/k"),
     .parameters = of_ra,
-    .prepare = prepare_ra,
+    .init = init_ra,
     .also_called = "resource-allocation|rai",
     .baseline = {SG_BASELINE_ALWAYS, 5},
 };
@@ -213,21 +213,21 @@ const sg_measure sg_ra_measure = {
 const sg_measure sg_cn1_measure = {
     SG_LOCAL_MEASURE("cn1", "cn without the neighbours of high degree"),
     .parameters = with_threshold,
-    .prepare = prepare_cn1,
+    .init = init_cn1,
     .grids = SG_GRIDS(TAIL_GRID),
 };
 
 const sg_measure sg_aa1_measure = {
     SG_LOCAL_MEASURE("aa1", "aa without the neighbours of high degree"),
     .parameters = with_threshold,
-    .prepare = prepare_aa1,
+    .init = init_aa1,
     .grids = SG_GRIDS(TAIL_GRID),
 };
 
 const sg_measure sg_ra1_measure = {
     SG_LOCAL_MEASURE("ra1", "common neighbours, worth 1/sqrt(k) at low degree and 1/k^2 at high"),
     .parameters = with_threshold,
-    .prepare = prepare_ra1,
+    .init = init_ra1,
     .grids = SG_GRIDS(TAIL_GRID),
     .baseline = {SG_BASELINE_ALWAYS, 6},
 };
@@ -235,7 +235,7 @@ const sg_measure sg_ra1_measure = {
 const sg_measure sg_split_measure = {
     SG_LOCAL_MEASURE("split", "common neighbours, with a chosen worth at low and at high degree"),
     .parameters = with_decays,
-    .prepare = prepare_split,
+    .init = init_split,
     .grids = SG_GRIDS(TAIL_GRID, {"low", NULL, 2, 7, {0, 0.25, 0.5, 0.75, 1, 1.25, 1.5}},
                       {"high", NULL, 5, 7, {0, 0.5, 0.75, 1, 1.5, 2, 3}}),
 };
@@ -243,5 +243,5 @@ const sg_measure sg_split_measure = {
 const sg_measure sg_custom_measure = {
     SG_LOCAL_MEASURE("custom", "common neighbours, each worth what the caller says"),
     .parameters = with_values,
-    .prepare = prepare_custom,
+    .init = init_custom,
 };

@@ -3,7 +3,7 @@
 
 static double norm(sg_vector row, double n)
 {
-    return sqrt(sg_row_squares(row, n));
+    return sqrt(sg_size_by_squares(row, n));
 }
 
 static double score(sg_local_pair pair)
@@ -17,13 +17,13 @@ static sg_overlap_bound bound(double wanted, sg_local_pair pair)
     return sg_linear_bound(wanted * pair.shrink, wanted * pair.u.size);
 }
 
-SG_DEFINE_PREPARE(score, .terms = SG_TERM_PRODUCT, .size = norm, .bound = bound,
-                  .divides_products = true)
+SG_DEFINE_INIT(score, .terms = SG_TERM_PRODUCT, .size = norm, .bound = bound,
+               .divides_products = true)
 
 const sg_measure sg_cosine_measure = {
     SG_LOCAL_MEASURE("cosine", "the cosine of the angle between two rows"),
     .parameters = sg_ratio_parameters,
-    .prepare = prepare,
+    .init = init,
     .also_called = "salton|ochiai|cos",
     .baseline = {SG_BASELINE_ALWAYS, 3},
 };

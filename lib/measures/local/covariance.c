@@ -7,7 +7,7 @@ static double score(sg_local_pair pair)
     double expected = pair.u.size * pair.v.size;
     double excess = pair.n * pair.overlap - expected;
     double covariance = sg_ratio(excess, pair.n);
-    return fabs(excess) < pair.doubt * expected ? NAN : covariance;
+    return fabs(excess) < pair.cancellation_limit * expected ? NAN : covariance;
 }
 
 static double recompute(sg_vector u, sg_vector v, sg_local_pair pair)
@@ -25,11 +25,11 @@ static double lightest_first(sg_profile target)
     return target.size;
 }
 
-SG_DEFINE_PREPARE(score, .terms = SG_TERM_PRODUCT, .size = sg_row_sum, .bound = bound,
-                  .recompute = recompute, .background_order = lightest_first)
+SG_DEFINE_INIT(score, .terms = SG_TERM_PRODUCT, .size = sg_size_by_sum, .bound = bound,
+               .recompute = recompute, .background_order = lightest_first)
 
 const sg_measure sg_covariance_measure = {
     SG_LOCAL_MEASURE("covariance", "common neighbours less the number expected by chance"),
     .parameters = sg_local_parameters,
-    .prepare = prepare,
+    .init = init,
 };

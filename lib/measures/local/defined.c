@@ -1,4 +1,4 @@
-/* Measures that a program defines. Each is a catalogue row that its context keeps, and a formula
+/* Measures that a program defines. Each is a catalogue entry that its context keeps, and a formula
  * that calls the program's functions. */
 #include "measures/local/local.h"
 #include "product/prefilter.h"
@@ -75,7 +75,7 @@ static void copy_measure(const defined_measure *from, defined_measure *to)
 }
 
 /* A model may outlive its context, so it takes a copy of the row. */
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init(simgraph_context *ctx, simgraph_model *model)
 {
     defined_measure *copy = SG_NEW(ctx, &model->arena, defined_measure, 1);
     if (!copy) return model->arena.status;
@@ -85,7 +85,7 @@ static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
     const simgraph_definition *own = &copy->definition;
     bool product = own->overlap == SIMGRAPH_OVERLAP_PRODUCT;
     sg_local_formula formula = {.terms = product ? SG_TERM_PRODUCT : SG_TERM_MINIMUM,
-                                .size = product ? sg_row_squares : sg_row_sum,
+                                .size = product ? sg_size_by_squares : sg_size_by_sum,
                                 .score = score,
                                 .score_block = score_block,
                                 .score_pairs = score_pairs,
@@ -125,8 +125,8 @@ simgraph_status simgraph_context_define(simgraph_context *ctx,
                                         const simgraph_definition *definition)
 {
     if (!ctx || !definition) return sg_fail_null(ctx);
-    defined_measure given = {.row = {SG_LOCAL_MEASURE(NULL, NULL),
-                                     .parameters = sg_local_parameters, .prepare = prepare}};
+    defined_measure given = {
+        .row = {SG_LOCAL_MEASURE(NULL, NULL), .parameters = sg_local_parameters, .init = init}};
     simgraph_status status =
         sg_copy_options(ctx, definition, &given.definition, sizeof *definition);
     if (!status) status = check(ctx, &given.definition);

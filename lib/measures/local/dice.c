@@ -11,11 +11,11 @@ static sg_overlap_bound bound(double wanted, sg_local_pair pair)
     return sg_linear_bound(wanted / 2 * (pair.u.size + pair.shrink), wanted / 2);
 }
 
-SG_DEFINE_PREPARE(score, .terms = SG_TERM_MINIMUM, .size = sg_row_sum, .bound = bound)
+SG_DEFINE_INIT(score, .terms = SG_TERM_MINIMUM, .size = sg_size_by_sum, .bound = bound)
 
 const sg_measure sg_dice_measure = {
     SG_LOCAL_MEASURE("dice", "shared neighbours over the mean degree of the two"),
     .parameters = sg_ratio_parameters,
-    .prepare = prepare,
+    .init = init,
     .also_called = "sorensen|sørensen|sorensen-dice|czekanowski",
 };

@@ -5,7 +5,7 @@
 static double score(sg_local_pair pair)
 {
     double distance = pair.u.size + pair.v.size - 2 * pair.overlap;
-    return distance < pair.doubt * (pair.u.size + pair.v.size) ? NAN : distance;
+    return distance < pair.cancellation_limit * (pair.u.size + pair.v.size) ? NAN : distance;
 }
 
 static double recompute(sg_vector u, sg_vector v, sg_local_pair pair)
@@ -23,13 +23,13 @@ static double shortest_first(sg_profile target)
     return target.size;
 }
 
-SG_DEFINE_PREPARE(score, .terms = SG_TERM_PRODUCT, .size = sg_row_squares, .bound = bound,
-                  .recompute = recompute, .favors_small = true, .background_order = shortest_first)
+SG_DEFINE_INIT(score, .terms = SG_TERM_PRODUCT, .size = sg_size_by_squares, .bound = bound,
+               .recompute = recompute, .favors_small = true, .background_order = shortest_first)
 
 const sg_measure sg_euclidean_measure = {
     SG_LOCAL_MEASURE("euclidean", "the squared distance between two rows"),
     .about.distance = true,
     .parameters = sg_local_parameters,
-    .prepare = prepare,
+    .init = init,
     .also_called = "hamming",
 };

@@ -12,11 +12,11 @@ static sg_overlap_bound bound(double wanted, sg_local_pair pair)
                               .least = wanted * (pair.u.size + pair.shrink), .most = INFINITY};
 }
 
-SG_DEFINE_PREPARE(score, .terms = SG_TERM_MINIMUM, .size = sg_row_sum, .bound = bound)
+SG_DEFINE_INIT(score, .terms = SG_TERM_MINIMUM, .size = sg_size_by_sum, .bound = bound)
 
 const sg_measure sg_hub_depressed_measure = {
     SG_LOCAL_MEASURE("hub-depressed", "shared neighbours over the larger degree"),
     .parameters = sg_ratio_parameters,
-    .prepare = prepare,
+    .init = init,
     .also_called = "hdi|braun-blanquet",
 };

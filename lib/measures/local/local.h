@@ -23,15 +23,15 @@ simgraph_status sg_local_new(simgraph_context *ctx, simgraph_model *model,
 /* Gives a state its `counts`, from its matrices as they are now, unless it has them. */
 simgraph_status sg_local_count(simgraph_context *ctx, simgraph_model *model, sg_local *local);
 
-/* The start of a local measure's catalogue row. */
+/* The start of a local measure's catalogue entry. */
 #define SG_LOCAL_MEASURE(its_name, its_summary) \
     .about.name = (its_name), .about.summary = (its_summary), .about.local = true, \
     .about.symmetric = true, .row_cost = SG_COST_TWO_STEPS, .cheap_pairs = true, \
     .follows_edits = true
 
 /* Sizes of a row: the sum of its weights, and of their squares. */
-double sg_row_sum(sg_vector row, double n);
-double sg_row_squares(sg_vector row, double n);
+double sg_size_by_sum(sg_vector row, double n);
+double sg_size_by_squares(sg_vector row, double n);
 
 /* Sums over all n columns of two rows, each less a number that keeps its values small. */
 typedef struct sg_shifted_sums {
@@ -56,13 +56,13 @@ SG_INLINE void sg_score_each(const sg_pair_block *block, double (*score)(sg_loca
                                               {own.sizes[i], own.sums[i]},
                                               own.common.n,
                                               own.common.shrink,
-                                              own.common.doubt,
+                                              own.common.cancellation_limit,
                                               own.common.user});
 }
 
-/* Defines `prepare` for the formula with this score and these other fields. The loop over the score
+/* Defines `init` for the formula with this score and these other fields. The loop over the score
  * is compiled for each vector width. */
-#define SG_DEFINE_PREPARE(its_score, ...) \
+#define SG_DEFINE_INIT(its_score, ...) \
     SG_AVX2 static void score_block_avx2(const sg_pair_block *block) \
     { \
         sg_score_each(block, its_score); \
@@ -74,7 +74,7 @@ SG_INLINE void sg_score_each(const sg_pair_block *block, double (*score)(sg_loca
         else \
             score_block_avx2(block); \
     } \
-    static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model) \
+    static simgraph_status init(simgraph_context *ctx, simgraph_model *model) \
     { \
         static const sg_local_formula formula = { \
             .score = (its_score), .score_block = score_block, __VA_ARGS__}; \

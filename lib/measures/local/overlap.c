@@ -12,12 +12,12 @@ static sg_overlap_bound bound(double wanted, sg_local_pair pair)
                               .most = wanted * (pair.u.size + pair.shrink)};
 }
 
-SG_DEFINE_PREPARE(score, .terms = SG_TERM_MINIMUM, .size = sg_row_sum, .bound = bound,
-                  .favors_small = true)
+SG_DEFINE_INIT(score, .terms = SG_TERM_MINIMUM, .size = sg_size_by_sum, .bound = bound,
+               .favors_small = true)
 
 const sg_measure sg_overlap_measure = {
     SG_LOCAL_MEASURE("overlap", "shared neighbours over the smaller degree"),
     .parameters = sg_ratio_parameters,
-    .prepare = prepare,
+    .init = init,
     .also_called = "hub-promoted|hpi|simpson",
 };

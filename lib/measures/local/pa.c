@@ -11,13 +11,13 @@ static double heaviest_first(sg_profile target)
     return -target.size;
 }
 
-SG_DEFINE_PREPARE(score, .terms = SG_TERM_NONE, .size = sg_row_sum,
-                  .background_order = heaviest_first)
+SG_DEFINE_INIT(score, .terms = SG_TERM_NONE, .size = sg_size_by_sum,
+               .background_order = heaviest_first)
 
 const sg_measure sg_pa_measure = {
     SG_LOCAL_MEASURE("pa", "preferential attachment: the product of the degrees"),
     .parameters = sg_local_parameters,
-    .prepare = prepare,
+    .init = init,
     .also_called = "preferential-attachment|popularity",
     .baseline = {SG_BASELINE_ALWAYS, 7},
 };

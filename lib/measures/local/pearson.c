@@ -30,7 +30,8 @@ static double score(sg_local_pair pair)
 {
     double expected = pair.u.sum * pair.v.sum;
     double quick = correlation(pair.n * pair.overlap - expected, pair);
-    bool cancels = (pair.u.size * pair.v.size < pair.doubt * expected) & (pair.overlap > 0);
+    bool cancels =
+        (pair.u.size * pair.v.size < pair.cancellation_limit * expected) & (pair.overlap > 0);
     return cancels ? NAN : quick;
 }
 
@@ -50,13 +51,13 @@ static double least_negative_first(sg_profile target)
     return sg_ratio(target.sum, target.size);
 }
 
-SG_DEFINE_PREPARE(score, .terms = SG_TERM_PRODUCT, .size = spread, .bound = bound,
-                  .recompute = recompute, .background_order = least_negative_first,
-                  .needs_sums = true, .divides_products = true)
+SG_DEFINE_INIT(score, .terms = SG_TERM_PRODUCT, .size = spread, .bound = bound,
+               .recompute = recompute, .background_order = least_negative_first, .needs_sums = true,
+               .divides_products = true)
 
 const sg_measure sg_pearson_measure = {
     SG_LOCAL_MEASURE("pearson", "the correlation of two rows"),
     .parameters = sg_local_parameters,
-    .prepare = prepare,
+    .init = init,
     .also_called = "correlation",
 };

@@ -1,13 +1,13 @@
 /* Sums over one row or two, from which the formulas are made. */
 #include "measures/local/local.h"
 
-double sg_row_sum(sg_vector row, double n)
+double sg_size_by_sum(sg_vector row, double n)
 {
     (void)n;
     return sg_vector_sum(row);
 }
 
-double sg_row_squares(sg_vector row, double n)
+double sg_size_by_squares(sg_vector row, double n)
 {
     (void)n;
     if (!row.values) return row.count;

@@ -31,7 +31,7 @@ static simgraph_status new_base(simgraph_context *ctx, simgraph_model *model, si
     return sg_model_new(ctx, model->graph, by, base);
 }
 
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init(simgraph_context *ctx, simgraph_model *model)
 {
     sg_votes *votes = NULL;
     simgraph_status status = sg_votes_new(ctx, model, &votes);
@@ -77,7 +77,7 @@ const sg_measure sg_vote_measure = {
     .about = {.name = "vote",
               .summary = "the links of the k most similar nodes, weighted by their similarity"},
     .parameters = parameters,
-    .prepare = prepare,
+    .init = init,
     .also_called = "knn|userknn|itemknn",
     .grids = SG_GRIDS({"k", NULL, 4, 9, {5, 10, 20, 30, 50, 100, 200, 400, 800}}),
     .follows_edits = true,

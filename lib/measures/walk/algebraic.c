@@ -82,15 +82,15 @@ static simgraph_status smooth(simgraph_context *ctx, simgraph_model *model, uint
     for (uint32_t sweep = 0; sweep < sweeps && !status; sweep++) {
         status = sg_checkpoint(ctx, "smoothing", (double)sweep / sweeps);
         if (!status)
-            status = sg_multiply(ctx, &(sg_product){matrix, scales, 1 - omega, width,
-                                                    blocks[sweep % 2], blocks[1 - sweep % 2]});
+            status = sg_multiply(ctx, &(sg_lane_product){matrix, scales, 1 - omega, width,
+                                                         blocks[sweep % 2], blocks[1 - sweep % 2]});
     }
     sg_free(&model->arena, blocks[1 - sweeps % 2]);
     sg_free(&model->arena, scales);
     return status;
 }
 
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init(simgraph_context *ctx, simgraph_model *model)
 {
     uint32_t width = (uint32_t)number(model, "vectors");
     const double *coordinates = NULL;
@@ -110,6 +110,6 @@ const sg_measure sg_algebraic_measure = {
     .parameters =
         (const simgraph_parameter *const[]){&vectors_parameter, &sweeps_parameter, &omega_parameter,
                                             &norm_parameter, &seed_parameter, NULL},
-    .prepare = prepare,
+    .init = init,
     .also_called = "algebraic-distance",
 };

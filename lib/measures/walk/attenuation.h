@@ -13,7 +13,7 @@ typedef struct sg_attenuation {
     double contraction; /* a bound below 1 on that times λ */
 } sg_attenuation;
 
-/* For `prepare`: derives `alpha` or checks it against its limit. The power p is 1 or 2. */
+/* For `init`: derives `alpha` or checks it against its limit. The power p is 1 or 2. */
 simgraph_status sg_attenuation_choose(simgraph_context *ctx, simgraph_model *model,
                                       const sg_sparse *matrix, bool symmetric, int power,
                                       sg_attenuation *attenuation);

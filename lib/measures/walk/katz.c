@@ -3,7 +3,7 @@
  *     score = Σ αᵗAᵗ = (I − αA)⁻¹,  α < 1/λ */
 #include "measures/walk/resolvent.h"
 
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init(simgraph_context *ctx, simgraph_model *model)
 {
     sg_sparse matrix;
     sg_sparse transpose;
@@ -24,7 +24,7 @@ const sg_measure sg_katz_measure = {
         (const simgraph_parameter *const[]){&sg_alpha_parameter, &sg_decay_parameter,
                                             &sg_direction_parameter, &sg_tolerance_parameter,
                                             &sg_solver_parameter, &sg_epsilon_parameter, NULL},
-    .prepare = prepare,
+    .init = init,
     .grids = SG_GRIDS({"decay", "alpha", 4, 7, {0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9}}),
     .baseline = {SG_BASELINE_ALWAYS, 12},
 };

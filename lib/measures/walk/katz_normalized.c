@@ -4,7 +4,7 @@
  *     score = Σ αᵗPᵗ = (I − αP)⁻¹,  P = D⁻¹A */
 #include "measures/walk/resolvent.h"
 
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init(simgraph_context *ctx, simgraph_model *model)
 {
     return sg_resolvent_of_walk(ctx, model, false);
 }
@@ -15,6 +15,6 @@ const sg_measure sg_katz_normalized_measure = {
     .parameters =
         (const simgraph_parameter *const[]){&sg_damping_parameter, &sg_direction_parameter,
                                             &sg_tolerance_parameter, &sg_solver_parameter, NULL},
-    .prepare = prepare,
+    .init = init,
     .grids = SG_GRIDS({"alpha", NULL, 4, 6, {0.1, 0.3, 0.5, 0.7, 0.85, 0.95}}),
 };

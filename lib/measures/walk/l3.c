@@ -13,7 +13,7 @@ static const simgraph_parameter power_parameter = {
     .maximum = 8,
 };
 
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init(simgraph_context *ctx, simgraph_model *model)
 {
     static const sg_model_methods methods = {SG_WALKS_METHODS};
     model->methods = &methods;
@@ -34,7 +34,7 @@ const sg_measure sg_l3_measure = {
               .symmetric = true},
     .parameters =
         (const simgraph_parameter *const[]){&power_parameter, &sg_direction_parameter, NULL},
-    .prepare = prepare,
+    .init = init,
     .grids = SG_GRIDS({"power", NULL, 2, 5, {0, 0.25, 0.5, 0.75, 1}}),
     .follows_edits = true,
     .row_cost = SG_COST_THREE_STEPS,

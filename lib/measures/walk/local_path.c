@@ -10,7 +10,7 @@ static const simgraph_parameter epsilon_parameter = {
     .maximum = 1e10,
 };
 
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init(simgraph_context *ctx, simgraph_model *model)
 {
     static const sg_model_methods methods = {SG_WALKS_METHODS};
     model->methods = &methods;
@@ -32,7 +32,7 @@ const sg_measure sg_local_path_measure = {
               .symmetric = true},
     .parameters =
         (const simgraph_parameter *const[]){&epsilon_parameter, &sg_direction_parameter, NULL},
-    .prepare = prepare,
+    .init = init,
     .also_called = "lp",
     .grids = SG_GRIDS({"epsilon", NULL, 3, 7, {0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3}}),
     .follows_edits = true,

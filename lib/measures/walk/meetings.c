@@ -49,7 +49,7 @@ static void multiply(const row_job *job, const sg_sparse *matrix, const double *
                      double *output)
 {
     const meetings *self = job->model->state;
-    sg_product product = {
+    sg_lane_product product = {
         .matrix = matrix, .scales = self->scales, .width = job->width, .input = input};
     product.output = output;
     sg_multiply_rows(job->ctx, &product, 0, matrix->size);
@@ -191,7 +191,7 @@ static simgraph_status count_terms(simgraph_context *ctx, meetings *self, double
         sums[node] = 1;
     double so_far = 0;
     for (self->terms = 1; self->terms <= MOST_TERMS; self->terms++) {
-        sg_product product = {&self->matrix, self->scales, 0, 1, sums, NULL};
+        sg_lane_product product = {&self->matrix, self->scales, 0, 1, sums, NULL};
         product.output = next;
         simgraph_status status = sg_multiply(ctx, &product);
         if (status) return status;

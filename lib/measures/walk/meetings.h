@@ -4,7 +4,7 @@
 
 #include "measures/walk/attenuation.h"
 
-/* For `prepare`: rows of Σ Bᵗ(Bᵀ)ᵗ, where B is the matrix times the attenuation for each arc. */
+/* For `init`: rows of Σ Bᵗ(Bᵀ)ᵗ, where B is the matrix times the attenuation for each arc. */
 simgraph_status sg_meetings_prepare(simgraph_context *ctx, simgraph_model *model,
                                     const sg_sparse *matrix, const sg_sparse *transpose,
                                     sg_attenuation attenuation);

@@ -4,7 +4,7 @@
  *     score(u, ·) = row u of (I − αP)⁻¹, scaled to sum 1 */
 #include "measures/walk/resolvent.h"
 
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init(simgraph_context *ctx, simgraph_model *model)
 {
     return sg_resolvent_of_walk(ctx, model, true);
 }
@@ -16,7 +16,7 @@ const sg_measure sg_pagerank_measure = {
         (const simgraph_parameter *const[]){&sg_damping_parameter, &sg_direction_parameter,
                                             &sg_tolerance_parameter, &sg_solver_parameter,
                                             &sg_epsilon_parameter, NULL},
-    .prepare = prepare,
+    .init = init,
     .also_called = "ppr|rwr|personalized-pagerank|rooted-pagerank|random-walk-with-restart",
     .grids = SG_GRIDS({"alpha", NULL, 4, 6, {0.1, 0.3, 0.5, 0.7, 0.85, 0.95}}),
     .baseline = {SG_BASELINE_ALWAYS, 13},

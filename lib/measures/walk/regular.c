@@ -32,7 +32,7 @@ static simgraph_status double_cover(simgraph_context *ctx, sg_arena *arena, cons
     return SIMGRAPH_OK;
 }
 
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init(simgraph_context *ctx, simgraph_model *model)
 {
     sg_sparse matrix;
     sg_sparse transpose;
@@ -59,7 +59,7 @@ const sg_measure sg_regular_measure = {
         (const simgraph_parameter *const[]){&sg_alpha_parameter, &sg_decay_parameter,
                                             &sg_direction_parameter, &sg_tolerance_parameter,
                                             &sg_solver_parameter, NULL},
-    .prepare = prepare,
+    .init = init,
     .also_called = "regular-equivalence",
     .grids = SG_GRIDS({"decay", "alpha", 4, 7, {0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9}}),
 };

@@ -135,7 +135,7 @@ static simgraph_status rank_component(simgraph_context *ctx, sg_arena *scratch,
     return sg_sort_by_key(ctx, size, keys, ranked);
 }
 
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init(simgraph_context *ctx, simgraph_model *model)
 {
     static const sg_model_methods methods = {.rows = rows, .pairs = pairs};
     const sg_sparse *matrix = &model->graph->adjacency;
@@ -162,5 +162,5 @@ const sg_measure sg_regular_eigen_measure = {
               .symmetric = true,
               .undirected_only = true},
     .parameters = (const simgraph_parameter *const[]){&sg_tolerance_parameter, NULL},
-    .prepare = prepare,
+    .init = init,
 };

@@ -14,7 +14,7 @@ extern const simgraph_parameter sg_damping_parameter;
 /* A measure that lists it can be asked for rows by local push. */
 extern const simgraph_parameter sg_epsilon_parameter;
 
-/* For `prepare`: row u solves M x = leak × e_u, where M is symmetric and each of its rows sums to
+/* For `init`: row u solves M x = leak × e_u, where M is symmetric and each of its rows sums to
  * `leak`. The system's arrays are in the model's arena, and the model has the solver's parameters.
  */
 simgraph_status sg_resolvent_prepare(simgraph_context *ctx, simgraph_model *model,

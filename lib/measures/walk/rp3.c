@@ -110,7 +110,7 @@ static sg_overlap_bound bound(double wanted, sg_local_pair pair)
     return sg_linear_bound(0, wanted);
 }
 
-static simgraph_status prepare_two_steps(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init_two_steps(simgraph_context *ctx, simgraph_model *model)
 {
     static const sg_local_formula formula = {SG_TERM_PRODUCT, NULL, score, score_block,
                                              .bound = bound};
@@ -134,7 +134,7 @@ static simgraph_status prepare_votes(simgraph_context *ctx, simgraph_model *mode
 {
     static const sg_measure two_steps = {.about.name = "keep",
                                          .parameters = parameters,
-                                         .prepare = prepare_two_steps,
+                                         .init = init_two_steps,
                                          .weighs_edges = true};
     sg_spec spec = model->arguments;
     spec.measure = &two_steps;
@@ -154,7 +154,7 @@ static simgraph_status prepare_votes(simgraph_context *ctx, simgraph_model *mode
     return sg_peers_start(ctx, model, &votes->peers);
 }
 
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init(simgraph_context *ctx, simgraph_model *model)
 {
     static const sg_model_methods methods = {SG_WALKS_METHODS};
     if (number(model, "keep") < model->graph->adjacency.size) return prepare_votes(ctx, model);
@@ -166,7 +166,7 @@ const sg_measure sg_rp3_measure = {
     .about = {.name = "rp3",
               .summary = "a random walk of three steps, divided by a power of the target's degree"},
     .parameters = parameters,
-    .prepare = prepare,
+    .init = init,
     .also_called = "rp3beta|p3alpha",
     .grids = SG_GRIDS({"beta", NULL, 4, 9, {0, 0.15, 0.3, 0.4, 0.5, 0.6, 0.7, 0.85, 1}},
                       {"alpha", NULL, 3, 6, {0.4, 0.6, 0.8, 1, 1.2, 1.5}},

@@ -74,7 +74,7 @@ static const double *multiply(const iteration *self, uint32_t worker, const doub
 {
     size_t length = (size_t)self->matrix.size * WIDTH;
     double *copy = memcpy(self->spaces[worker].strips, strip, length * sizeof *strip);
-    sg_product product = {&self->matrix, self->scales, 0, WIDTH, copy, copy + length};
+    sg_lane_product product = {&self->matrix, self->scales, 0, WIDTH, copy, copy + length};
     sg_multiply_rows(self->ctx, &product, 0, (uint32_t)rows);
     return product.output;
 }
@@ -319,7 +319,7 @@ static simgraph_status require_memory(simgraph_context *ctx, const sg_components
         "simrank:error=0.01 and pagerank need only linear memory, or " SG_RAISE_MEMORY);
 }
 
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init(simgraph_context *ctx, simgraph_model *model)
 {
     static const sg_model_methods methods = {
         .rows = rows, .pairs = pairs, .prepare = solve_all, .save = save, .load = load};
@@ -348,6 +348,6 @@ const sg_measure sg_simrank_measure = {
     .parameters =
         (const simgraph_parameter *const[]){&decay_parameter, &sg_direction_parameter,
                                             &sg_tolerance_parameter, &error_parameter, NULL},
-    .prepare = prepare,
+    .init = init,
     .grids = SG_GRIDS({"decay", NULL, 4, 5, {0.1, 0.2, 0.4, 0.6, 0.8}}),
 };

@@ -92,7 +92,8 @@ static simgraph_status walk_forwards(simgraph_context *ctx, const sampled_row *r
         double *walk = row->walks + term * size;
         for (size_t node = 0; node < size; node++)
             row->spare[node] = (walk - size)[node] * self->scales[node];
-        status = sg_multiply(ctx, &(sg_product){&self->transpose, NULL, 0, 1, row->spare, walk});
+        status =
+            sg_multiply(ctx, &(sg_lane_product){&self->transpose, NULL, 0, 1, row->spare, walk});
         double rate = self->samples * pow(self->decay, (double)term);
         for (size_t node = 0; node < size && !status; node++)
             row->samples[node] += rate * walk[node] * walk[node] + (walk[node] > 0) * DBL_MIN;
@@ -137,7 +138,8 @@ static simgraph_status walk_back(simgraph_context *ctx, const sampled_row *row, 
         for (size_t node = 0; node < size; node++)
             walk[node] = self->decay * (row->corrections[node] * walk[node] + row->spare[node]);
         double *output = term > 1 ? row->spare : row->walks;
-        status = sg_multiply(ctx, &(sg_product){&self->matrix, self->scales, 0, 1, walk, output});
+        status =
+            sg_multiply(ctx, &(sg_lane_product){&self->matrix, self->scales, 0, 1, walk, output});
     }
     row->walks[source] = 1;
     return status;

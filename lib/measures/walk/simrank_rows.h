@@ -4,7 +4,7 @@
 
 #include "model/model.h"
 
-/* For `prepare`. */
+/* For `init`. */
 simgraph_status sg_simrank_rows_prepare(simgraph_context *ctx, simgraph_model *model, double decay,
                                         double error);
 

@@ -31,7 +31,7 @@ static inline double *sg_transition_scales(simgraph_context *ctx, sg_arena *aren
                                     SG_NEW(ctx, arena, double, matrix->size));
 }
 
-/* The same for the `prepare` of a measure that follows edits. */
+/* The same for the `init` of a measure that follows edits. */
 static inline double *sg_model_transition_scales(simgraph_context *ctx, simgraph_model *model,
                                                  const sg_sparse *matrix)
 {

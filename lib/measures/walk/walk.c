@@ -46,7 +46,7 @@ static simgraph_status propagate(simgraph_context *ctx, const simgraph_model *mo
                           &(sg_product_loop){1, .body = spread, &self, .frontier = true});
 }
 
-static simgraph_status prepare(simgraph_context *ctx, simgraph_model *model)
+static simgraph_status init(simgraph_context *ctx, simgraph_model *model)
 {
     static const sg_model_methods methods = {SG_WALKS_METHODS, .propagate = propagate};
     model->methods = &methods;
@@ -62,7 +62,7 @@ const sg_measure sg_walk_measure = {
     .about = {.name = "walk", .summary = "the chance that a random walk of t steps ends at v"},
     .parameters =
         (const simgraph_parameter *const[]){&steps_parameter, &sg_direction_parameter, NULL},
-    .prepare = prepare,
+    .init = init,
     .also_called = "random-walk|lrw|p3",
     .follows_edits = true,
     .row_cost = SG_COST_THREE_STEPS,

@@ -69,14 +69,14 @@ SG_AVX512 static uint32_t scan_avx512(block_scan *scan)
 }
 #endif
 
-static bool only_counts(const sg_local_row *row)
+static bool only_counts(const sg_local_search *row)
 {
     return !row->local->factors && !row->local->columns.values && !row->links.values &&
            row->list_count < INT16_MAX;
 }
 
 /* The cost of counting the source's paths with the bitmaps that its lists have. */
-static double cost_with_bitmaps(const sg_local_row *row)
+static double cost_with_bitmaps(const sg_local_search *row)
 {
     const double per_tile = 1.3;     /* of one bitmap */
     const double per_last_tile = 70; /* to unpack the counts */
@@ -90,7 +90,7 @@ static double cost_with_bitmaps(const sg_local_row *row)
     return cost;
 }
 
-double sg_row_dense_cost(const sg_local_row *row)
+double sg_local_dense_cost(const sg_local_search *row)
 {
     const double per_summed_path = 0.45;
     const double per_node = only_counts(row) ? 0.03 : 0.08;
@@ -102,7 +102,7 @@ double sg_row_dense_cost(const sg_local_row *row)
            per_match * (double)row->selection->depth;
 }
 
-static const uint32_t *positions_of(const sg_local_row *row, const sg_postings *list)
+static const uint32_t *positions_of(const sg_local_search *row, const sg_postings *list)
 {
     return row->index->entry_positions + (list->targets.indices - row->local->columns.indices);
 }
@@ -117,7 +117,7 @@ static void add_counts(int16_t *counts, const uint32_t *positions, size_t length
         counts[positions[i]] = (int16_t)(counts[positions[i]] + (i < length));
 }
 
-static void add_lists(sg_local_row *row, int16_t *counts)
+static void add_lists(sg_local_search *row, int16_t *counts)
 {
     enum { LISTS_AHEAD = 3, LINES = 3 };
     for (uint32_t i = 0; i < row->list_count; i++) {
@@ -134,7 +134,7 @@ static void add_lists(sg_local_row *row, int16_t *counts)
 }
 
 /* A bitmap has its whole list, so the targets that the filter has cut off are taken out again. */
-static void count_with_bitmaps(sg_local_row *row, int16_t *counts)
+static void count_with_bitmaps(sg_local_search *row, int16_t *counts)
 {
     const sg_local_index *index = row->index;
     const uint16_t *bitmaps[SG_MOST_BITMAPS + 7];
@@ -156,7 +156,7 @@ static void count_with_bitmaps(sg_local_row *row, int16_t *counts)
         counts[index->positions[target]] = 0;
 }
 
-SG_INLINE void clear(const sg_local_row *row, int16_t *counts, uint32_t first, size_t count)
+SG_INLINE void clear(const sg_local_search *row, int16_t *counts, uint32_t first, size_t count)
 {
     if (counts)
         memset(counts + first, 0, count * sizeof *counts);
@@ -165,16 +165,16 @@ SG_INLINE void clear(const sg_local_row *row, int16_t *counts, uint32_t first, s
 }
 
 /* The overlap bound as a scan needs it: low enough that an overlap at the bound is above it. */
-static sg_overlap_bound strict_bound(sg_local_row *row, bool narrow)
+static sg_overlap_bound strict_bound(sg_local_search *row, bool narrow)
 {
     const double lower = 1 - 1e-9;
-    sg_overlap_bound bound = sg_row_bound(row);
+    sg_overlap_bound bound = sg_local_bound(row);
     if (bound.least < DBL_MIN) bound.least = 0; /* where lowering would round to nothing */
     return (sg_overlap_bound){bound.base * lower, bound.slope * lower, bound.least * lower,
                               SG_MIN(bound.most * lower, narrow ? INT16_MAX : INFINITY)};
 }
 
-void sg_row_offer_densely(sg_local_row *row)
+void sg_local_offer_densely(sg_local_search *row)
 {
     const sg_local_index *index = row->index;
     const sg_source *source = &row->source;
@@ -202,7 +202,7 @@ void sg_row_offer_densely(sg_local_row *row)
             row->values[i] = counts ? counts[found[i]] : scan.sums[found[i]];
             found[i] = index->by_size[found[i]];
         }
-        sg_row_offer(row, found, count);
+        sg_local_offer(row, found, count);
     }
     clear(row, counts, 0, row->local->targets.rows.size);
 }

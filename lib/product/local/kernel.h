@@ -14,11 +14,11 @@
 
 enum {
     SG_CACHED_NODES = 50000, /* an array over more outgrows the cache, so prefetching pays */
-    SG_HUB_STRIDE = 16,
-    SG_MAX_SKIPPED = 6,
-    SG_FLAT_PATHS = 2048,
+    SG_HUB_STRIDE = 16,      /* a hub's targets that share one largest weight */
+    SG_MAX_SKIPPED = 6,      /* the most hubs that one source skips */
+    SG_FLAT_PATHS = 2048,    /* the most paths that are laid end to end */
     SG_PREFIX_BYTES_PER_LINK = 48,
-    SG_COUNT_STRIDE = 8
+    SG_COUNT_STRIDE = 8 /* the counts that dense.c adds without a branch */
 };
 
 /* A long posting list, indexed so that a ranking can look targets up in it and need not walk it. */
@@ -60,7 +60,7 @@ typedef struct sg_postings {
 } sg_postings;
 
 /* One worker's work on one source's row. It is the `extra` memory of a workspace. */
-typedef struct sg_local_row {
+typedef struct sg_local_search {
     /* For the whole request: */
     const sg_local *local;
     const sg_filter *filter;                /* or NULL */
@@ -85,7 +85,7 @@ typedef struct sg_local_row {
     uint64_t paths; /* the entries of the lists that are not skipped */
     uint32_t skipped_count;
     const sg_postings *skipped[SG_MAX_SKIPPED]; /* in order of node */
-    sg_overlap_bound bound;                     /* see sg_row_bound */
+    sg_overlap_bound bound;                     /* see sg_local_bound */
     int64_t bound_key;                          /* the threshold that `bound` was made for */
 
     _Alignas(64) double values[SG_PREFILTER_SIZE]; /* some targets' overlaps, then their scores */
@@ -93,7 +93,7 @@ typedef struct sg_local_row {
     double sums[SG_PREFILTER_SIZE];
     simgraph_node path_ends[SG_FLAT_PATHS + SG_PADDING]; /* short lists, laid end to end */
     uint8_t path_lists[SG_FLAT_PATHS + SG_PADDING];      /* the list that each came from */
-} sg_local_row;
+} sg_local_search;
 
 /* The methods of a local model. */
 simgraph_status sg_local_rows(simgraph_context *ctx, const simgraph_model *model,
@@ -107,9 +107,10 @@ simgraph_status sg_local_explain(simgraph_context *ctx, const simgraph_model *mo
                                  simgraph_node source, simgraph_node target, sg_arena *arena,
                                  sg_share **shares, uint32_t *count);
 
-/* Fails if the formula could overflow or underflow on this row, and raises `doubt` if it rounds. */
+/* Fails if the formula could overflow or underflow on this row, and sets the cancellation limit if
+ * its sums may be rounded. */
 simgraph_status sg_local_check_weights(simgraph_context *ctx, const sg_local *local, sg_vector row,
-                                       double *doubt);
+                                       double *cancellation_limit);
 
 /* Fills `nodes` with every id, by rising size (or degree, for a formula without sizes), then by
  * class, then by id. */
@@ -120,52 +121,54 @@ simgraph_status sg_order_by_size(simgraph_context *ctx, const sg_local *local,
 simgraph_status sg_local_index_prepare(simgraph_context *ctx, const simgraph_model *model);
 
 /* Finds the posting lists of the source's neighbours. */
-void sg_row_plan(sg_local_row *row);
+void sg_local_find_postings(sg_local_search *row);
 
 /* Adds up the overlaps and, if `listing`, lists the targets that have one. Excluded targets get -∞,
  * and neither they nor those that only skipped lists lead to are listed. */
-void sg_row_accumulate(sg_local_row *row, bool listing);
+void sg_local_accumulate(sg_local_search *row, bool listing);
 
 /* Sets the overlaps of the source, and of the links that the filter excludes. */
-void sg_row_set_excluded(const sg_local_row *row, double overlap);
+void sg_local_set_excluded(const sg_local_search *row, double overlap);
 
 /* Makes the listed and the excluded overlaps blank again. */
-void sg_row_clear(sg_local_row *row);
+void sg_local_clear(sg_local_search *row);
 
 /* Turns the overlaps of at most SG_PREFILTER_SIZE targets into their scores. */
-void sg_row_score(sg_local_row *row, uint32_t count, const simgraph_node *targets, double *values);
+void sg_local_score(sg_local_search *row, uint32_t count, const simgraph_node *targets,
+                    double *values);
 
 /* Leaves the best targets, sorted, in the selection. `background` is NULL if the model has none. */
-void sg_row_top_k(sg_local_row *row, const sg_background *background);
+void sg_local_top_k(sg_local_search *row, const sg_background *background);
 
 /* Scores targets whose overlaps are in `values`, and offers them to the selection. It may reorder
  * the targets. */
-void sg_row_offer(sg_local_row *row, simgraph_node *targets, uint32_t count);
+void sg_local_offer(sg_local_search *row, simgraph_node *targets, uint32_t count);
 
-/* What sg_row_offer_densely would cost, where walking one path and listing its end costs 1. */
-double sg_row_dense_cost(const sg_local_row *row);
+/* What sg_local_offer_densely would cost, where walking one path and listing its end costs 1. */
+double sg_local_dense_cost(const sg_local_search *row);
 
 /* Offers every target that has an overlap, and leaves the overlaps blank. */
-void sg_row_offer_densely(sg_local_row *row);
+void sg_local_offer_densely(sg_local_search *row);
 
 /* Offers the targets of the skipped lists and of the background, but for those whose overlaps are
  * not blank. It leaves the selection sorted. */
-void sg_row_offer_unreached(sg_local_row *row, const sg_background *background);
+void sg_local_offer_unreached(sg_local_search *row, const sg_background *background);
 
 /* Whether a target is admitted and has not been offered. */
-static inline bool sg_row_is_new(const sg_local_row *row, simgraph_node target)
+static inline bool sg_row_is_new(const sg_local_search *row, simgraph_node target)
 {
     return row->overlaps.sums[target] == 0 && target >= row->first_target &&
            (!row->restricted || sg_filter_has_target(row->filter, target));
 }
 
-static inline void sg_row_remember(sg_local_row *row, simgraph_node target)
+static inline void sg_row_remember(sg_local_search *row, simgraph_node target)
 {
     row->overlaps.sums[target] = -INFINITY;
     row->overlaps.nodes[row->overlaps.count++] = target;
 }
 
-/* The fewest entries that make a posting list a hub. */
+/* The fewest entries that make a posting list a hub. Walking a shorter one costs less than the
+ * set-up for skipping it. */
 static inline uint32_t sg_hub_degree(const sg_local *local)
 {
     return SG_MIN(local->targets.rows.size / 4 + SG_HUB_STRIDE, 352);
@@ -225,14 +228,15 @@ static inline bool sg_same_class(const sg_local_side *side, simgraph_node a, sim
     return side->sizes[a] == side->sizes[b] && side->sums[a] == side->sums[b];
 }
 
-/* The formula's score for a target, or NaN if it doubts it. `with` has the pair's constants. */
+/* The formula's score for a target, or NaN if cancellation lost too many digits. `with` has the
+ * pair's constants. */
 static inline double sg_quick_score(const sg_local *local, sg_profile source,
                                     const sg_local_pair *with, simgraph_node target, double overlap)
 {
     if (!local->targets.sizes) return overlap;
-    return local->formula->score((sg_local_pair){overlap, source,
-                                                 sg_profile_of(&local->targets, target), with->n,
-                                                 with->shrink, with->doubt, with->user});
+    return local->formula->score(
+        (sg_local_pair){overlap, source, sg_profile_of(&local->targets, target), with->n,
+                        with->shrink, with->cancellation_limit, with->user});
 }
 
 /* The score where that is NaN. `links` is the source's row. */
@@ -263,7 +267,7 @@ static inline sg_overlap_bound sg_safe_bound(const sg_local *local, sg_order ord
 }
 
 /* The least overlap that could still enter the k best so far. */
-static inline sg_overlap_bound sg_row_bound(sg_local_row *row)
+static inline sg_overlap_bound sg_local_bound(sg_local_search *row)
 {
     const sg_selection *selection = row->selection;
     if (selection->threshold_key == row->bound_key || !row->bounded) return row->bound;

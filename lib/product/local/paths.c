@@ -8,7 +8,7 @@
 enum { FLAT_LISTS = UINT8_MAX + 1, SHORT_LIST = 160 };
 
 /* `plain` says that nothing has weights, and that the filter admits targets of any id. */
-SG_INLINE void plan(sg_local_row *row, bool plain)
+SG_INLINE void plan(sg_local_search *row, bool plain)
 {
     const sg_vector links = row->links;
     const sg_sparse columns = row->local->columns;
@@ -37,7 +37,7 @@ SG_INLINE void plan(sg_local_row *row, bool plain)
     row->paths = paths;
 }
 
-void sg_row_plan(sg_local_row *row)
+void sg_local_find_postings(sg_local_search *row)
 {
     row->first_target = row->filter && row->filter->unordered ? row->source.id + 1 : 0;
     row->skipped_count = 0;
@@ -48,7 +48,7 @@ void sg_row_plan(sg_local_row *row)
         plan(row, true);
 }
 
-SG_INLINE void add_lists(sg_local_row *row, const sg_postings *list, const sg_postings *end,
+SG_INLINE void add_lists(sg_local_search *row, const sg_postings *list, const sg_postings *end,
                          bool listing)
 {
     sg_accumulator overlaps = row->overlaps;
@@ -58,7 +58,7 @@ SG_INLINE void add_lists(sg_local_row *row, const sg_postings *list, const sg_po
 }
 
 /* Copies the lists end to end, each in strides that may run past its end. */
-static void lay_flat(sg_local_row *row, double *terms)
+static void lay_flat(sg_local_search *row, double *terms)
 {
     enum { STRIDE = 16 };
     const sg_sparse *columns = &row->local->columns;
@@ -83,14 +83,14 @@ static void lay_flat(sg_local_row *row, double *terms)
     }
 }
 
-SG_INLINE void prefetch_ends(const sg_local_row *row, const double *numbers)
+SG_INLINE void prefetch_ends(const sg_local_search *row, const double *numbers)
 {
 #pragma GCC unroll 4
     for (size_t i = 0; i < row->paths; i++)
         __builtin_prefetch(&numbers[row->path_ends[i]]);
 }
 
-static void add_flat(sg_local_row *row)
+static void add_flat(sg_local_search *row)
 {
     double terms[FLAT_LISTS];
     lay_flat(row, terms);
@@ -121,7 +121,7 @@ static void list_targets(sg_accumulator *overlaps, sg_vector targets)
     overlaps->count = own.count;
 }
 
-static void look_up_listed(const sg_local_row *row, const sg_postings *list)
+static void look_up_listed(const sg_local_search *row, const sg_postings *list)
 {
     const sg_accumulator own = row->overlaps;
     const uint64_t *members = list->hub->members;
@@ -135,7 +135,7 @@ static void look_up_listed(const sg_local_row *row, const sg_postings *list)
     }
 }
 
-void sg_row_set_excluded(const sg_local_row *row, double overlap)
+void sg_local_set_excluded(const sg_local_search *row, double overlap)
 {
     double *overlaps = row->overlaps.sums;
     if (!row->filter) return;
@@ -144,18 +144,18 @@ void sg_row_set_excluded(const sg_local_row *row, double overlap)
         overlaps[row->source.links.indices[i]] = overlap;
 }
 
-void sg_row_clear(sg_local_row *row)
+void sg_local_clear(sg_local_search *row)
 {
     const sg_accumulator own = row->overlaps;
     for (size_t i = 0; i < own.count; i++)
         own.sums[own.nodes[i]] = 0;
     row->overlaps.count = 0;
-    sg_row_set_excluded(row, 0);
+    sg_local_set_excluded(row, 0);
 }
 
-void sg_row_accumulate(sg_local_row *row, bool listing)
+void sg_local_accumulate(sg_local_search *row, bool listing)
 {
-    sg_row_set_excluded(row, -INFINITY);
+    sg_local_set_excluded(row, -INFINITY);
     if (row->list_count == 0) return;
     if (listing && !row->skipped_count && !row->local->columns.values &&
         row->list_count <= FLAT_LISTS &&
@@ -181,7 +181,8 @@ void sg_row_accumulate(sg_local_row *row, bool listing)
     }
 }
 
-void sg_row_score(sg_local_row *row, uint32_t count, const simgraph_node *targets, double *values)
+void sg_local_score(sg_local_search *row, uint32_t count, const simgraph_node *targets,
+                    double *values)
 {
     const sg_local *local = row->local;
     if (!local->targets.sizes) return;
@@ -192,7 +193,7 @@ void sg_row_score(sg_local_row *row, uint32_t count, const simgraph_node *target
         row->sums[i] = local->targets.sums[targets[i]];
     local->formula->score_block(&(sg_pair_block){row->pair, count, row->sizes, row->sums, values,
                                                  row->selection->instructions, row->both_ways});
-    for (size_t i = 0; row->pair.doubt != 0 && i < count; i++)
+    for (size_t i = 0; row->pair.cancellation_limit != 0 && i < count; i++)
         if (isnan(values[i]))
             values[i] = sg_recompute_score(local, row->pair.u, row->links, targets[i]);
 }

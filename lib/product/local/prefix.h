@@ -88,7 +88,7 @@ uint32_t sg_list_prefix(const sg_prefix_index *index, sg_vector row, uint32_t en
 
 /* Offers every target that has an overlap and could reach the floor, unless that would cost more
  * than walking `budget` paths. Returns whether it did. The overlaps are left blank. */
-bool sg_row_offer_by_prefix(sg_local_row *row, double budget);
+bool sg_local_offer_by_prefix(sg_local_search *row, double budget);
 
 /* An entry's part of its row's mass. A tiny weight is raised, so that its square cannot vanish. */
 static inline double sg_entry_mass(const sg_local *local, simgraph_node column, double weight)

@@ -19,7 +19,7 @@ typedef struct entry_range {
 _Static_assert(sizeof(entry_range) + 2 * sizeof(uint64_t) <= SG_PREFIX_BYTES_PER_LINK, "");
 
 typedef struct prefix_search {
-    sg_local_row *row;
+    sg_local_search *row;
     const sg_prefix_index *index;
     sg_row_summary source;
     int most_distance;
@@ -33,7 +33,7 @@ static uint32_t list_ranges(prefix_search *self, uint64_t *prefix, entry_range *
 {
     const sg_prefix_index *index = self->index;
     const sg_band_needs *needs = &self->needs;
-    const sg_local_row *row = self->row;
+    const sg_local_search *row = self->row;
     uint32_t length = sg_list_prefix(index, row->links, index->prefix_ends[row->source.id], prefix);
     double rest = self->source.mass;
     uint32_t end_band = needs->end;
@@ -94,7 +94,7 @@ static int most_distance(const prefix_search *self)
 
 static void weigh_bits(prefix_search *self)
 {
-    const sg_local_row *row = self->row;
+    const sg_local_search *row = self->row;
     memset(self->bit_masses, 0, sizeof self->bit_masses);
     for (const sg_postings *list = row->lists; list < row->lists + row->list_count; list++)
         self->bit_masses[sg_signature_bit(list->node)] +=
@@ -122,7 +122,7 @@ SG_INLINE bool is_promising(const prefix_search *self, uint64_t entry, double re
 /* Lists an admitted target once, and charges for finding its overlap. */
 static void add_candidate(prefix_search *self, simgraph_node target)
 {
-    sg_local_row *row = self->row;
+    sg_local_search *row = self->row;
     if (!sg_row_is_new(row, target)) return;
     sg_row_remember(row, target);
     self->budget -= row->list_count + sg_sparse_degree(&row->local->targets.rows, target);
@@ -146,7 +146,7 @@ SG_AVX2 static void read_range_avx2(prefix_search *self, entry_range range)
     read_range(self, range);
 }
 
-static double overlap_with(const sg_local_row *row, simgraph_node target)
+static double overlap_with(const sg_local_search *row, simgraph_node target)
 {
     sg_vector other = sg_sparse_row(&row->local->targets.rows, target);
     const sg_postings *list = row->lists;
@@ -162,7 +162,7 @@ static double overlap_with(const sg_local_row *row, simgraph_node target)
     return overlap;
 }
 
-static void offer_candidates(sg_local_row *row)
+static void offer_candidates(sg_local_search *row)
 {
     for (size_t first = 0; first < row->overlaps.count; first += SG_PREFILTER_SIZE) {
         simgraph_node *targets = row->overlaps.nodes + first;
@@ -170,11 +170,11 @@ static void offer_candidates(sg_local_row *row)
         for (uint32_t i = 0; i < count; i++)
             row->values[i] = overlap_with(row, targets[i]);
         sg_selection_tighten(row->selection);
-        sg_row_offer(row, targets, count);
+        sg_local_offer(row, targets, count);
     }
 }
 
-bool sg_row_offer_by_prefix(sg_local_row *row, double budget)
+bool sg_local_offer_by_prefix(sg_local_search *row, double budget)
 {
     const sg_prefix_index *index = row->prefixes;
     if ((uint64_t)row->selection->threshold_key < index->floor) return false;
@@ -184,7 +184,7 @@ bool sg_row_offer_by_prefix(sg_local_row *row, double budget)
     self.budget = budget - 4.0 * row->links.count - index->band_count / 4.0;
     if (self.budget < 0) return false;
     self.source = sg_summarize_row(row->local, index, row->links);
-    sg_find_band_needs(index, sg_row_bound(row), self.source.mass, &self.needs);
+    sg_find_band_needs(index, sg_local_bound(row), self.source.mass, &self.needs);
     uint64_t *prefix = (uint64_t *)(row->lists + row->list_count);
     entry_range *ranges = (entry_range *)(prefix + 2 * (size_t)row->links.count);
     uint32_t count = list_ranges(&self, prefix, ranges);
@@ -193,13 +193,13 @@ bool sg_row_offer_by_prefix(sg_local_row *row, double budget)
 
     self.most_distance = most_distance(&self);
     if (!index->counts) weigh_bits(&self);
-    sg_row_set_excluded(row, -INFINITY);
+    sg_local_set_excluded(row, -INFINITY);
     for (uint32_t i = 0; i < count && self.budget >= 0; i++)
         if (row->selection->instructions == SIMGRAPH_INSTRUCTIONS_PORTABLE)
             read_range(&self, ranges[i]);
         else
             read_range_avx2(&self, ranges[i]);
     if (self.budget >= 0) offer_candidates(row);
-    sg_row_clear(row);
+    sg_local_clear(row);
     return self.budget >= 0;
 }

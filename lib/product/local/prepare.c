@@ -27,12 +27,12 @@ static bool is_exact(sg_vector row, double n)
 }
 
 simgraph_status sg_local_check_weights(simgraph_context *ctx, const sg_local *local, sg_vector row,
-                                       double *doubt)
+                                       double *cancellation_limit)
 {
     const double limit = 1e130;
     if (!row.values || row.count == 0) return SIMGRAPH_OK;
-    if (local->formula->recompute && *doubt == 0 && !is_exact(row, local->constants.n))
-        *doubt = 1e-3;
+    if (local->formula->recompute && *cancellation_limit == 0 && !is_exact(row, local->constants.n))
+        *cancellation_limit = 1e-3;
     double largest = sg_vector_largest(row);
     if (largest <= limit && (largest * limit >= 1 || !local->formula->divides_products))
         return SIMGRAPH_OK;
@@ -47,7 +47,8 @@ static simgraph_status find_profiles(simgraph_context *ctx, simgraph_model *mode
 {
     const sg_local_formula *formula = local->formula;
     const sg_sparse rows = side->rows;
-    /* The doubt, and sizes that go with sums, depend on all the rows, so none of those is kept. */
+    /* The cancellation limit, and sizes that go with sums, depend on all the rows, so none of those
+     * is kept. */
     const sg_contents contents = {side == &local->targets ? "target sizes" : "source sizes",
                                   formula->size ? sizeof(double) : 0,
                                   formula->recompute || formula->needs_sums ? NAN : 0};
@@ -61,7 +62,8 @@ static simgraph_status find_profiles(simgraph_context *ctx, simgraph_model *mode
         simgraph_node node = sg_node_at(stale, i);
         sg_vector row = sg_sparse_row(&rows, node);
         longest = SG_MAX(longest, row.count);
-        if (row.values) status = sg_local_check_weights(ctx, local, row, &local->constants.doubt);
+        if (row.values)
+            status = sg_local_check_weights(ctx, local, row, &local->constants.cancellation_limit);
         if (sizes) sizes[node] = formula->size(row, local->constants.n);
         if (sums) sums[node] = sg_vector_sum(row);
     }

@@ -11,7 +11,7 @@ typedef enum row_form {
 typedef struct newcomer {
     sg_vector links;
     sg_vector row; /* those of them that count */
-    double doubt;
+    double cancellation_limit;
 } newcomer;
 
 typedef struct job {
@@ -24,19 +24,20 @@ typedef struct job {
     sg_background background; /* with only the admitted targets, if that pays */
 } job;
 
-/* A workspace's extra memory holds an sg_local_row, its counts, and from here its posting lists. */
+/* A workspace's extra memory holds an sg_local_search, its counts, and from here its posting lists.
+ */
 static uint64_t lists_offset(const sg_local *local)
 {
-    return sizeof(sg_local_row) +
+    return sizeof(sg_local_search) +
            sizeof(int16_t) * SG_TILE_BITS * (local->targets.rows.size / SG_TILE_BITS + 1);
 }
 
-static sg_row ranked_row(const job *self, uint32_t worker, sg_local_row *row)
+static sg_row ranked_row(const job *self, uint32_t worker, sg_local_search *row)
 {
     enum { STRIDE = 16 };
     sg_selection *selection = row->selection;
     sg_selection_reset(selection, sg_ranking_floor(self->request->ranking, worker, row->source.id));
-    sg_row_top_k(row, self->model->background ? &self->background : NULL);
+    sg_local_top_k(row, self->model->background ? &self->background : NULL);
     simgraph_node *targets = row->overlaps.nodes;
     /* Both arrays are padded, and whole strides leave no branch on the count to mispredict. */
     for (uint64_t first = 0; first < selection->count; first += STRIDE)
@@ -46,9 +47,9 @@ static sg_row ranked_row(const job *self, uint32_t worker, sg_local_row *row)
                     true};
 }
 
-static sg_row sparse_row(sg_local_row *row, double *scores)
+static sg_row sparse_row(sg_local_search *row, double *scores)
 {
-    sg_row_accumulate(row, true);
+    sg_local_accumulate(row, true);
     const sg_accumulator own = row->overlaps;
     const bool restricted = row->restricted;
     uint32_t count = 0;
@@ -59,15 +60,16 @@ static sg_row sparse_row(sg_local_row *row, double *scores)
         count += !restricted || sg_filter_has_target(row->filter, target);
     }
     row->overlaps.count = 0;
-    sg_row_set_excluded(row, 0);
+    sg_local_set_excluded(row, 0);
     for (uint32_t first = 0; first < count; first += SG_PREFILTER_SIZE)
-        sg_row_score(row, SG_MIN(count - first, SG_PREFILTER_SIZE), own.nodes + first,
-                     scores + first);
+        sg_local_score(row, SG_MIN(count - first, SG_PREFILTER_SIZE), own.nodes + first,
+                       scores + first);
     return (sg_row){row->source, count, own.nodes, scores, true, false};
 }
 
 /* Walks the paths again to count each target's common neighbours, and adjusts its score by that. */
-static void adjust_row(const simgraph_model *model, sg_local_row *row, sg_frontier *x, sg_row *made)
+static void adjust_row(const simgraph_model *model, sg_local_search *row, sg_frontier *x,
+                       sg_row *made)
 {
     const sg_local *local = row->local;
     made->targets = memcpy(x->nodes, row->overlaps.nodes, made->count * sizeof *x->nodes);
@@ -75,34 +77,34 @@ static void adjust_row(const simgraph_model *model, sg_local_row *row, sg_fronti
     row->links.values = NULL;
     if (row->source.id != SIMGRAPH_NO_NODE)
         row->links = sg_sparse_row(&local->counts->sources.rows, row->source.id);
-    sg_row_plan(row);
-    sg_row_accumulate(row, true);
+    sg_local_find_postings(row);
+    sg_local_accumulate(row, true);
     for (uint32_t i = 0; i < made->count; i++)
         x->values[i] = local->adjust(model, x->values[i], row->overlaps.sums[x->nodes[i]]);
-    sg_row_clear(row);
+    sg_local_clear(row);
     row->local = local;
 }
 
-static sg_row full_row(sg_local_row *row, double *scores)
+static sg_row full_row(sg_local_search *row, double *scores)
 {
     const sg_local *local = row->local;
     uint32_t count = local->targets.rows.size;
-    sg_row_accumulate(row, false);
+    sg_local_accumulate(row, false);
     memcpy(scores, row->overlaps.sums, count * sizeof *scores);
     memset(row->overlaps.sums, 0, count * sizeof *scores);
     local->formula->score_block(&(sg_pair_block){row->pair, count, local->targets.sizes,
                                                  local->targets.sums, scores,
                                                  row->selection->instructions, false});
-    for (simgraph_node target = 0; row->pair.doubt != 0 && target < count; target++)
+    for (simgraph_node target = 0; row->pair.cancellation_limit != 0 && target < count; target++)
         if (isnan(scores[target]))
             scores[target] = sg_recompute_score(local, row->pair.u, row->links, target);
     return (sg_row){row->source, count, NULL, scores, false, false};
 }
 
-static sg_local_row *start_rows(const job *self, sg_workspace *space)
+static sg_local_search *start_rows(const job *self, sg_workspace *space)
 {
     const sg_ranking *ranking = self->request->ranking;
-    sg_local_row *row = space->extra;
+    sg_local_search *row = space->extra;
     row->local = self->model->state;
     row->filter = ranking && self->form != FULL ? &ranking->filter : NULL;
     row->index = self->index;
@@ -116,7 +118,7 @@ static sg_local_row *start_rows(const job *self, sg_workspace *space)
     row->both_ways = self->request->both_ways;
     row->bounded = sg_is_bounded(self->model, self->request);
     row->pair = row->local->constants;
-    if (self->newcomer) row->pair.doubt = self->newcomer->doubt;
+    if (self->newcomer) row->pair.cancellation_limit = self->newcomer->cancellation_limit;
     return row;
 }
 
@@ -137,7 +139,7 @@ static void visit_sources(void *data, sg_workspace *space, uint64_t begin, uint6
 {
     const job *self = data;
     const sg_row_request *request = self->request;
-    sg_local_row *row = start_rows(self, space);
+    sg_local_search *row = start_rows(self, space);
     const sg_local *local = row->local;
     for (uint64_t i = begin; i < end; i++) {
         if (local->columns.size > SG_CACHED_NODES && i + 2 < end) {
@@ -155,7 +157,7 @@ static void visit_sources(void *data, sg_workspace *space, uint64_t begin, uint6
             row->links = sg_sparse_row(&local->sources.rows, row->source.id);
             row->pair.u = sg_profile_of(&local->sources, row->source.id);
         }
-        sg_row_plan(row);
+        sg_local_find_postings(row);
         sg_row made = self->form == RANKED   ? ranked_row(self, space->worker, row)
                       : self->form == SPARSE ? sparse_row(row, space->frontier.values)
                                              : full_row(row, space->frontier.values);
@@ -271,8 +273,8 @@ simgraph_status sg_local_newcomer(simgraph_context *ctx, const simgraph_model *m
         values[row.count] = sg_vector_value(links, i);
         row.count += sg_graph_has_type(model->graph, links.indices[i], local->via);
     }
-    newcomer self = {links, row, local->constants.doubt};
-    if (!status) status = sg_local_check_weights(ctx, local, row, &self.doubt);
+    newcomer self = {links, row, local->constants.cancellation_limit};
+    if (!status) status = sg_local_check_weights(ctx, local, row, &self.cancellation_limit);
     if (!status) status = run(ctx, &scratch, model, request, &self);
     sg_arena_free(&scratch);
     return status;

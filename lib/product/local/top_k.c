@@ -5,7 +5,7 @@
 #include "product/local/prefix.h"
 
 /* Finds the longest lists that are hubs, longest first, and counts them. */
-static uint32_t longest_lists(const sg_local_row *row, sg_postings **longest)
+static uint32_t longest_lists(const sg_local_search *row, sg_postings **longest)
 {
     uint32_t count = 0;
     uint64_t shortest =
@@ -23,7 +23,7 @@ static uint32_t longest_lists(const sg_local_row *row, sg_postings **longest)
 
 /* Skips the longest lists, if looking targets up in them brings the cost under a budget. Walking
  * one path costs 1. */
-static void skip_hubs(sg_local_row *row, double budget)
+static void skip_hubs(sg_local_search *row, double budget)
 {
     const double bitmap_lookup = 0.4;
     const double search_lookup = 4;
@@ -62,12 +62,12 @@ static void skip_hubs(sg_local_row *row, double budget)
 
 /* Skips hubs if that is the cheapest way, and returns whether the dense scan is. `cost` becomes
  * that of the way's walk. */
-static bool choose_way(sg_local_row *row, double *cost)
+static bool choose_way(sg_local_search *row, double *cost)
 {
     *cost = (double)row->paths;
     if (!row->index || !row->bounded || row->paths < sg_hub_degree(row->local)) return false;
     double listed = (double)row->paths;
-    double dense = row->index->block_count ? sg_row_dense_cost(row) : INFINITY;
+    double dense = row->index->block_count ? sg_local_dense_cost(row) : INFINITY;
     skip_hubs(row, SG_MIN(listed, dense));
     *cost = SG_MIN((double)row->paths, dense);
     return !row->skipped_count && dense < listed;
@@ -84,7 +84,7 @@ static uint32_t drop_zeros(uint32_t count, simgraph_node *targets, double *score
     return kept;
 }
 
-void sg_row_offer(sg_local_row *row, simgraph_node *targets, uint32_t count)
+void sg_local_offer(sg_local_search *row, simgraph_node *targets, uint32_t count)
 {
     if (row->restricted) {
         uint32_t kept = 0;
@@ -99,7 +99,7 @@ void sg_row_offer(sg_local_row *row, simgraph_node *targets, uint32_t count)
     }
     if (count == 0) return;
     const sg_local *local = row->local;
-    if (local->targets.sizes) sg_row_score(row, count, targets, row->values);
+    if (local->targets.sizes) sg_local_score(row, count, targets, row->values);
     if (local->formula->any_sign) count = drop_zeros(count, targets, row->values);
     if (count == 0) return;
     sg_prefilter(&(sg_scored_targets){count, targets, row->values, local->targets.rows.size,
@@ -108,10 +108,10 @@ void sg_row_offer(sg_local_row *row, simgraph_node *targets, uint32_t count)
 }
 
 /* Clears the overlaps as it reads them, unless the targets must be known later as offered. */
-static void offer_listed(sg_local_row *row, bool remember)
+static void offer_listed(sg_local_search *row, bool remember)
 {
     const double left = remember ? -INFINITY : 0;
-    sg_row_accumulate(row, true);
+    sg_local_accumulate(row, true);
     const sg_accumulator own = row->overlaps;
     for (size_t first = 0; first < own.count; first += SG_PREFILTER_SIZE) {
         simgraph_node *targets = own.nodes + first;
@@ -122,13 +122,13 @@ static void offer_listed(sg_local_row *row, bool remember)
             own.sums[targets[i]] = left;
         }
         sg_selection_tighten(row->selection);
-        sg_row_offer(row, targets, (uint32_t)count);
+        sg_local_offer(row, targets, (uint32_t)count);
     }
     if (!remember) row->overlaps.count = 0;
 }
 
 /* Whether all the source's terms together fall short of the least score that the query takes. */
-static bool is_hopeless(sg_local_row *row)
+static bool is_hopeless(sg_local_search *row)
 {
     const sg_local *local = row->local;
     if (!row->selection->threshold_key || local->targets.sizes || local->columns.values)
@@ -136,28 +136,28 @@ static bool is_hopeless(sg_local_row *row)
     double most = 0;
     for (uint32_t i = 0; i < row->list_count; i++)
         most += sg_list_term(local, &row->lists[i], 1);
-    return most < sg_row_bound(row).least;
+    return most < sg_local_bound(row).least;
 }
 
-void sg_row_top_k(sg_local_row *row, const sg_background *background)
+void sg_local_top_k(sg_local_search *row, const sg_background *background)
 {
     row->bound = (sg_overlap_bound){.most = INFINITY};
     row->bound_key = 0;
     if (is_hopeless(row)) return;
     double cost;
     bool dense = choose_way(row, &cost);
-    if (row->prefixes && sg_row_offer_by_prefix(row, cost)) {
+    if (row->prefixes && sg_local_offer_by_prefix(row, cost)) {
         row->skipped_count = 0;
-        sg_row_set_excluded(row, -INFINITY);
+        sg_local_set_excluded(row, -INFINITY);
     } else if (dense) {
-        sg_row_offer_densely(row);
-        sg_row_set_excluded(row, -INFINITY);
+        sg_local_offer_densely(row);
+        sg_local_set_excluded(row, -INFINITY);
     } else {
         offer_listed(row, background && !row->best_first);
     }
     if (row->skipped_count || background)
-        sg_row_offer_unreached(row, background);
+        sg_local_offer_unreached(row, background);
     else
         sg_selection_sort(row->selection);
-    sg_row_clear(row);
+    sg_local_clear(row);
 }

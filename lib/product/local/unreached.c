@@ -3,15 +3,15 @@
  * A target that only skipped hubs lead to has at most the sum of their largest terms, so a walk of
  * a hub in order of size can soon stop. Targets with no overlap come class by class, from the best.
  *
- * A target that an earlier stage turned away may be offered again here, with too little overlap.
- * That is harmless from the best end, where it can only lose again. */
+ * A target that an earlier stage turned away may be offered again here, with only part of its
+ * overlap. When the best rank first, that score is no better, so it is turned away again. */
 #include "product/local/kernel.h"
 
 enum { SHALLOW = 48 };
 
 /* Returns whether the target was wanted. A shallow selection stays sorted; a deep one is pruned
  * as soon as it is full, to get a threshold. */
-SG_INLINE bool offer_one(sg_local_row *row, simgraph_node target, int64_t key, double score)
+SG_INLINE bool offer_one(sg_local_search *row, simgraph_node target, int64_t key, double score)
 {
     sg_selection *selection = row->selection;
     if (!sg_ranks_before(key, target, selection->threshold_key, selection->threshold_id))
@@ -25,7 +25,7 @@ SG_INLINE bool offer_one(sg_local_row *row, simgraph_node target, int64_t key, d
     return true;
 }
 
-SG_INLINE double skipped_overlap(const sg_local_row *row, simgraph_node target)
+SG_INLINE double skipped_overlap(const sg_local_search *row, simgraph_node target)
 {
     double overlap = 0;
     for (uint32_t i = 0; i < row->skipped_count; i++)
@@ -52,7 +52,7 @@ static uint32_t end_of_class(const sg_local *local, const sg_hub *hub, uint32_t 
 }
 
 /* Passes over a long run of one class whose ids are too low for the filter, or stays in place. */
-static uint32_t skip_low_ids(const sg_local_row *row, const sg_hub *hub, uint32_t position)
+static uint32_t skip_low_ids(const sg_local_search *row, const sg_hub *hub, uint32_t position)
 {
     const simgraph_node *targets = hub->by_size + position;
     const sg_local_side *side = &row->local->targets;
@@ -73,7 +73,7 @@ typedef struct memo {
     bool recomputed; /* from the rows, so that it says nothing of the class */
 } memo;
 
-SG_INLINE void score_target(const sg_local_row *row, simgraph_node target, double overlap,
+SG_INLINE void score_target(const sg_local_search *row, simgraph_node target, double overlap,
                             memo *last)
 {
     const sg_local *local = row->local;
@@ -81,14 +81,14 @@ SG_INLINE void score_target(const sg_local_row *row, simgraph_node target, doubl
         (!local->targets.sizes || sg_same_class(&local->targets, target, last->target)))
         return;
     double score = sg_quick_score(local, row->pair.u, &row->pair, target, overlap);
-    bool doubted = isnan(score);
-    if (doubted) score = sg_recompute_score(local, row->pair.u, row->links, target);
-    *last = (memo){target, overlap, score, sg_selection_key(row->selection, score), doubted};
+    bool cancelled = isnan(score);
+    if (cancelled) score = sg_recompute_score(local, row->pair.u, row->links, target);
+    *last = (memo){target, overlap, score, sg_selection_key(row->selection, score), cancelled};
 }
 
 /* The overlaps of some of one skipped list's targets. */
-static void look_up(const sg_local_row *row, const sg_postings *own, const simgraph_node *targets,
-                    size_t count, double *overlaps)
+static void look_up(const sg_local_search *row, const sg_postings *own,
+                    const simgraph_node *targets, size_t count, double *overlaps)
 {
     for (uint32_t i = 0; i < row->skipped_count; i++) {
         const sg_postings *list = row->skipped[i];
@@ -107,7 +107,7 @@ static void look_up(const sg_local_row *row, const sg_postings *own, const simgr
 }
 
 /* Whether no target of the same class can have more overlap. */
-static bool is_most(const sg_local_row *row, simgraph_node target, double overlap, double most)
+static bool is_most(const sg_local_search *row, simgraph_node target, double overlap, double most)
 {
     const sg_local *local = row->local;
     bool counts = local->formula->size && !local->factors && !local->targets.rows.values &&
@@ -116,7 +116,7 @@ static bool is_most(const sg_local_row *row, simgraph_node target, double overla
 }
 
 /* The most overlap that a set of skipped lists, a bit for each, can give a target. */
-static double most_overlap(const sg_local_row *row, uint32_t lists)
+static double most_overlap(const sg_local_search *row, uint32_t lists)
 {
     double most = 0;
     for (; lists; lists &= lists - 1) {
@@ -129,14 +129,15 @@ static double most_overlap(const sg_local_row *row, uint32_t lists)
 /* Offers a skipped list's targets, given the most overlap that any new one can have, in all and
  * from the other lists. Sizes only grow, so the overlap bound of a stride's first
  * target serves for the rest. */
-static void walk_hub(sg_local_row *row, const sg_postings *list, double most, double most_elsewhere)
+static void walk_hub(sg_local_search *row, const sg_postings *list, double most,
+                     double most_elsewhere)
 {
     const sg_hub *hub = list->hub;
     memo last = {0};
     for (uint32_t first = 0, next; first < hub->column.count; first = next) {
         const simgraph_node *targets = hub->by_size + first;
         double size = sg_profile_of(&row->local->targets, targets[0]).size;
-        double needed = sg_bound_at(sg_row_bound(row), size);
+        double needed = sg_bound_at(sg_local_bound(row), size);
         if (most < needed) return;
         next = skip_low_ids(row, hub, first);
         if (next > first) continue;
@@ -159,7 +160,7 @@ static void walk_hub(sg_local_row *row, const sg_postings *list, double most, do
                 uint32_t end = end_of_class(row->local, hub, first + i);
                 i = end - first - 1;
                 next = SG_MAX(next, end);
-                needed = sg_bound_at(sg_row_bound(row), size);
+                needed = sg_bound_at(sg_local_bound(row), size);
             }
         }
     }
@@ -167,7 +168,7 @@ static void walk_hub(sg_local_row *row, const sg_postings *list, double most, do
 
 /* Walks the shortest hub first. A target that it did not offer either lacks that hub's term, or
  * fell short even with it; so the bound for the next hub leaves the term out. */
-static void offer_skipped(sg_local_row *row)
+static void offer_skipped(sg_local_search *row)
 {
     const sg_postings **skipped = row->skipped;
     for (uint32_t left = (1U << row->skipped_count) - 1; left;) {
@@ -183,7 +184,7 @@ static void offer_skipped(sg_local_row *row)
 
 /* Offers the new ones among nodes, in order of id, that all have the same score. A node that a
  * skipped hub leads to has another score, and is passed over. */
-static void offer_equals(sg_local_row *row, const simgraph_node *nodes, uint32_t count,
+static void offer_equals(sg_local_search *row, const simgraph_node *nodes, uint32_t count,
                          double score)
 {
     uint32_t first = row->first_target;
@@ -199,13 +200,13 @@ static void offer_equals(sg_local_row *row, const simgraph_node *nodes, uint32_t
     }
 }
 
-static double class_score(const sg_local_row *row, const sg_background *classes, uint32_t group)
+static double class_score(const sg_local_search *row, const sg_background *classes, uint32_t group)
 {
     simgraph_node member = classes->members[classes->class_offsets[group]];
     return sg_quick_score(row->local, row->pair.u, &row->pair, member, 0);
 }
 
-static void offer_background(sg_local_row *row, const sg_background *classes)
+static void offer_background(sg_local_search *row, const sg_background *classes)
 {
     if (classes->class_count == 0) return;
     const sg_selection *selection = row->selection;
@@ -226,7 +227,7 @@ static void offer_background(sg_local_row *row, const sg_background *classes)
     }
 }
 
-void sg_row_offer_unreached(sg_local_row *row, const sg_background *background)
+void sg_local_offer_unreached(sg_local_search *row, const sg_background *background)
 {
     sg_selection *selection = row->selection;
     bool shallow = selection->depth <= SHALLOW;

@@ -57,10 +57,10 @@ static void finish_waiting(const row_job *job, uint32_t worker)
     const sg_walks *walks = job->model->state;
     waiting_rows *waiting = &job->waiting[worker];
     uint32_t size = walks->matrix.size;
-    sg_product product = {.matrix = &walks->transpose,
-                          .width = WIDTH,
-                          .input = waiting->input,
-                          .output = waiting->product};
+    sg_lane_product product = {.matrix = &walks->transpose,
+                               .width = WIDTH,
+                               .input = waiting->input,
+                               .output = waiting->product};
     for (uint32_t begin = 0; begin < size; begin += TILE) {
         uint32_t end = SG_MIN(begin + TILE, size);
         sg_multiply_rows(job->ctx, &product, begin, end);

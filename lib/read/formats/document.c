@@ -61,7 +61,7 @@ sg_roles sg_document_weight_role(sg_document *document, sg_span attribute, const
     return options->weight || options->unweighted ? 0 : role_if(document, attribute, name, role);
 }
 
-simgraph_status sg_document_roles(simgraph_context *ctx, sg_document *document, sg_scope scope,
+simgraph_status sg_document_roles(simgraph_context *ctx, sg_document *document, sg_item_kind scope,
                                   sg_span attribute, sg_roles *roles)
 {
     const simgraph_read_options *options = &document->reader->options;
@@ -86,7 +86,7 @@ simgraph_status sg_document_roles(simgraph_context *ctx, sg_document *document, 
     return sg_dictionary_add(ctx, &document->attributes, (uint8_t)scope, attribute, &id);
 }
 
-sg_item sg_document_item(const sg_document *document, sg_scope scope)
+sg_item sg_document_item(const sg_document *document, sg_item_kind scope)
 {
     sg_item item = document->defaults[scope];
     item.scope = scope;
@@ -213,7 +213,7 @@ static simgraph_status check_found(simgraph_context *ctx, const sg_document *doc
                                    const char *option, const char *wanted, sg_attribute_role role)
 {
     if (!wanted || document->found & sg_role_bit(role)) return SIMGRAPH_OK;
-    sg_scope scope = role >= SG_AS_WEIGHT ? SG_EDGE : SG_NODE;
+    sg_item_kind scope = role >= SG_AS_WEIGHT ? SG_EDGE : SG_NODE;
     const sg_dictionary *attributes = &document->attributes;
     char known[400] = "";
     for (uint32_t i = 0; i < attributes->count; i++)

@@ -7,7 +7,7 @@
 
 #include "read/formats/formats.h"
 
-typedef enum sg_scope { SG_NODE, SG_EDGE, SG_SCOPES } sg_scope;
+typedef enum sg_item_kind { SG_NODE, SG_EDGE, SG_SCOPES } sg_item_kind;
 
 /* What a value is to us. One attribute can play several roles, so they travel as bit sets. */
 typedef enum sg_attribute_role {
@@ -37,7 +37,7 @@ static inline sg_roles sg_role_bit(sg_attribute_role role)
 
 /* A node or an edge that is being read. */
 typedef struct sg_item {
-    sg_scope scope;
+    sg_item_kind scope;
     sg_edge_kind kind; /* SG_EDGE_KINDS for the document's own, which may be stated later */
     uint64_t line;
     sg_roles present;                        /* with the twins of its values' roles */
@@ -73,7 +73,7 @@ simgraph_status sg_document_finish(simgraph_context *ctx, sg_document *document,
                                    simgraph_status status, simgraph_node **nodes);
 
 /* Finds the roles that the caller's options, or else custom, give to an attribute. */
-simgraph_status sg_document_roles(simgraph_context *ctx, sg_document *document, sg_scope scope,
+simgraph_status sg_document_roles(simgraph_context *ctx, sg_document *document, sg_item_kind scope,
                                   sg_span attribute, sg_roles *roles);
 
 /* The role of an edge attribute if it has the `name` that a format gives to weights, and the
@@ -82,7 +82,7 @@ sg_roles sg_document_weight_role(sg_document *document, sg_span attribute, const
                                  sg_attribute_role role);
 
 /* An item with the default values, at the input's present line. */
-sg_item sg_document_item(const sg_document *document, sg_scope scope);
+sg_item sg_document_item(const sg_document *document, sg_item_kind scope);
 
 /* Gives a value to an item, or to one of the document's defaults. */
 simgraph_status sg_document_set(simgraph_context *ctx, sg_document *document, sg_item *item,

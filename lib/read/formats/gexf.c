@@ -26,7 +26,7 @@ static simgraph_status read_kind(sg_xml *xml, const char *attribute, sg_edge_kin
     return SIMGRAPH_OK;
 }
 
-static simgraph_status open_attribute(sg_xml *xml, sg_scope scope, sg_xml_element *element)
+static simgraph_status open_attribute(sg_xml *xml, sg_item_kind scope, sg_xml_element *element)
 {
     const char *id = sg_xml_attribute(xml, "id");
     const char *title = sg_xml_attribute(xml, "title");
@@ -52,7 +52,7 @@ static simgraph_status take_attribute(sg_xml *xml, sg_item *item, const char *na
                   : sg_document_set(xml->ctx, &xml->document, item, roles, sg_span_of(value));
 }
 
-static simgraph_status open_item(sg_xml *xml, sg_scope scope, sg_xml_element *element)
+static simgraph_status open_item(sg_xml *xml, sg_item_kind scope, sg_xml_element *element)
 {
     static const char *const of_edges[] = {"weight", "start", "timestamp"};
     element->meaning = ITEM;

@@ -10,7 +10,7 @@
 enum { ROOT = SG_XML_OWN, KEY, GRAPH, ITEM, DRAWING };
 
 /* The keys that we write have roles of their own, unless the options give those to others. */
-static sg_roles own_key_roles(sg_xml *xml, sg_scope scope, const char *id, sg_roles roles)
+static sg_roles own_key_roles(sg_xml *xml, sg_item_kind scope, const char *id, sg_roles roles)
 {
     const simgraph_read_options *options = &xml->document.reader->options;
     if (scope == SG_EDGE) {
@@ -37,7 +37,7 @@ static simgraph_status open_key(sg_xml *xml, sg_xml_element *element)
     const char *applies_to = sg_xml_attribute(xml, "for");
     if (!id) return sg_fail_input(xml->ctx, "the key has no id");
     element->meaning = KEY;
-    for (sg_scope scope = 0; scope < SG_SCOPES; scope++) {
+    for (sg_item_kind scope = 0; scope < SG_SCOPES; scope++) {
         if (applies_to && strcmp(applies_to, "all") != 0 && strcmp(applies_to, scopes[scope]) != 0)
             continue;
         sg_roles roles = 0;

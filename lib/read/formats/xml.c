@@ -41,7 +41,7 @@ static simgraph_status set_from(sg_xml *xml, sg_item *item, sg_attribute_role ro
     return sg_document_set(xml->ctx, &xml->document, item, sg_role_bit(role), sg_span_of(value));
 }
 
-simgraph_status sg_xml_start_item(sg_xml *xml, sg_scope scope, sg_xml_element *element)
+simgraph_status sg_xml_start_item(sg_xml *xml, sg_item_kind scope, sg_xml_element *element)
 {
     sg_item *item = element->item = &element->own_item;
     *item = sg_document_item(&xml->document, scope);
@@ -51,7 +51,7 @@ simgraph_status sg_xml_start_item(sg_xml *xml, sg_scope scope, sg_xml_element *e
     return status ? status : set_from(xml, item, SG_AS_TARGET, "target");
 }
 
-simgraph_status sg_xml_declare(sg_xml *xml, sg_scope scope, const char *id, sg_roles roles)
+simgraph_status sg_xml_declare(sg_xml *xml, sg_item_kind scope, const char *id, sg_roles roles)
 {
     uint32_t key = 0;
     sg_arena *arena = &xml->keys.arena;
@@ -64,7 +64,7 @@ simgraph_status sg_xml_declare(sg_xml *xml, sg_scope scope, const char *id, sg_r
     return arena->status;
 }
 
-simgraph_status sg_xml_roles(sg_xml *xml, sg_scope scope, const char *id, sg_roles *roles)
+simgraph_status sg_xml_roles(sg_xml *xml, sg_item_kind scope, const char *id, sg_roles *roles)
 {
     uint32_t key = sg_dictionary_find(&xml->keys, (uint8_t)scope, sg_span_of(id));
     if (key == SIMGRAPH_NO_NODE)

@@ -47,12 +47,12 @@ const char *sg_xml_attribute(const sg_xml *xml, const char *name);
 simgraph_status sg_xml_start_graph(sg_xml *xml, sg_edge_kind kind);
 
 /* Makes the element a node or an edge, with its id or its ends. It is added when it closes. */
-simgraph_status sg_xml_start_item(sg_xml *xml, sg_scope scope, sg_xml_element *element);
+simgraph_status sg_xml_start_item(sg_xml *xml, sg_item_kind scope, sg_xml_element *element);
 
 /* Declares that values marked with `id` have these roles. */
-simgraph_status sg_xml_declare(sg_xml *xml, sg_scope scope, const char *id, sg_roles roles);
+simgraph_status sg_xml_declare(sg_xml *xml, sg_item_kind scope, const char *id, sg_roles roles);
 
 /* The roles of values marked with `id`. An id that was not declared serves as a name. */
-simgraph_status sg_xml_roles(sg_xml *xml, sg_scope scope, const char *id, sg_roles *roles);
+simgraph_status sg_xml_roles(sg_xml *xml, sg_item_kind scope, const char *id, sg_roles *roles);
 
 #endif

@@ -39,7 +39,7 @@ simgraph_status sg_chunk_prepare(simgraph_context *ctx, sg_chunk *chunk,
     }
     if (!chunk->misses && !known->integer_bound) {
         chunk->misses = SG_NEW(ctx, arena, sg_label_key, 2 * (uint64_t)chunk->capacity);
-        chunk->miss_places = SG_NEW(ctx, arena, uint32_t, 2 * (uint64_t)chunk->capacity);
+        chunk->miss_positions = SG_NEW(ctx, arena, uint32_t, 2 * (uint64_t)chunk->capacity);
     }
     chunk->cutter.start = text.text;
     chunk->cutter.end = text.text + text.length;
@@ -76,7 +76,7 @@ static void look_up_waiting(parser *state)
     for (uint32_t i = 0; i < state->waiting; i++) {
         chunk->ids[state->places[i]] = state->keys[i].slot.id;
         chunk->misses[misses] = state->keys[i];
-        chunk->miss_places[misses] = state->places[i];
+        chunk->miss_positions[misses] = state->places[i];
         misses += state->keys[i].slot.id == SIMGRAPH_NO_NODE;
     }
     chunk->miss_count = misses;

@@ -53,7 +53,7 @@ typedef struct sg_chunk {
     sg_span *names; /* or NULL */
     uint32_t miss_count;
     sg_label_key *misses;
-    uint32_t *miss_places; /* in `ids` */
+    uint32_t *miss_positions; /* in `ids` */
 
     const char *reached; /* the first row not taken */
     uint64_t lines;      /* before that row */

@@ -1,9 +1,9 @@
 /* Gives columns their roles: by the options, else by their names, else by their places. */
 #include "read/table/layout.h"
 
-sg_profile sg_view_column(const sg_table_view *view, uint32_t column)
+sg_column_profile sg_view_column(const sg_table_view *view, uint32_t column)
 {
-    sg_profile profile = sg_profile_column(view->sample, view->body, column);
+    sg_column_profile profile = sg_profile_column(view->sample, view->body, column);
     profile.column = column;
     profile.name = sg_column_name(view, column);
     profile.times |= sg_name_is(profile.name, "t time timestamp date datetime year");
@@ -69,7 +69,7 @@ uint32_t sg_find_unused(const sg_table_view *view, uint32_t column, bool times)
     if (!times) column = SG_MAX(column, SG_MIN(roles[SG_SOURCE], roles[SG_TARGET]));
     for (; column < SG_MIN(view->width, SG_SEEN_COLUMNS); column++) {
         if (sg_is_taken(view->layout, column)) continue;
-        sg_profile cells = sg_view_column(view, column);
+        sg_column_profile cells = sg_view_column(view, column);
         double time;
         bool fits =
             times ? cells.count && cells.times && sg_parse_time(view->sample->ctx, cells.top, &time)

@@ -26,14 +26,14 @@ static uint32_t next_free(const sg_table_view *view, uint32_t column)
     return column;
 }
 
-static uint32_t shared_words(const sg_profile *one, const sg_profile *other)
+static uint32_t shared_words(const sg_column_profile *one, const sg_column_profile *other)
 {
     return one->numbers || other->numbers || one->dates ? 0 : sg_profiles_share(one, other);
 }
 
 /* Whether two columns draw on the same labels. Integers meet by chance, so half of them must, or
  * else the columns must be spread over the same range. */
-static bool are_alike(const sg_profile *one, const sg_profile *other)
+static bool are_alike(const sg_column_profile *one, const sg_column_profile *other)
 {
     if (!one->integers || !other->integers) return shared_words(one, other) > 0;
     const double slack = 0.15 * (one->high - one->low);
@@ -45,7 +45,7 @@ static bool are_alike(const sg_profile *one, const sg_profile *other)
 
 /* Asks for the ends, and proposes two columns if the evidence points to them. */
 static simgraph_status ask(simgraph_context *ctx, const sg_table_view *view, const char *why,
-                           const sg_profile *source, const sg_profile *target)
+                           const sg_column_profile *source, const sg_column_profile *target)
 {
     sg_set_message(ctx, "cannot tell which columns hold the ends: %s; say ", why);
     if (source)
@@ -62,8 +62,8 @@ static bool is_grid(const sg_table_view *view)
     const uint32_t rows = (uint32_t)(view->end - view->body);
     const uint32_t count = SG_MIN(view->width, WEIGHED_COLUMNS);
     if (count < 3 || rows < 2 || view->ragged) return false;
-    const sg_profile first = sg_view_column(view, 0);
-    const sg_profile second = sg_view_column(view, 1);
+    const sg_column_profile first = sg_view_column(view, 0);
+    const sg_column_profile second = sg_view_column(view, 1);
     const bool square =
         rows == SG_MIN(view->width - (view->names != NULL),
                        SG_SAMPLE_ROWS - (uint32_t)(view->body - view->sample->rows));
@@ -74,7 +74,7 @@ static bool is_grid(const sg_table_view *view)
     bool numeric = true;
     bool scores = true;
     for (uint32_t column = 1; (numeric || scores) && column < count; column++) {
-        const sg_profile cells = sg_view_column(view, column);
+        const sg_column_profile cells = sg_view_column(view, column);
         if (sg_is_taken(view->layout, column) ||
             sg_pair_names(second.name, cells.name) > SG_PAIRED_BY_NUMBER)
             return false;
@@ -90,7 +90,8 @@ static bool is_grid(const sg_table_view *view)
 
 /* Whether the rows read "a likes b": the outer columns hold the same sort of label, and they are
  * alike, or the middle one has few values. */
-static bool are_triples(const sg_profile *first, const sg_profile *middle, const sg_profile *last)
+static bool are_triples(const sg_column_profile *first, const sg_column_profile *middle,
+                        const sg_column_profile *last)
 {
     if (last->times || first->integers != last->integers || first->numbers != last->numbers)
         return false;
@@ -105,7 +106,7 @@ static bool are_triples(const sg_profile *first, const sg_profile *middle, const
 }
 
 /* Whether the cells of two columns go together one to one, and not merely because none repeats. */
-static bool match_one_to_one(const sg_profile *one, const sg_profile *other)
+static bool match_one_to_one(const sg_column_profile *one, const sg_column_profile *other)
 {
     return one->variety > 1 && one->count >= 3 &&
            memcmp(one->codes, other->codes, one->count) == 0 &&
@@ -114,10 +115,10 @@ static bool match_one_to_one(const sg_profile *one, const sg_profile *other)
 
 /* Whether the columns after the first are like "Friend 1,Friend 2", or all draw on the same labels.
  */
-static bool lists_targets(const sg_profile *first, const sg_profile *end)
+static bool lists_targets(const sg_column_profile *first, const sg_column_profile *end)
 {
-    const sg_profile *second = first + 1;
-    const sg_profile *third = first + 2;
+    const sg_column_profile *second = first + 1;
+    const sg_column_profile *third = first + 2;
     if (third + 1 < end && first->key && are_alike(second, third) && are_alike(third, third + 1))
         return true;
     return sg_pair_names(second->name, third->name) == SG_PAIRED_BY_NUMBER &&
@@ -127,10 +128,10 @@ static bool lists_targets(const sg_profile *first, const sg_profile *end)
 
 /* Fails if the cells of a wide table speak against the first two of these columns. */
 static simgraph_status check_first_two(simgraph_context *ctx, const sg_table_view *view,
-                                       const sg_profile *first, const sg_profile *end)
+                                       const sg_column_profile *first, const sg_column_profile *end)
 {
-    const sg_profile *second = first + 1;
-    const sg_profile *third = first + 2;
+    const sg_column_profile *second = first + 1;
+    const sg_column_profile *third = first + 2;
     const uint32_t shared = sg_profiles_share(first, second);
     /* Small integers meet by chance, which shows nothing if the ranges differ widely. */
     const bool apart =
@@ -150,8 +151,8 @@ static simgraph_status check_first_two(simgraph_context *ctx, const sg_table_vie
         return ask(ctx, view, "the second seems to hold the kind of link", first, third);
     if (apart && (first->sorted || !second->numbers) && are_alike(second, third))
         return ask(ctx, view, "the second is more like the third than the first", second, third);
-    for (const sg_profile *one = second; apart && one < end; one++)
-        for (const sg_profile *other = one + 1; other < end; other++)
+    for (const sg_column_profile *one = second; apart && one < end; one++)
+        for (const sg_column_profile *other = one + 1; other < end; other++)
             if (shared_words(one, other) >= 5)
                 return ask(ctx, view, "two others share labels, and the first two do not", one,
                            other);
@@ -180,14 +181,15 @@ static bool holds_names(sg_span ids, sg_span names)
 }
 
 /* Whether such a table lists nodes: no id repeats, and no other column refers to nodes. */
-static bool lists_nodes(const sg_table_view *view, const sg_profile *ids, const sg_profile *end)
+static bool lists_nodes(const sg_table_view *view, const sg_column_profile *ids,
+                        const sg_column_profile *end)
 {
     const simgraph_read_options *options = view->request->options;
     const char *type = options->source_type;
     if (view->request->graph || options->split || options->weight || options->cost ||
         options->names || (type && strcmp(type, options->target_type) != 0))
         return false;
-    for (const sg_profile *each = ids + 2; !type && each < end; each++)
+    for (const sg_column_profile *each = ids + 2; !type && each < end; each++)
         if (sg_name_is(ids->name, "id") || sg_name_is_id(each->name) || shared_words(each, ids + 1))
             return false;
     return ids->key && 2 * ids[1].variety > ids->count;
@@ -202,8 +204,8 @@ static simgraph_status choose_by_place(simgraph_context *ctx, const sg_table_vie
     const bool has_names = holds_names(sg_column_name(view, first), sg_column_name(view, second));
     const bool has_choice =
         has_names || (!view->ragged && next_free(view, second + 1) < view->width);
-    sg_profile columns[WEIGHED_COLUMNS];
-    sg_profile *end = columns;
+    sg_column_profile columns[WEIGHED_COLUMNS];
+    sg_column_profile *end = columns;
     for (uint32_t i = first; has_choice && i < view->width && end < columns + WEIGHED_COLUMNS;
          i = next_free(view, i + 1))
         *end++ = sg_view_column(view, i);
@@ -214,7 +216,7 @@ static simgraph_status choose_by_place(simgraph_context *ctx, const sg_table_vie
                      : check_first_two(ctx, view, columns, end);
 }
 
-sg_pairing sg_find_pair(const sg_table_view *view, uint32_t ends[2])
+sg_name_pairing sg_find_pair(const sg_table_view *view, uint32_t ends[2])
 {
     for (int exact = 1; exact >= 0; exact--) {
         ends[0] = sg_find_free(view, exact ? "source" : SG_SOURCE_NAMES);
@@ -227,7 +229,7 @@ sg_pairing sg_find_pair(const sg_table_view *view, uint32_t ends[2])
             for (int reversed = 0; reversed < 2; reversed++) {
                 ends[reversed] = one;
                 ends[!reversed] = other;
-                sg_pairing pairing =
+                sg_name_pairing pairing =
                     sg_pair_names(sg_column_name(view, ends[0]), sg_column_name(view, ends[1]));
                 if (pairing && !sg_is_taken(view->layout, one) &&
                     !sg_is_taken(view->layout, other) && !sg_view_column(view, one).dates)
@@ -238,13 +240,13 @@ sg_pairing sg_find_pair(const sg_table_view *view, uint32_t ends[2])
 
 /* Whether a column before a named pair may be an end instead, as in "Drug,Target,Source" or
  * "person,firm,from,to". One that dates or numbers the rows may not. */
-static bool has_rival(const sg_table_view *view, const uint32_t ends[2], sg_pairing pairing)
+static bool has_rival(const sg_table_view *view, const uint32_t ends[2], sg_name_pairing pairing)
 {
     const uint32_t before = SG_MIN(SG_MIN(ends[0], ends[1]), SG_SEEN_COLUMNS);
     for (uint32_t i = next_free(view, 0); i < before; i = next_free(view, i + 1)) {
-        const sg_profile rival = sg_view_column(view, i);
-        const sg_profile source = sg_view_column(view, ends[0]);
-        const sg_profile target = sg_view_column(view, ends[1]);
+        const sg_column_profile rival = sg_view_column(view, i);
+        const sg_column_profile source = sg_view_column(view, ends[0]);
+        const sg_column_profile target = sg_view_column(view, ends[1]);
         if (pairing == SG_PAIRED_BY_NUMBER && shared_words(&rival, &source)) return true;
         if (shared_words(&source, &target) ||
             (source.integers && sg_name_is(source.name, "source src")))
@@ -261,7 +263,7 @@ simgraph_status sg_choose_ends(simgraph_context *ctx, const sg_table_view *view)
 {
     uint32_t *roles = view->layout->columns;
     uint32_t ends[2];
-    sg_pairing pairing = sg_find_pair(view, ends);
+    sg_name_pairing pairing = sg_find_pair(view, ends);
     const sg_span next = sg_column_name(view, SG_MAX(ends[0], ends[1]) + 1);
     if (sg_pair_names(sg_column_name(view, ends[1]), next) == SG_PAIRED_BY_NUMBER)
         pairing = SG_UNPAIRED; /* V1 and V2 are no pair if V3 follows */

@@ -21,7 +21,7 @@ static bool is_named(const simgraph_read_options *options, const sg_sample_row *
 }
 
 /* How the cells of a row would pair up as the names of ends. */
-static sg_pairing pairing_in(const sg_table_view *view, const sg_sample_row *row)
+static sg_name_pairing pairing_in(const sg_table_view *view, const sg_sample_row *row)
 {
     sg_table_view named = *view;
     named.names = row;
@@ -57,7 +57,7 @@ static sg_span cell_below(const sg_sample *sample, const sg_sample_row *row, uin
 
 /* For a row whose ends are words that do not come again in the sample. */
 static sg_first_row judge_words(const sg_table_view *view, const sg_sample_row *row,
-                                const sg_span ends[2], const sg_profile below[2])
+                                const sg_span ends[2], const sg_column_profile below[2])
 {
     const sg_sample *sample = view->sample;
     const bool is_last = row + 1 == sample->end;
@@ -66,7 +66,7 @@ static sg_first_row judge_words(const sg_table_view *view, const sg_sample_row *
     for (uint32_t column = 0; column < SG_MIN(row->count, SG_SEEN_COLUMNS); column++) {
         has_number |= sg_cell_is_number(sample->ctx, row->cells[column]);
         if (!sg_cell_is_word(sample->ctx, row->cells[column])) continue;
-        sg_profile cells = sg_profile_column(sample, row + 1, column);
+        sg_column_profile cells = sg_profile_column(sample, row + 1, column);
         if (cells.numbers || cells.dates) return SG_PERHAPS_HEADER;
     }
     if (has_number) return SG_SURELY_DATA;
@@ -75,11 +75,11 @@ static sg_first_row judge_words(const sg_table_view *view, const sg_sample_row *
     if (sample->request->ends == 1) return SG_SURELY_DATA;
     for (const sg_sample_row *other = row + 1; other < sample->end; other++)
         if (are_of_a_series(ends[0], other->cells[0])) return SG_SURELY_DATA;
-    sg_pairing pairing = pairing_in(view, row);
+    sg_name_pairing pairing = pairing_in(view, row);
     if (pairing > SG_PAIRED_BY_NUMBER || (pairing && !is_last && ends[0].length > 1))
         return SG_PERHAPS_HEADER;
     for (int end = 0; end < 2; end++)
-        if (below[end].count >= ENOUGH_ROWS && below[end].marks & ~sg_cell_marks(ends[end]))
+        if (below[end].count >= ENOUGH_ROWS && below[end].marks & ~sg_cell_char_classes(ends[end]))
             return SG_PERHAPS_HEADER;
     return is_last ? SG_SURELY_DATA : SG_PERHAPS_DATA;
 }
@@ -100,7 +100,7 @@ static bool lacks_row_names(const sg_sample *sample, const sg_sample_row *row)
 {
     if (row->count + 1 != sample->width || !sg_cell_is_word(sample->ctx, row->cells[0]))
         return false;
-    sg_profile names = sg_profile_column(sample, row + 1, 0);
+    sg_column_profile names = sg_profile_column(sample, row + 1, 0);
     return names.key && names.integers &&
            (row->text.text[0] == '"' ||
             (names.count >= 5 && names.low <= 1 && names.high <= names.count));
@@ -125,8 +125,8 @@ static sg_first_row judge(const sg_table_view *view, const sg_sample_row *row)
         return SG_PERHAPS_DATA;
     if (!sg_cell_is_word(sample->ctx, ends[0]) || !sg_cell_is_word(sample->ctx, ends[1]))
         return SG_SURELY_DATA;
-    const sg_profile below[2] = {sg_profile_column(sample, row + 1, columns[0]),
-                                 sg_profile_column(sample, row + 1, columns[1])};
+    const sg_column_profile below[2] = {sg_profile_column(sample, row + 1, columns[0]),
+                                        sg_profile_column(sample, row + 1, columns[1])};
     for (int i = 0; i < 4; i++)
         if (sg_profile_has(below + i / 2, ends[i % 2]))
             return sg_pair_names(ends[0], ends[1]) == SG_PAIRED_AS_ENDS ? SG_DATA_OR_HEADER

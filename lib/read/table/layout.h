@@ -102,10 +102,10 @@ simgraph_status sg_find_columns(simgraph_context *ctx, const sg_table_view *view
 simgraph_status sg_choose_ends(simgraph_context *ctx, const sg_table_view *view);
 
 /* Finds the first two columns whose names pair up. */
-sg_pairing sg_find_pair(const sg_table_view *view, uint32_t ends[2]);
+sg_name_pairing sg_find_pair(const sg_table_view *view, uint32_t ends[2]);
 
 /* The profile of a column below the heading. It also holds times if its name says so. */
-sg_profile sg_view_column(const sg_table_view *view, uint32_t column);
+sg_column_profile sg_view_column(const sg_table_view *view, uint32_t column);
 
 /* The first column without a role that has one of these names, or SG_NO_COLUMN. */
 uint32_t sg_find_free(const sg_table_view *view, const char *words);

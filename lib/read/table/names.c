@@ -7,7 +7,7 @@ enum { NAME_SIZE = 64 };
 /* The conventional words for the two ends. Any word on the left goes with any on the right. */
 static const struct {
     const char *words[2];
-    sg_pairing pairing;
+    sg_name_pairing pairing;
 } PAIRS[] = {{{SG_SOURCE_NAMES " start origin", SG_TARGET_NAMES " end"}, SG_PAIRED_AS_ENDS},
              {{"head subject", "tail object"}, SG_PAIRED_BY_ROLE},
              {{"sender caller", "recipient receiver callee"}, SG_PAIRED_BY_ROLE},
@@ -59,7 +59,7 @@ static sg_span stem(sg_span name, char text[NAME_SIZE])
     return plain(name, text);
 }
 
-sg_pairing sg_pair_names(sg_span source, sg_span target)
+sg_name_pairing sg_pair_names(sg_span source, sg_span target)
 {
     char texts[2][NAME_SIZE];
     const sg_span one = stem(source, texts[0]);

@@ -14,14 +14,14 @@ bool sg_name_is(sg_span name, const char *words);
 /* Whether its last word is "id", as in "user_id" and "movieId". */
 bool sg_name_is_id(sg_span name);
 
-typedef enum sg_pairing {
+typedef enum sg_name_pairing {
     SG_UNPAIRED,
     SG_PAIRED_BY_NUMBER, /* gene1 and gene2, i and j */
     SG_PAIRED_BY_ROLE,   /* sender and recipient, head_id and tail_id */
     SG_PAIRED_AS_ENDS    /* source and target, FromNodeId and ToNodeId */
-} sg_pairing;
+} sg_name_pairing;
 
 /* How two names, in this order, name the ends of an edge: they are the same but for one word. */
-sg_pairing sg_pair_names(sg_span source, sg_span target);
+sg_name_pairing sg_pair_names(sg_span source, sg_span target);
 
 #endif

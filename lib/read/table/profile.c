@@ -4,7 +4,7 @@
 
 _Static_assert(SG_SAMPLE_ROWS <= UINT8_MAX, "a code is one byte, and the set stays half empty");
 
-unsigned sg_cell_marks(sg_span cell)
+unsigned sg_cell_char_classes(sg_span cell)
 {
     unsigned marks = cell.length && cell.text[0] > ' ' && strchr("@#$/<", cell.text[0]);
     for (size_t i = 0; i < cell.length; i++) {
@@ -15,7 +15,7 @@ unsigned sg_cell_marks(sg_span cell)
 }
 
 /* The slot that holds this hash, or the empty one that would. */
-static size_t find_slot(const sg_profile *profile, uint64_t hash)
+static size_t find_slot(const sg_column_profile *profile, uint64_t hash)
 {
     size_t slot = (hash >> 32) % SG_PROFILE_SLOTS;
     while (profile->hashes[slot] && profile->hashes[slot] != hash)
@@ -28,7 +28,7 @@ static uint64_t hash_of(sg_span cell)
     return sg_mix(sg_label_key_of(0, cell).slot.word) | 1;
 }
 
-static void add_cell(const simgraph_context *ctx, sg_profile *profile, sg_span cell)
+static void add_cell(const simgraph_context *ctx, sg_column_profile *profile, sg_span cell)
 {
     const uint64_t hash = hash_of(cell);
     const size_t slot = find_slot(profile, hash);
@@ -49,19 +49,20 @@ static void add_cell(const simgraph_context *ctx, sg_profile *profile, sg_span c
     profile->high = SG_MAX(profile->high, value);
     profile->dates = profile->dates && sg_cell_is_date(cell);
     profile->ticks &= cell.length <= strlen("false");
-    profile->marks &= sg_cell_marks(cell);
+    profile->marks &= sg_cell_char_classes(cell);
 }
 
-sg_profile sg_profile_column(const sg_sample *sample, const sg_sample_row *first, uint32_t column)
+sg_column_profile sg_profile_column(const sg_sample *sample, const sg_sample_row *first,
+                                    uint32_t column)
 {
-    sg_profile profile = {.numbers = true,
-                          .integers = true,
-                          .dates = true,
-                          .ticks = true,
-                          .sorted = true,
-                          .low = INFINITY,
-                          .high = -INFINITY,
-                          .marks = ~0U};
+    sg_column_profile profile = {.numbers = true,
+                                 .integers = true,
+                                 .dates = true,
+                                 .ticks = true,
+                                 .sorted = true,
+                                 .low = INFINITY,
+                                 .high = -INFINITY,
+                                 .marks = ~0U};
     for (const sg_sample_row *row = first; row < sample->end; row++) {
         sg_span cell = sg_sample_cell(row, column);
         bool is_copy = first > sample->rows && sg_span_equals(row->text, first[-1].text);
@@ -69,7 +70,7 @@ sg_profile sg_profile_column(const sg_sample *sample, const sg_sample_row *first
             (sg_is_digit(*cell.text) || !sg_cell_is_gap(cell)))
             add_cell(sample->ctx, &profile, cell);
     }
-    if (!profile.count) return (sg_profile){.top = {"", 0}};
+    if (!profile.count) return (sg_column_profile){.top = {"", 0}};
     profile.key = profile.variety == sample->end - first;
     profile.ticks &= profile.variety <= 2;
     profile.times =
@@ -78,12 +79,12 @@ sg_profile sg_profile_column(const sg_sample *sample, const sg_sample_row *first
     return profile;
 }
 
-bool sg_profile_has(const sg_profile *profile, sg_span cell)
+bool sg_profile_has(const sg_column_profile *profile, sg_span cell)
 {
     return profile->hashes[find_slot(profile, hash_of(cell))] != 0;
 }
 
-uint32_t sg_profiles_share(const sg_profile *one, const sg_profile *other)
+uint32_t sg_profiles_share(const sg_column_profile *one, const sg_column_profile *other)
 {
     uint32_t shared = 0;
     for (size_t i = 0; i < SG_PROFILE_SLOTS; i++)

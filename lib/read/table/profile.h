@@ -7,7 +7,7 @@
 
 enum { SG_PROFILE_SLOTS = 512 };
 
-typedef struct sg_profile {
+typedef struct sg_column_profile {
     uint32_t column;
     sg_span name;     /* in the header, or empty */
     sg_span top;      /* its first cell */
@@ -20,21 +20,22 @@ typedef struct sg_profile {
     bool sorted; /* numbers that never fall */
     double low, high;
     char decimal_mark;                 /* of the first number that shows one, or 0 */
-    unsigned marks;                    /* those of sg_cell_marks that every cell has */
+    unsigned marks;                    /* those of sg_cell_char_classes that every cell has */
     uint64_t hashes[SG_PROFILE_SLOTS]; /* the set of cells, by open addressing */
     uint8_t ranks[SG_PROFILE_SLOTS];   /* for each slot, how many different cells came first */
     uint8_t codes[SG_SAMPLE_ROWS];     /* and the same for each of the `count` cells */
-} sg_profile;
+} sg_column_profile;
 
 /* Looks at the rows from `first` on, but not at copies of the row above them. */
-sg_profile sg_profile_column(const sg_sample *sample, const sg_sample_row *first, uint32_t column);
+sg_column_profile sg_profile_column(const sg_sample *sample, const sg_sample_row *first,
+                                    uint32_t column);
 
-bool sg_profile_has(const sg_profile *profile, sg_span cell);
+bool sg_profile_has(const sg_column_profile *profile, sg_span cell);
 
 /* The count of different cells that two columns have in common. */
-uint32_t sg_profiles_share(const sg_profile *one, const sg_profile *other);
+uint32_t sg_profiles_share(const sg_column_profile *one, const sg_column_profile *other);
 
 /* A bit for each of these that a cell has: a digit, a capital, a blank, a sign in first place. */
-unsigned sg_cell_marks(sg_span cell);
+unsigned sg_cell_char_classes(sg_span cell);
 
 #endif

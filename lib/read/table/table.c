@@ -35,7 +35,7 @@ static simgraph_status add_missed_nodes(simgraph_context *ctx, edge_table *table
             table->scan.input->line += sg_chunk_line(chunk, chunk->misses[i].text);
             break;
         }
-        chunk->ids[chunk->miss_places[i]] = chunk->misses[i].slot.id;
+        chunk->ids[chunk->miss_positions[i]] = chunk->misses[i].slot.id;
     }
     return status;
 }

@@ -39,7 +39,7 @@ static void arrange(builder *job, const sg_analysis *analysis, uint32_t threshol
         uint32_t position = next[analysis->peaks[old] >= threshold]++;
         uint32_t node = job->nodes[position] = analysis->nodes[old];
         job->positions[node] = position;
-        job->reserves[position] = sg_network_reserves(job->network)[node];
+        job->reserves[position] = sg_m_matrix_reserves(job->network)[node];
         job->heads[position] = SG_NONE;
         if (position < job->rim_size)
             job->rim.offsets[position + 1] = job->rim.offsets[position] + analysis->counts[old];
@@ -193,7 +193,7 @@ static simgraph_status start_factor(simgraph_context *ctx, sg_arena *arena,
 {
     const sg_elimination *peeled = &reduction->peeled;
     uint64_t peeled_entries = peeled->count ? peeled->offsets[peeled->count] : 0;
-    uint32_t sides = sg_network_sides(&reduction->rest);
+    uint32_t sides = sg_m_matrix_sides(&reduction->rest);
     uint32_t core_size = division->core_size;
     uint32_t rim_size = reduction->size - core_size;
     *factor = (sg_factor){.size = reduction->size,
