@@ -75,7 +75,7 @@ static void append(numbers *list, double value)
 /* Only the frames within the trial count. The hash fits a double exactly. */
 static double call_stack_hash(const trial *self)
 {
-    void *frames[MOST_FRAMES];
+    void *frames[MOST_FRAMES] = {0};
     uint64_t hash = 0;
     for (int depth = backtrace(frames, MOST_FRAMES) - self->outer_frames; depth-- > 0;)
         hash = (hash + (uintptr_t)frames[depth]) * 0x9e3779b97f4a7c15;

@@ -133,7 +133,8 @@ int open_folder(void **state)
 static glob_t list_files(void)
 {
     glob_t found = {0};
-    glob(temporary_path("{*,.[!.]*}"), GLOB_BRACE, NULL, &found);
+    glob(temporary_path("*"), 0, NULL, &found);
+    glob(temporary_path(".[!.]*"), GLOB_APPEND, NULL, &found);
     return found;
 }
 

@@ -2,6 +2,7 @@
 #include "formats/helpers.h"
 
 #include <glob.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -60,10 +61,14 @@ static int64_t sweep(const char *path, const simgraph_graph *graph)
 static void every_reader_survives(void **state)
 {
     (void)state;
+    static const char *const endings[] = {"mtx",     "net",  "gml",   "graph",
+                                          "graphml", "gexf", "sgraph"};
     glob_t seeds = {0};
-    assert_int_equal(glob(PROJECT_DIR "/fuzz/seeds/*/*.{mtx,net,gml,graph,graphml,gexf,sgraph}",
-                          GLOB_BRACE, NULL, &seeds),
-                     0);
+    for (size_t i = 0; i < COUNT(endings); i++) {
+        char pattern[sizeof PROJECT_DIR + 32];
+        snprintf(pattern, sizeof pattern, "%s/fuzz/seeds/*/*.%s", PROJECT_DIR, endings[i]);
+        assert_int_equal(glob(pattern, i ? GLOB_APPEND : 0, NULL, &seeds), 0);
+    }
     int64_t faults = 0;
     for (size_t i = 0; i < seeds.gl_pathc; i++)
         if (!strstr(seeds.gl_pathv[i], "skew")) faults += sweep(seeds.gl_pathv[i], NULL);

@@ -1,6 +1,7 @@
 /* Writing: round trips, refusals, and files that stay whole. */
 #include "formats/helpers.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -183,7 +184,7 @@ static void links_modes_and_pipes_stay(void **state)
     check_file(temporary_path("new"), expected);
     assert_int_equal(symlink("circle", temporary_path("circle")), 0);
     assert_fails(simgraph_graph_write(ctx, graph, temporary_path("circle"), NULL),
-                 SIMGRAPH_ERROR_IO, "symbolic links");
+                 SIMGRAPH_ERROR_IO, strerror(ELOOP));
 
     char received[64] = "";
     assert_int_equal(mkfifo(temporary_path("pipe"), 0600), 0);
