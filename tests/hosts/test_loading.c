@@ -72,7 +72,9 @@ static void test_repeated_loading(void **state)
         assert_non_null(library);
         assert_float_equal(resistance_across_a_triangle(library), 2.0 / 3, 1e-6);
         assert_int_equal(dlclose(library), 0);
+#ifdef __GLIBC__ /* musl never unloads a library */
         assert_null(dlopen(LIBRARY, RTLD_NOW | RTLD_NOLOAD));
+#endif
     }
 }
 
