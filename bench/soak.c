@@ -235,7 +235,7 @@ static void watch(double until, double peaks[2])
         usleep(2000);
         pthread_mutex_lock(&lock);
         for (reader *each = readers; each < readers + READERS; each++) {
-            if (!each->started || now() < each->started + deadline) continue;
+            if (each->started == 0 || now() < each->started + deadline) continue;
             each->cancelled = true;
             simgraph_context_cancel(each->ctx);
         }

@@ -2,8 +2,8 @@
 
 from typing import Unpack
 
-from ._files import Path
 from ._catalog import aimed
+from ._files import Path
 from ._graph import Graph
 from ._labels import Property
 from ._model import Model

@@ -130,6 +130,7 @@ def test_reading_takes_every_option_of_the_library():
         "with_weights",
         "with_scores",
         "separator",
+        "unused",
     }
     assert Graph.read(io.BytesIO(b"; a remark\n1 2\n"), comments=";").edge_count == 1
 

@@ -21,7 +21,7 @@ static void test_a_failure_in_a_file_has_its_line(void **state)
     const char table[] = "source,target,weight\na,b,1\nb,c,-2\n";
     simgraph_graph *graph = NULL;
     assert_fails(simgraph_graph_read_memory(ctx, table, strlen(table), NULL, &graph),
-                 SIMGRAPH_ERROR_INPUT, "--unweighted");
+                 SIMGRAPH_ERROR_INPUT, "--min-weight 0");
     assert_null(strstr(simgraph_context_error(ctx), "--"));
     assert_non_null(simgraph_context_error_file(ctx));
     assert_int_equal(simgraph_context_error_line(ctx), 3);

@@ -286,9 +286,13 @@ static uint32_t visit_measures(scenario_visitor visit, measure_list measure_at,
                                const simgraph_graph *graph, size_t count, const query_kind *kinds)
 {
     uint32_t failures = 0;
-    scenario subject = {.run = run_query, .graph = graph, .crowded = graph == graphs.large};
+    scenario subject = {.run = run_query, .graph = graph};
     for (uint32_t i = 0; measure_at(i, &subject); i++)
         for (size_t kind = 0; kind < count && takes_graph(subject.measure, graph); kind++) {
+            /* A race only calls the loops of other measures, many thousands of times. */
+            bool races = strcmp(subject.measure, "auto") == 0 && graph == graphs.large;
+            if (races && kind > 0) continue;
+            subject.crowded = graph == graphs.large && !races;
             subject.data = &kinds[kind];
             (void)snprintf(subject.name, sizeof subject.name, "%s, %s, %s", subject.measure,
                            kinds[kind].name,

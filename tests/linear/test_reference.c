@@ -109,11 +109,12 @@ static void check_case(const sample_graph *sample, bool typed, const linear_case
         }
         double *map = reference_map(size, links, test->settings);
         double *part = dense_product(size, links, map);
-        for (uint32_t i = 0; i < cells; i++) {
-            scores[i] += part[i];
-            if (i % 37 == 0 && 3 * type_of(i / size, typed) + type_of(i % size, typed) == pair)
-                check_shares(model, size, links, map, i / size, i % size, error);
-        }
+        for (uint32_t u = 0, i = 0; u < size; u++)
+            for (uint32_t v = 0; v < size; v++, i++) {
+                scores[i] += part[i];
+                if (i % 37 == 0 && 3 * type_of(u, typed) + type_of(v, typed) == pair)
+                    check_shares(model, size, links, map, u, v, error);
+            }
         free(part);
         free(map);
     }
