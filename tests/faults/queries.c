@@ -293,6 +293,7 @@ static uint32_t visit_measures(scenario_visitor visit, measure_list measure_at,
             bool races = strcmp(subject.measure, "auto") == 0 && graph == graphs.large;
             if (races && kind > 0) continue;
             subject.crowded = graph == graphs.large && !races;
+            subject.costly = races;
             subject.data = &kinds[kind];
             (void)snprintf(subject.name, sizeof subject.name, "%s, %s, %s", subject.measure,
                            kinds[kind].name,

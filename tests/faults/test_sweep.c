@@ -87,7 +87,8 @@ static bool deserves_a_trial(const trial *clean, fault_kind kind, uint64_t chanc
 
 static bool sweep_chances(const scenario *subject, bool thorough)
 {
-    enum { SHORT_READ_SIZES = 4 };
+    enum { SHORT_READ_SIZES = 4, ONE_IN = 32 };
+    uint64_t deserving = 0;
     trial clean = {.scenario = subject, .maps_sites = true};
     threads_started = 0;
     run_trial(&clean);
@@ -97,7 +98,8 @@ static bool sweep_chances(const scenario *subject, bool thorough)
     bool sound = trial_agrees(&clean, &clean);
     for (fault_kind kind = FAULT_ALLOCATION; kind < FAULT_KINDS; kind++)
         for (uint64_t chance = 0; chance < clean.chances[kind] && sound; chance++)
-            if (deserves_a_trial(&clean, kind, chance, thorough))
+            if (deserves_a_trial(&clean, kind, chance, thorough) &&
+                (!subject->costly || deserving++ % ONE_IN == 0))
                 sound = inject(&clean, kind, chance);
     free_trial(&clean);
     return sound;

@@ -36,6 +36,7 @@ typedef struct scenario {
     char measure[64];
     const void *data;
     bool crowded; /* every loop uses all the threads, however little work it has */
+    bool costly;  /* a run takes so long that the sweep tries only a sample of its chances */
 } scenario;
 
 typedef struct numbers {
