@@ -18,10 +18,10 @@ typedef struct edge_list {
 } edge_list;
 
 /* Quotes go around whatever a reader could take for a separator, a comment, padding, the header
- * over again or a rule below it, a byte-order mark, or an integer spelt as a real number. */
+ * over again, a rule or units below it, a byte-order mark, or an integer spelt as a real number. */
 static bool needs_quotes(const char *text)
 {
-    if (*text == '#' || *text == '%' || strcmp(text, "source") == 0) return true;
+    if (strspn(text, "#%([") || strcmp(text, "source") == 0) return true;
     if (strstr(text, "---") || strncmp(text, "\ufeff", 3) == 0) return true;
     size_t length = strcspn(text, "\"\t\n\r,;|");
     if (length > 2 && strcmp(text + length - 2, ".0") == 0) return true;

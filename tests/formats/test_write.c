@@ -72,6 +72,9 @@ static void files_are_plain(void **state)
     check_written(matrix, "tsv", "source\ttarget\tweight\n1\t2\t0.1\n3\t3\t1\n");
     check_written("*Vertices 2\n1 source\n2 target\n*Edges\n1 2\n", "csv",
                   "source,target\n\"source\",target\n");
+    /* Unquoted, the first row would read back as the columns' units. */
+    check_written("*Vertices 3\n1 (a)\n2 [b]\n3 c\n*Edges\n1 2\n3 3\n", "csv",
+                  "source,target\n\"(a)\",\"[b]\"\nc,c\n");
     const char *mutual = "*Vertices 2\n1 a,b\n2 -1.5\n*Arcs\n1 2\n2 1\n";
     check_written(mutual, "csv",
                   "source,target,type\n\"a,b\",-1.5,Directed\n-1.5,\"a,b\",Directed\n");

@@ -160,10 +160,12 @@ static bool are_titles(const sg_sample *sample, const sg_sample_row *top, bool a
     return true;
 }
 
-/* Whether the row is like ",,km", or like "(city),(city),(km)" with no such cells below. */
+/* Whether the row is like ",,km", or like "(city),(city),(km)" with no such cells below. Quotes
+ * keep a label in brackets a label. */
 static bool gives_units(const sg_sample *sample, const sg_sample_row *row)
 {
     if (sample->end - row < 2 || sg_keeps_every_row(&sample->dialect)) return false;
+    if (row->text.text[0] == '"' && row->cells[0].length) return false;
     if (!row->cells[0].length && !sg_sample_cell(row, 1).length && row[1].cells[0].length)
         return !sg_cell_is_number(sample->ctx, row->cells[row->filled - 1]);
     for (uint32_t i = 0; i < row->filled; i++) {
