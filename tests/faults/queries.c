@@ -289,11 +289,13 @@ static uint32_t visit_measures(scenario_visitor visit, measure_list measure_at,
     scenario subject = {.run = run_query, .graph = graph};
     for (uint32_t i = 0; measure_at(i, &subject); i++)
         for (size_t kind = 0; kind < count && takes_graph(subject.measure, graph); kind++) {
-            /* A race only calls the loops of other measures, many thousands of times. */
-            bool races = strcmp(subject.measure, "auto") == 0 && graph == graphs.large;
-            if (races && kind > 0) continue;
+            /* On this graph, making these two takes thousands of loops; those of a race are other
+             * measures' loops, and need no threads here. */
+            bool races = strcmp(subject.measure, "auto") == 0;
+            bool trains = strncmp(subject.measure, "learned", strlen("learned")) == 0;
+            subject.costly = graph == graphs.large && (races || trains);
             subject.crowded = graph == graphs.large && !races;
-            subject.costly = races;
+            if (subject.costly && kind > 0) continue;
             subject.data = &kinds[kind];
             (void)snprintf(subject.name, sizeof subject.name, "%s, %s, %s", subject.measure,
                            kinds[kind].name,
