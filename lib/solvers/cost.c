@@ -85,7 +85,9 @@ sg_strategy sg_best_iteration(const simgraph_context *ctx, const sg_solver *solv
                                  entries / 5 + size, entries / 3 + size};
     sg_strategy best = {.seconds = INFINITY};
     for (sg_way way = 0; way < SG_WAY_FACTOR && solver->method != SG_METHOD_DIRECT; way++) {
-        sg_strategy choice = {.way = way, .steps = predict_steps(solver, load, way)};
+        sg_strategy choice = {.way = way,
+                              .steps = predict_steps(solver, load, way),
+                              .slowness = solver->slowness[way]};
         if (load->failed[way] || !way_applies(solver, load, way) || choice.steps > MAX_STEPS)
             continue;
         if (way == SG_WAY_APPROXIMATE && !solver->prepared.stage.approximation.nodes) {

@@ -77,6 +77,7 @@ typedef struct sg_strategy {
     sg_division division; /* of a factor that is yet to be made */
     bool invert;          /* the factor's core */
     double bytes;         /* the least that a factor would need, if none fits */
+    double slowness;      /* the correction that `steps` was predicted with */
 } sg_strategy;
 
 /* The cheapest way of either kind; its time is infinite if there is none. The factor's needs the

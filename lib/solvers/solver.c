@@ -62,9 +62,12 @@ static void learn(sg_solver *solver, sg_workload *load, const sg_strategy *choic
     if (choice->way != SG_WAY_FACTOR) {
         solver->spent += share * (choice->seconds - choice->setup);
         double surprise = (trial.steps + 1) / choice->steps;
-        if (trial.outcome == SG_TOO_SLOW) solver->slowness[choice->way] *= 3 * surprise;
+        /* Threads that met the same surprise at once must not multiply their corrections. */
+        double *slowness = &solver->slowness[choice->way];
+        if (trial.outcome == SG_TOO_SLOW)
+            *slowness = SG_MAX(*slowness, choice->slowness * (3 * surprise));
         if (trial.outcome == SG_CONVERGED && !solver->prepared.settled)
-            solver->slowness[choice->way] *= sqrt(surprise);
+            *slowness = choice->slowness * sqrt(surprise);
         if (trial.outcome == SG_STALLED) load->failed[choice->way] = true;
     }
     pthread_mutex_unlock(&solver->lock);
