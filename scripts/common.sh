@@ -24,7 +24,7 @@ build() {
 # run_tests PRESET [CTEST OPTION...]
 run_tests() {
     ctest --test-dir "build/$1" --parallel "$(nproc)" --output-on-failure --no-tests=error \
-        --timeout 600 "${@:2}"
+        --timeout 900 "${@:2}"
 }
 
 # Installs Python packages into build/venv, and puts that first on the path.

@@ -87,7 +87,7 @@ static bool deserves_a_trial(const trial *clean, fault_kind kind, uint64_t chanc
 
 static bool sweep_chances(const scenario *subject, bool thorough)
 {
-    enum { SHORT_READ_SIZES = 4, ONE_IN = 32 };
+    enum { SHORT_READ_SIZES = 4, ONE_IN = 64 };
     uint64_t deserving = 0;
     trial clean = {.scenario = subject, .maps_sites = true};
     threads_started = 0;

@@ -103,10 +103,10 @@ static void check_case(const sample_graph *sample, bool typed, const linear_case
     if (size == 0 || !scores || !links) abort();
     simgraph_model *model = new_model(sample->graph, test->measure);
     for (uint32_t pair = 0; pair < (typed ? 9U : 1U); pair++) {
-        for (uint32_t i = 0; i < cells; i++) {
-            bool inside = 3 * type_of(i / size, typed) + type_of(i % size, typed) == pair;
-            links[i] = inside ? sample->matrix[i] : 0;
-        }
+        for (uint32_t u = 0, i = 0; u < size; u++)
+            for (uint32_t v = 0; v < size; v++, i++)
+                links[i] =
+                    3 * type_of(u, typed) + type_of(v, typed) == pair ? sample->matrix[i] : 0;
         double *map = reference_map(size, links, test->settings);
         double *part = dense_product(size, links, map);
         for (uint32_t u = 0, i = 0; u < size; u++)
