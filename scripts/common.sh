@@ -27,10 +27,12 @@ run_tests() {
         --timeout 900 "${@:2}"
 }
 
-# Installs Python packages into build/venv, and puts that first on the path.
+# Installs Python packages into an environment, and puts that first on the path. Each script has
+# its own, so that none can pass only because another has run before it.
 use_python_packages() {
-    [ -x build/venv/bin/pip ] || python3 -m venv build/venv
-    PATH=$PWD/build/venv/bin:$PATH
+    local folder=$PWD/build/venvs/${0##*/}
+    [ -x "$folder/bin/pip" ] || python3 -m venv "$folder"
+    PATH=$folder/bin:$PATH
     unset PYTHONPATH
     export PIP_DISABLE_PIP_VERSION_CHECK=1
     pip install --quiet --no-compile --constraint scripts/constraints.txt "$@"
