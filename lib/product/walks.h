@@ -19,7 +19,8 @@ typedef struct sg_walks {
     double power;         /* to which a newcomer's first step is raised */
     double gain;
     double keep;
-    const double *target_scales; /* or NULL for ones */
+    const double *target_scales;            /* or NULL for ones */
+    _Atomic(const struct sg_tails *) tails; /* of all hubs, once a large request has found them */
 } sg_walks;
 
 /* For `init`: sets the state to Aᵗ. */

@@ -71,43 +71,49 @@ static void a_star_has_its_best_pairs(void **state)
     }
 }
 
-static uint32_t count_tails(const simgraph_model *model)
+/* A large ranking uses the model's tails, or else blocks. A single source finds its own tails, or
+ * takes every step alone. A single pair has neither short cut, and is the reference. */
+static void check_walks(const simgraph_graph *graph, const char *measure, uint32_t tail_count)
 {
-    for (simgraph_node node = 0; node < NODES; node++)
-        sources[node] = node;
-    sg_arena arena = {0};
-    sg_row_request request = {NODES, .sources = sources};
-    uint32_t count = sg_tails_find(ctx, &arena, model->state, &request).count;
-    sg_arena_free(&arena);
-    return count;
+    simgraph_model *model = new_model(graph, measure);
+    simgraph_model *single = new_model(graph, measure);
+    simgraph_cursor *cursor = NULL;
+    assert_ok(simgraph_cursor_top_k(ctx, model, NULL, K, &cursor));
+    uint64_t total = read_all(cursor);
+    const sg_tails *tails = ((const sg_walks *)model->state)->tails;
+    assert_int_equal(tails ? tails->count : 0, tail_count);
+    uint64_t next = 0;
+    for (simgraph_node source = 0; source < NODES; source += source < PEOPLE ? 5 : 1) {
+        simgraph_node own_targets[K];
+        double own_scores[K];
+        uint32_t count = 0;
+        while (next < total && sources[next] < source)
+            next++;
+        assert_ok(simgraph_top_k(ctx, single, NULL, source, K, own_targets, own_scores, &count));
+        for (uint32_t j = 0; j < count; j++, next++) {
+            double score = 0;
+            assert_int_equal(sources[next], source);
+            assert_int_equal(targets[next], own_targets[j]);
+            assert_memory_equal(&scores[next], &own_scores[j], sizeof score);
+            assert_ok(simgraph_score(ctx, single, source, targets[next], &score));
+            assert_close(scores[next], score, 1e-12, 0);
+        }
+        assert_true(next == total || sources[next] > source);
+    }
+    assert_null(((const sg_walks *)single->state)->tails);
+    simgraph_model_free(model);
+    simgraph_model_free(single);
 }
 
-/* One source alone takes every step. */
-static void tails_give_the_scores_of_whole_walks(void **state)
+static void walks_have_the_same_bits_in_every_ranking(void **state)
 {
     (void)state;
-    const char *measures[] = {"rp3", "rp3:alpha=0.7,beta=0.2", "l3", "walk:steps=5", NULL};
-    for (uint32_t i = 0; measures[i]; i++) {
+    const char *measures[] = {"rp3",          "rp3:alpha=0.7,beta=0.2", "l3",
+                              "walk:steps=5", "walk:steps=4",           "local-path"};
+    for (uint32_t i = 0; i < 6; i++) {
         simgraph_graph *graph = people_graph(3, 7, i != 0);
-        simgraph_model *model = new_model(graph, measures[i]);
-        assert_int_equal(count_tails(model), 5);
-        simgraph_cursor *cursor = NULL;
-        assert_ok(simgraph_cursor_top_k(ctx, model, NULL, K, &cursor));
-        uint64_t total = read_all(cursor);
-        uint64_t next = 0;
-        for (simgraph_node source = 0; source < NODES; source++) {
-            simgraph_node own_targets[K];
-            double own_scores[K];
-            uint32_t count = 0;
-            assert_ok(simgraph_top_k(ctx, model, NULL, source, K, own_targets, own_scores, &count));
-            for (uint32_t j = 0; j < count; j++, next++) {
-                assert_int_equal(sources[next], source);
-                assert_int_equal(targets[next], own_targets[j]);
-                assert_close(scores[next], own_scores[j], 1e-12, 0);
-            }
-        }
-        assert_int_equal(next, total);
-        simgraph_model_free(model);
+        assert_ok(simgraph_context_set_threads(ctx, 1 + i % 3));
+        check_walks(graph, measures[i], i < 4 ? 5 : 0);
         simgraph_graph_free(graph);
     }
 }
@@ -115,6 +121,6 @@ static void tails_give_the_scores_of_whole_walks(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_star_has_its_best_pairs),
-                                       cmocka_unit_test(tails_give_the_scores_of_whole_walks)};
+                                       cmocka_unit_test(walks_have_the_same_bits_in_every_ranking)};
     return cmocka_run_group_tests(tests, open_context, close_context);
 }

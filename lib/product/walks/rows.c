@@ -1,5 +1,6 @@
 /* Rows of short walks. Each source spreads as a sparse frontier. A last step that would cover much
- * of the graph waits for others like it, and they share one pass over the matrix as a block. */
+ * of the graph waits for others like it, and they share one pass over the matrix as a block.
+ * Such a step adds its terms in order of node, in a block or alone, so both give the same bits. */
 #include "base/parallel.h"
 #include "product/walks/tails.h"
 #include "solvers/product.h"
@@ -26,7 +27,7 @@ typedef struct row_job {
     const sg_row_request *request;
     waiting_rows *waiting;     /* for each worker, or NULL if blocks are not in use */
     const sg_vector *newcomer; /* its links, or NULL */
-    sg_tails tails;
+    const sg_tails *tails;     /* NULL for a newcomer */
 } row_job;
 
 /* Turns the walks that arrive into scores, and visits them. */
@@ -77,16 +78,33 @@ static void finish_waiting(const row_job *job, uint32_t worker)
     waiting->count = 0;
 }
 
-/* Puts a frontier that lacks only its last step in the worker's block, if that is cheaper. */
-static bool defer(const row_job *job, const sg_workspace *space, uint64_t index)
+/* Whether a frontier's next step would cost less in a block. */
+static bool is_wide(const sg_frontier *frontier, const sg_sparse *matrix)
+{
+    return sg_frontier_work(frontier, matrix) >=
+           sg_sparse_entries(matrix) / BLOCK_SAVING + matrix->size;
+}
+
+static void sort_frontier(sg_workspace *space, uint32_t size)
+{
+    sg_frontier *frontier = &space->frontier;
+    sg_accumulator *sums = &space->accumulator;
+    for (uint32_t i = 0; i < frontier->count; i++)
+        sums->sums[frontier->nodes[i]] = frontier->values[i];
+    for (simgraph_node node = 0; node < size; node++) {
+        sums->nodes[sums->count] = node;
+        sums->count += !sg_is_blank(&sums->sums[node]);
+    }
+    sg_accumulator_take(sums, frontier);
+}
+
+/* Puts a frontier that lacks only its last step in the worker's block. */
+static void defer(const row_job *job, const sg_workspace *space, uint64_t index)
 {
     const sg_walks *walks = job->model->state;
     const sg_sparse *matrix = &walks->matrix;
     const sg_frontier *frontier = &space->frontier;
     waiting_rows *waiting = &job->waiting[space->worker];
-    if (sg_frontier_work(frontier, matrix) <
-        sg_sparse_entries(matrix) / BLOCK_SAVING + matrix->size)
-        return false;
     if (waiting->count == 0) memset(waiting->input, 0, sizeof(double) * WIDTH * matrix->size);
     for (uint32_t i = 0; i < frontier->count; i++) {
         simgraph_node node = frontier->nodes[i];
@@ -95,7 +113,6 @@ static bool defer(const row_job *job, const sg_workspace *space, uint64_t index)
     }
     waiting->indices[waiting->count++] = index;
     if (waiting->count == WIDTH) finish_waiting(job, space->worker);
-    return true;
 }
 
 static bool is_random(const sg_walks *walks)
@@ -109,7 +126,7 @@ static void walk_from_sources(void *data, sg_workspace *space, uint64_t begin, u
     const sg_walks *walks = job->model->state;
     sg_frontier *frontier = &space->frontier;
     /* A newcomer's links are its first step, and tails start after a source's. */
-    uint32_t done = job->newcomer || job->tails.count;
+    uint32_t done = job->newcomer || job->tails->count;
     uint32_t before_last = SG_MAX(walks->steps, 1 + done) - 1;
     for (uint64_t index = begin; index < end; index++) {
         sg_source source;
@@ -125,12 +142,18 @@ static void walk_from_sources(void *data, sg_workspace *space, uint64_t begin, u
             source = sg_source_of(job->model->graph, job->request->sources[index]);
             sg_frontier_set(frontier, (sg_vector){.count = 1, .indices = &source.id}, 1);
             if (!sg_walks_advance(job->ctx, walks, space, 0, done)) return;
-            has_tails = done && sg_tails_take_hubs(&job->tails, walks, frontier);
+            has_tails = done && sg_tails_take_hubs(job->tails, walks, frontier);
         }
         if (!sg_walks_advance(job->ctx, walks, space, done, before_last)) return;
-        if (job->waiting && !has_tails && defer(job, space, index)) continue;
+        if (!has_tails && is_wide(frontier, &walks->matrix)) {
+            if (job->waiting) {
+                defer(job, space, index);
+                continue;
+            }
+            sort_frontier(space, walks->matrix.size);
+        }
         if (!sg_walks_advance(job->ctx, walks, space, before_last, walks->steps)) return;
-        if (has_tails) sg_tails_add(&job->tails, walks, source.id, space);
+        if (has_tails) sg_tails_add(job->tails, walks, source.id, space);
         deliver(job, space->worker, index,
                 (sg_row){source, frontier->count, .targets = frontier->nodes}, frontier->values);
     }
@@ -145,8 +168,7 @@ simgraph_status sg_walks_rows(simgraph_context *ctx, const simgraph_model *model
     uint64_t block_size = (uint64_t)walks->matrix.size * WIDTH;
     sg_arena scratch = {0};
     row_job job = {ctx, model, .request = request};
-    if (sg_request_is_large(model, request))
-        job.tails = sg_tails_find(ctx, &scratch, walks, request);
+    scratch.status = sg_tails_find(ctx, &scratch, model, request, &job.tails);
     if (walks->steps > 0 && request->count >= (uint64_t)WIDTH * workers &&
         3 * sizeof(double) * block_size * workers < sg_memory_available(ctx) / 4)
         job.waiting = SG_NEW(ctx, &scratch, waiting_rows, workers);
