@@ -5,12 +5,14 @@
 
 #include <math.h>
 
-static simgraph_status start_graph(simgraph_context *ctx, const simgraph_graph *parent,
-                                   simgraph_graph **graph)
+simgraph_status sg_graph_derive(simgraph_context *ctx, const simgraph_graph *parent,
+                                simgraph_graph **graph)
 {
     simgraph_status status = sg_graph_new(ctx, graph);
     if (status) return status;
     (*graph)->parent = sg_graph_retain(parent);
+    (*graph)->adjacency = parent->adjacency;
+    (*graph)->costs = parent->costs;
     (*graph)->directed = parent->directed;
     (*graph)->nodes = parent->nodes;
     (*graph)->sides = parent->sides;
@@ -106,7 +108,7 @@ static simgraph_status fill_selection(simgraph_context *ctx, const simgraph_grap
 simgraph_status sg_graph_select(simgraph_context *ctx, const simgraph_graph *graph,
                                 const uint64_t *keep, simgraph_graph **selection)
 {
-    simgraph_status status = start_graph(ctx, graph, selection);
+    simgraph_status status = sg_graph_derive(ctx, graph, selection);
     if (!status) status = fill_selection(ctx, graph, keep, *selection);
     return end_graph(ctx, status, selection);
 }
@@ -152,7 +154,7 @@ simgraph_status simgraph_graph_before(simgraph_context *ctx, const simgraph_grap
     if (!graph->events.times)
         return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT, "the graph has no times");
     if (isnan(time)) return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT, "the time is not a number");
-    status = start_graph(ctx, graph, earlier);
+    status = sg_graph_derive(ctx, graph, earlier);
     if (!status) status = fill_past(ctx, graph, time, *earlier);
     return end_graph(ctx, status, earlier);
 }
@@ -174,9 +176,7 @@ static simgraph_status fill_decayed(simgraph_context *ctx, const simgraph_graph 
         }
         weights[entry] = SG_MAX(sum, DBL_MIN);
     }
-    graph->adjacency = from->adjacency;
     graph->adjacency.values = weights;
-    graph->costs = from->costs;
     graph->type_links = from->type_links;
     return SIMGRAPH_OK;
 }
@@ -185,7 +185,7 @@ simgraph_status sg_graph_decay(simgraph_context *ctx, const simgraph_graph *grap
                                simgraph_graph **decayed)
 {
     assert(graph->events.times && half_life > 0);
-    simgraph_status status = start_graph(ctx, graph, decayed);
+    simgraph_status status = sg_graph_derive(ctx, graph, decayed);
     if (!status) status = fill_decayed(ctx, graph, half_life, *decayed);
     return end_graph(ctx, status, decayed);
 }

@@ -52,6 +52,11 @@ struct simgraph_graph {
 /* Makes a blank graph. Fill it from its arena, then finish it or free it. */
 simgraph_status sg_graph_new(simgraph_context *ctx, simgraph_graph **graph);
 
+/* The same, but it starts with the parent's nodes, edges and costs, whose arrays it borrows. It has
+ * no events. */
+simgraph_status sg_graph_derive(simgraph_context *ctx, const simgraph_graph *parent,
+                                simgraph_graph **graph);
+
 /* Derives what follows from the filled fields. */
 simgraph_status sg_graph_finish(simgraph_context *ctx, simgraph_graph *graph);
 
@@ -101,6 +106,16 @@ static inline const char *sg_string_at(const sg_strings *strings, uint64_t index
 static inline bool sg_graph_has_type(const simgraph_graph *graph, simgraph_node node, int type)
 {
     return type == SG_ANY_TYPE || graph->nodes.types[node] == type;
+}
+
+/* Whether some link joins two nodes of one type. A graph without types has just one. */
+static inline bool sg_graph_links_within_a_type(const simgraph_graph *graph)
+{
+    const uint32_t count = graph->nodes.type_count;
+    bool within = count == 0;
+    for (uint32_t type = 0; type < count; type++)
+        within |= graph->type_links[type * count + type];
+    return within;
 }
 
 #endif

@@ -104,13 +104,8 @@ static simgraph_status reweigh_graph(simgraph_context *ctx, simgraph_model *mode
 {
     const simgraph_graph *old = model->graph;
     simgraph_graph *made = NULL;
-    simgraph_status status = sg_graph_new(ctx, &made);
+    simgraph_status status = sg_graph_derive(ctx, old, &made);
     if (status) return status;
-    made->parent = sg_graph_retain(old);
-    made->adjacency = old->adjacency;
-    made->costs = old->costs;
-    made->directed = old->directed;
-    made->nodes = old->nodes;
     made->type_links = old->type_links;
     sg_model_replace_graph(model, made);
 
