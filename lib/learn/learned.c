@@ -11,6 +11,7 @@
  *     explain.h      the signals behind a score, and the nodes behind those */
 #include "base/text.h"
 #include "learn/explain.h"
+#include "model/kinds.h"
 
 #include <inttypes.h>
 
@@ -63,7 +64,10 @@ static simgraph_status init(simgraph_context *ctx, simgraph_model *model)
     model->methods = &methods;
     model->steps = 1U << 1; /* it joins just the types that some link joins */
 
-    simgraph_status status = obtain_predictor(ctx, model, &learned->predictor);
+    simgraph_graph *typed = NULL;
+    simgraph_status status = sg_graph_with_kinds(ctx, model->graph, &typed);
+    if (typed) sg_model_replace_graph(model, typed);
+    if (!status) status = obtain_predictor(ctx, model, &learned->predictor);
     if (!status) status = report(ctx, model, &learned->predictor);
     if (status) return status;
     const sg_recipe *recipe = &learned->predictor.recipe;
@@ -80,14 +84,6 @@ static sg_cost cost(const sg_spec *spec, sg_extent extent)
         .nodes = SG_MAX(extent.sources, extent.targets), .edges = extent.links, .directed = true};
     return sg_learning_cost(size, sg_argument_named(spec, "effort")->number);
 }
-
-static const simgraph_parameter seed_parameter = {
-    .name = "seed",
-    .summary = "the seed that picks the hidden edges and the network's first weights",
-    .kind = SIMGRAPH_PARAMETER_INTEGER,
-    .default_value = "0",
-    .maximum = 0x1p53,
-};
 
 static const simgraph_parameter effort_parameter = {
     .name = "effort",
@@ -106,7 +102,7 @@ static const simgraph_parameter times_parameter = {
     .choices = "use|ignore",
 };
 
-static const simgraph_parameter *const parameters[] = {&seed_parameter, &effort_parameter,
+static const simgraph_parameter *const parameters[] = {&sg_seed_parameter, &effort_parameter,
                                                        &times_parameter, NULL};
 
 const sg_measure sg_learned_measure = {

@@ -218,6 +218,9 @@ simgraph_status sg_origin_of_newcomer(simgraph_context *ctx, sg_arena *arena,
     sg_link_values *values = all->values ? SG_NEW(ctx, arena, sg_link_values, links.count) : NULL;
     bool *marks = SG_NEW_ZEROED(ctx, arena, bool, all->node_count);
     if (arena->status) return arena->status;
+    if (type == SG_ANY_TYPE && links.count && sg_survey_type_count(survey) == 2 &&
+        !sg_graph_links_within_a_type(survey->graph))
+        type = !sg_survey_type(survey, links.indices[0]);
     if (directions) memset(directions, SG_LINK_OUT, links.count);
     for (uint32_t i = 0; values && i < links.count; i++) {
         double weight = links.values ? links.values[i] : all->usual_weight;

@@ -19,6 +19,14 @@ const simgraph_parameter sg_direction_parameter = {
     .choices = "out|in|both",
 };
 
+const simgraph_parameter sg_seed_parameter = {
+    .name = "seed",
+    .summary = "fixes the measure's random choices",
+    .kind = SIMGRAPH_PARAMETER_INTEGER,
+    .default_value = "0",
+    .maximum = 0x1p53,
+};
+
 /* A caller's arrays last for the call only, and a model needs them again to be saved. */
 static simgraph_status copy_settings(simgraph_context *ctx, simgraph_model *model)
 {

@@ -208,6 +208,8 @@ void sg_model_unlock(const simgraph_model *model);
 simgraph_status sg_model_await(simgraph_context *ctx, const simgraph_model *model,
                                simgraph_model **locked);
 
+extern const simgraph_parameter sg_seed_parameter;
+
 /* The `direction` parameter, and the matrix that it puts in the place of A. */
 extern const simgraph_parameter sg_direction_parameter;
 typedef enum sg_direction { SG_DIRECTION_OUT, SG_DIRECTION_IN, SG_DIRECTION_BOTH } sg_direction;

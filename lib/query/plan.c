@@ -1,5 +1,6 @@
 #include "query/plan.h"
 
+#include "model/kinds.h"
 #include "query/joins.h"
 #include "query/targets.h"
 
@@ -80,6 +81,8 @@ simgraph_status sg_plan_new(simgraph_context *ctx, sg_arena *arena, const simgra
     if (!status) status = sg_graph_find_type(ctx, graph, asked.source_type, &plan->source_type);
     if (!status) status = sg_graph_find_type(ctx, graph, asked.target_type, target_type);
     if (!status) status = sg_check_types_join(ctx, model, plan->source_type, *target_type);
+    if (!status && asked.exclude_links && !asked.targets && !asked.filter)
+        status = sg_model_check_kinds(ctx, model);
     if (!status) status = plan_sets(ctx, arena, &asked, plan->source_type, scope, plan);
     plan->both_ways = plan->ranking.filter.unordered && sg_measure_sums_both_ways(model->measure);
     return status;

@@ -108,20 +108,12 @@ static const simgraph_parameter to_parameter = {
     .kind = SIMGRAPH_PARAMETER_TYPE,
 };
 
-static const simgraph_parameter seed_parameter = {
-    .name = "seed",
-    .summary = "the seed that picks the hidden edges",
-    .kind = SIMGRAPH_PARAMETER_INTEGER,
-    .default_value = "0",
-    .maximum = 0x1p53,
-};
-
 const sg_measure sg_auto_measure = {
     .about = {.name = "auto",
               .summary = "whichever measure and parameters best find the graph's own hidden edges"},
     .parameters =
         (const simgraph_parameter *const[]){&goal_parameter, &k_parameter, &from_parameter,
-                                            &to_parameter, &seed_parameter, NULL},
+                                            &to_parameter, &sg_seed_parameter, NULL},
     .init = init,
     .weighs_edges = true,
 };

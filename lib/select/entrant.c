@@ -1,6 +1,7 @@
 #include "select/entrant.h"
 
 #include "base/sort.h"
+#include "model/kinds.h"
 #include "query/matches.h"
 #include "query/plan.h"
 
@@ -71,6 +72,7 @@ static simgraph_status make_model(simgraph_context *ctx, const sg_validation *va
     sg_spec spec = sg_trial_spec(entrant->spec);
     simgraph_status status = sg_model_new(ctx, validation->fold.training, &spec, &entrant->model);
     if (status) return status;
+    entrant->keeps_kinds_apart = sg_model_keeps_kinds_apart(entrant->model);
     const sg_model_methods *methods = entrant->model->methods;
     if (donor && methods->borrow) methods->borrow(entrant->model, donor);
     /* The caller does not know the winner beforehand, so it must answer every query. */

@@ -8,10 +8,11 @@
 
 typedef struct sg_entrant {
     const sg_spec *spec;
-    sg_cost cost;          /* in the race */
-    simgraph_model *model; /* of the training graph; made when it is needed */
-    bool unsuitable;       /* the measure refused the graph or the query */
-    bool tuned;            /* its measure has had its turn at tuning */
+    sg_cost cost;           /* in the race */
+    simgraph_model *model;  /* of the training graph; made when it is needed */
+    bool unsuitable;        /* the measure refused the graph or the query */
+    bool keeps_kinds_apart; /* as in model/kinds.h; known once it has had a model */
+    bool tuned;             /* its measure has had its turn at tuning */
 
     uint32_t ranked;   /* sources so far, in the validation's order */
     uint8_t *outcomes; /* [source × depth + place] */

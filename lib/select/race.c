@@ -150,6 +150,15 @@ static void rest_if_light(sg_entrant *entrant)
         sg_entrant_rest(entrant);
 }
 
+/* The race ranks only targets of the types that a source links to. A query that names no type ranks
+ * all nodes, so where no type links to itself, the winner must leave its source's type out unasked.
+ */
+static bool may_lead(const sg_race *self, const sg_entrant *entrant)
+{
+    return entrant->keeps_kinds_apart || self->validation->goal.target_type ||
+           sg_graph_links_within_a_type(self->validation->fold.training);
+}
+
 static simgraph_status challenge_leader(simgraph_context *ctx, sg_race *self, sg_entrant *entrant)
 {
     sg_entrant *holder = self->leader;
@@ -159,7 +168,8 @@ static simgraph_status challenge_leader(simgraph_context *ctx, sg_race *self, sg
         holder ? duel(ctx, self, holder, entrant, NULL, margin_between(self, holder, entrant), &won)
                : extend(ctx, self, entrant, NULL,
                         SG_MIN(self->validation->source_count, FIRST_SAMPLE));
-    if (won || (!holder && !entrant->unsuitable)) self->leader = entrant;
+    won = (holder ? won : !entrant->unsuitable) && may_lead(self, entrant);
+    if (won) self->leader = entrant;
     if (holder) rest_if_light(won ? holder : entrant);
     return status;
 }

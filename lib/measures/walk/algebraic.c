@@ -42,14 +42,6 @@ static const simgraph_parameter norm_parameter = {
     .choices = "2|max",
 };
 
-static const simgraph_parameter seed_parameter = {
-    .name = "seed",
-    .summary = "chooses the random vectors",
-    .kind = SIMGRAPH_PARAMETER_INTEGER,
-    .default_value = "0",
-    .maximum = 0x1p53,
-};
-
 static double number(const simgraph_model *model, const char *name)
 {
     return sg_argument_named(&model->arguments, name)->number;
@@ -109,7 +101,7 @@ const sg_measure sg_algebraic_measure = {
               .undirected_only = true},
     .parameters =
         (const simgraph_parameter *const[]){&vectors_parameter, &sweeps_parameter, &omega_parameter,
-                                            &norm_parameter, &seed_parameter, NULL},
+                                            &norm_parameter, &sg_seed_parameter, NULL},
     .init = init,
     .also_called = "algebraic-distance",
 };
