@@ -5,6 +5,9 @@
 #include "base/text.h"
 #include "graph/span.h"
 
+/* How a table spells SIMGRAPH_NO_TIME. An empty cell is a time that nobody knows. */
+#define SG_NO_TIME_TEXT "-inf"
+
 typedef enum sg_time_form { SG_NOT_A_TIME, SG_TIME_NUMBER, SG_TIME_DATE } sg_time_form;
 
 /* Reads a finite number, or a date as its seconds since 1970 in UTC. Any thread. */

@@ -6,6 +6,7 @@
  * loop, which reading drops while it keeps the node. With times, each event that adds weight is a
  * row. */
 #include "base/bits.h"
+#include "graph/time_text.h"
 #include "write/spreadsheet.h"
 #include "write/writers.h"
 
@@ -94,7 +95,9 @@ static void put_row(const edge_list *list, simgraph_node source, simgraph_node t
         sg_put_number(list->output, weight);
     }
     if (graph->events.times) sg_put_span(list->output, list->separator);
-    if (graph->events.times && time != SIMGRAPH_NO_TIME)
+    if (graph->events.times && time == SIMGRAPH_NO_TIME)
+        sg_put(list->output, SG_NO_TIME_TEXT);
+    else if (graph->events.times)
         sg_put_time(list->output, time, graph->events.dates);
     sg_put(list->output, "\n");
 }

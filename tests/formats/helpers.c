@@ -48,7 +48,8 @@ bool matches_case(const file_case *each, simgraph_status status, const char *act
     return right;
 }
 
-void check_cases(const file_case *cases, size_t count)
+void check_cases_by(const char *(*description)(const simgraph_graph *), const file_case *cases,
+                    size_t count)
 {
     int failures = 0;
     for (const file_case *each = cases; each < cases + count; each++) {
@@ -57,7 +58,7 @@ void check_cases(const file_case *cases, size_t count)
         simgraph_graph *graph = NULL;
         simgraph_status status =
             simgraph_graph_read_memory(ctx, each->text, strlen(each->text), &options, &graph);
-        const char *actual = status ? error_with_options(ctx) : describe(graph);
+        const char *actual = status ? error_with_options(ctx) : description(graph);
         failures += !matches_case(each, status, actual);
         simgraph_graph_free(graph);
     }

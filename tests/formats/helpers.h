@@ -22,7 +22,13 @@ typedef struct file_case {
 /* Compares a description, or after a failure the message, and prints any difference. */
 bool matches_case(const file_case *each, simgraph_status status, const char *actual);
 
-void check_cases(const file_case *cases, size_t count);
+void check_cases_by(const char *(*description)(const simgraph_graph *), const file_case *cases,
+                    size_t count);
+
+static inline void check_cases(const file_case *cases, size_t count)
+{
+    check_cases_by(describe, cases, count);
+}
 
 simgraph_graph *read_text(const char *text);
 

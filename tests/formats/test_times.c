@@ -107,7 +107,7 @@ static void an_edge_list_has_a_row_for_each_event(void **state)
     assert_ok(simgraph_graph_from_edges(ctx, &edges, &graph));
     assert_ok(write_buffer(ctx, graph, "csv", &file));
     assert_string_equal(file.bytes, "source,target,weight,time\n0,1,2,1970-01-01\n"
-                                    "0,1,1,1970-01-01T00:01:30Z\n1,2,4,\n");
+                                    "0,1,1,1970-01-01T00:01:30Z\n1,2,4,-inf\n");
     free(file.bytes);
     simgraph_graph_free(graph);
 }

@@ -17,22 +17,6 @@ static const char *describe_times(const simgraph_graph *graph)
     return text;
 }
 
-static void check_times(const file_case *cases, size_t count)
-{
-    int failures = 0;
-    for (const file_case *each = cases; each < cases + count; each++) {
-        simgraph_read_options options = each->options;
-        options.size = sizeof options;
-        simgraph_graph *graph = NULL;
-        simgraph_status status =
-            simgraph_graph_read_memory(ctx, each->text, strlen(each->text), &options, &graph);
-        failures +=
-            !matches_case(each, status, status ? error_with_options(ctx) : describe_times(graph));
-        simgraph_graph_free(graph);
-    }
-    assert_int_equal(failures, 0);
-}
-
 static void columns_of_times(void **state)
 {
     (void)state;
@@ -51,6 +35,10 @@ static void columns_of_times(void **state)
         {"from,to,time\na,b,5\n", "none", {.no_time = true}},
         {"from,to,time\na,b,5\nb,c,noon\n", "none", {0}},
         {"from,to,time\na,b,5\nb,c,2024-01-01\n", "none", {0}},
+        {"from,to,time\na,b,5\nb,c,\n", "none", {0}},
+        {"from,to,time\na,b,\nb,c,5\n", "none", {0}},
+        {"from,to,time\na,b,-inf\nb,c,1970-01-02\n", "2 dates from 86400 to 86400", {0}},
+        {"a,b,5\nb,c,-inf\n", "2 numbers from 5 to 5", {.time = "3"}},
         {"from,to,time\na,b,5\nb,c,noon\n", "!line 3: ", {.time = "time"}},
         {"a,b,5\nb,c,2024-01-01\n", "!line 2: the time '2024-01-01' is a date", {.time = "3"}},
         {"from,to,at\na,b,5\nb,c,\n",
@@ -58,7 +46,7 @@ static void columns_of_times(void **state)
          {.time = "at"}},
         {"from,to\na,b\n", "!--time: there is no column 'at'", {.time = "at"}},
     };
-    check_times(cases, COUNT(cases));
+    check_cases_by(describe_times, cases, COUNT(cases));
 }
 
 static void a_late_word_ends_the_use_of_times(void **state)

@@ -163,8 +163,9 @@ static sg_stop read_time(parser *state, uint32_t count, double *time)
     sg_span cell = cell_for(state, count, SG_TIME);
     *time = SIMGRAPH_NO_TIME;
     if (!cell.length)
-        return state->layout->times_are_optional ? SG_STOP_NONE
-                                                 : stop_at(state, SG_STOP_EMPTY, SG_TIME, cell);
+        return stop_at(state, state->layout->times_are_optional ? SG_STOP_TIME : SG_STOP_EMPTY,
+                       SG_TIME, cell);
+    if (sg_span_equals(cell, sg_span_of(SG_NO_TIME_TEXT))) return SG_STOP_NONE;
     state->chunk->has_amounts[SG_TIME - SG_WEIGHT] = true;
     sg_time_form form = sg_parse_time(state->ctx, cell, time);
     return form && form == state->layout->time_form ? SG_STOP_NONE
