@@ -106,6 +106,34 @@ static bool lacks_row_names(const sg_sample *sample, const sg_sample_row *row)
             (names.count >= 5 && names.low <= 1 && names.high <= names.count));
 }
 
+/* Whether the row is 0, 1, 2..., as pandas names columns that have no names. */
+static bool counts_columns(const sg_sample *sample, const sg_sample_row *row)
+{
+    double value;
+    for (uint32_t column = 0; column < SG_MIN(row->count, SG_SEEN_COLUMNS); column++)
+        if (!sg_cell_number(sample->ctx, row->cells[column], '.', &value) || value != column)
+            return false;
+    return row->count > 1;
+}
+
+/* Many a list starts with the edge 0, 1, but then it is in some order, and the next edge has a low
+ * id too. A count that goes on past a weight is no edge. */
+static sg_first_row judge_count(const sg_sample *sample, const sg_sample_row *row,
+                                const uint32_t columns[2])
+{
+    enum { LOW_ID = 3, MOST_CELLS = 3 };
+    const sg_span next[2] = {cell_below(sample, row, columns[0]),
+                             cell_below(sample, row, columns[1])};
+    if (sg_cell_is_word(sample->ctx, next[0]) && sg_cell_is_word(sample->ctx, next[1]))
+        return SG_PERHAPS_DATA;
+    if (row != sample->rows || !next[0].length || sample->request->graph) return SG_SURELY_DATA;
+    bool goes_on = false;
+    double id;
+    for (int end = 0; end < 2; end++)
+        goes_on |= sg_cell_number(sample->ctx, next[end], '.', &id) && id <= LOW_ID;
+    return goes_on && row->count <= MOST_CELLS ? SG_SURELY_DATA : SG_DATA_OR_HEADER;
+}
+
 static sg_first_row judge(const sg_table_view *view, const sg_sample_row *row)
 {
     const sg_sample *sample = view->sample;
@@ -119,10 +147,7 @@ static sg_first_row judge(const sg_table_view *view, const sg_sample_row *row)
                                  guess_end(request, row, request->ends - 1)};
     const sg_span ends[2] = {sg_sample_cell(row, columns[0]), sg_sample_cell(row, columns[1])};
     if (sg_sample_knows(sample, ends[0]) || sg_sample_knows(sample, ends[1])) return SG_SURELY_DATA;
-    if (sg_span_is(ends[0], "0") && sg_span_is(ends[1], "1") && /* as pandas numbers its columns */
-        sg_cell_is_word(sample->ctx, cell_below(sample, row, columns[0])) &&
-        sg_cell_is_word(sample->ctx, cell_below(sample, row, columns[1])))
-        return SG_PERHAPS_DATA;
+    if (counts_columns(sample, row)) return judge_count(sample, row, columns);
     if (!sg_cell_is_word(sample->ctx, ends[0]) || !sg_cell_is_word(sample->ctx, ends[1]))
         return SG_SURELY_DATA;
     const sg_column_profile below[2] = {sg_profile_column(sample, row + 1, columns[0]),
