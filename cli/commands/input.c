@@ -328,8 +328,8 @@ simgraph_list *read_scores(const job *work, const argument *file)
     return read_list_of_pairs(work, file, false, true);
 }
 
-/* Types that are given override a file's own, so the graph's are tried only after a first reading
- * has found none, and has either failed or cannot tell a two-mode graph's nodes apart. */
+/* Types that are given must agree with a file's own, so the graph's are tried only after a first
+ * reading has found none, and has either failed or cannot tell a two-mode graph's nodes apart. */
 static simgraph_graph *read_with_types(const job *work, const char *path,
                                        simgraph_read_options options)
 {

@@ -58,7 +58,8 @@ extern const sg_file_format *const sg_file_formats[];
 simgraph_status sg_reader_two_mode(simgraph_context *ctx, sg_reader *reader,
                                    const char *source_type, const char *target_type);
 
-/* Finds or adds a type, such as the value of a node attribute. */
+/* Finds or adds a type, such as the value of a node attribute. If the options name types, it must
+ * be one of them. */
 simgraph_status sg_reader_type(simgraph_context *ctx, sg_reader *reader, sg_span name, int *type);
 
 /* Finds or adds a node. Its id need not follow the last one: another file may have named it. */

@@ -65,10 +65,7 @@ static simgraph_status copy_row(simgraph_context *ctx, sg_reader *reader,
 static simgraph_status check_types(simgraph_context *ctx, const sg_reader *reader,
                                    const simgraph_graph *graph)
 {
-    if (reader->types[0] == SG_ANY_TYPE) return SIMGRAPH_OK;
-    if (graph->nodes.type_count)
-        return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT,
-                       "the saved graph has its own types; leave out " SG_SETTING("types"));
+    if (reader->types[0] == SG_ANY_TYPE || graph->nodes.type_count) return SIMGRAPH_OK;
     if (reader->types[0] == reader->types[1] || (graph->sides && !graph->has_strays))
         return SIMGRAPH_OK;
     return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT,

@@ -8,6 +8,11 @@
 
 simgraph_status sg_reader_type(simgraph_context *ctx, sg_reader *reader, sg_span name, int *type)
 {
+    const simgraph_read_options *options = &reader->options;
+    if (options->source_type && !sg_span_equals(name, sg_span_of(options->source_type)) &&
+        !sg_span_equals(name, sg_span_of(options->target_type)))
+        return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT,
+                       "the file has its own types, such as '%.*s'; leave out " SG_SETTING("types"), SG_SHOWN(name));
     return sg_builder_type(ctx, reader->builder, name, type);
 }
 
@@ -26,7 +31,7 @@ simgraph_status sg_reader_node(simgraph_context *ctx, sg_reader *reader, int typ
                                simgraph_node *node)
 {
     simgraph_status status = SIMGRAPH_OK;
-    if (type == SG_ANY_TYPE) status = sg_reader_type(ctx, reader, (sg_span){0}, &type);
+    if (type == SG_ANY_TYPE) status = sg_builder_type(ctx, reader->builder, (sg_span){0}, &type);
     if (status) return status;
     return sg_dictionary_add(ctx, &reader->builder->nodes, sg_stored_type(type), label, node);
 }
@@ -42,7 +47,8 @@ simgraph_status sg_reader_numbered_nodes(simgraph_context *ctx, sg_reader *reade
     simgraph_status status =
         sg_memory_require(ctx, (double)count * BYTES_PER_NODE, "a graph with that many nodes",
                           "check the file, or " SG_RAISE_MEMORY);
-    if (!status && type == SG_ANY_TYPE) status = sg_reader_type(ctx, reader, (sg_span){0}, &type);
+    if (!status && type == SG_ANY_TYPE)
+        status = sg_builder_type(ctx, reader->builder, (sg_span){0}, &type);
     if (status) return status;
     *nodes = SG_NEW(ctx, &reader->scratch, simgraph_node, count);
     if (!*nodes) return reader->scratch.status;

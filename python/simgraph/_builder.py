@@ -176,13 +176,19 @@ class Builder:
         self._steps.append(step)
         return self
 
-    def _add_typed_nodes(self, ends: Sequence[Any], types: Sequence[Any]) -> list[Ids]:
+    def _add_typed_nodes(
+        self, ends: Sequence[Any], types: Sequence[Any], given: Types
+    ) -> list[Ids]:
         """Adds the first nodes, type by type, from columns of labels and of each label's type."""
         labels = np.concatenate([Column("an end", each).values.astype(object) for each in ends])
         names = np.concatenate([Column("a type", each).values.astype(object) for each in types])
         require_length("the columns of types", len(names), len(labels))
         ids, known = np.empty(len(labels), np.uint32), 0
         for name in dict.fromkeys(names):
+            if given is not None and str(name) not in end_types(given):
+                raise ArgumentError(
+                    f"the table has its own types, such as '{name}'; leave out types="
+                )
             rows = names == name
             numbers = {label: known + i for i, label in enumerate(dict.fromkeys(labels[rows]))}
             ids[rows] = [numbers[label] for label in labels[rows]]

@@ -144,16 +144,16 @@ class Graph(Owner):
     ) -> "Graph":
         """Makes a graph from a pandas, Polars, DuckDB or Arrow table, or a dict of columns.
 
-        A column named "weight" is used if there is one; `weight=None` ignores it. Without `types`,
-        columns such as "source_type" and "target_type" give them row by row.
+        A column named "weight" is used if there is one; `weight=None` ignores it. Columns such as
+        "source_type" and "target_type" give types row by row, and `types` must agree with them.
         """
         frame = Frame(table)
         unweighted = weight is None or (weight == "weight" and weight not in frame)
         builder = Builder._at_once(str(source), str(target))
         ends: Sequence[Nodes] = frame[source], frame[target]
         type_columns = f"{source}_type", f"{target}_type"
-        if types is None and all(name in frame for name in type_columns):
-            ends = builder._add_typed_nodes(ends, [frame[name] for name in type_columns])
+        if all(name in frame for name in type_columns):
+            ends = builder._add_typed_nodes(ends, [frame[name] for name in type_columns], types)
         builder.add_edges(
             ends[0],
             ends[1],

@@ -182,6 +182,18 @@ def test_each_type_has_its_own_labels():
         model.similar(1)
 
 
+def test_a_table_keeps_its_own_types():
+    table = {
+        "source": [1, 2],
+        "target": [1, 1],
+        "source_type": ["u", "m"],
+        "target_type": ["m", "u"],
+    }
+    assert Graph.from_table(table, types=("u", "m")).node_types.tolist() == ["u", "m", "m"]
+    with pytest.raises(simgraph.ArgumentError, match="own types"):
+        Graph.from_table(table, types="node")
+
+
 def test_networkx():
     grid = networkx.grid_2d_graph(4, 3)
     grid.add_node("alone")

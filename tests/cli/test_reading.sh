@@ -22,9 +22,36 @@ test_two_sides_are_not_mixed() {
     simgraph predict shop.csv -q --node ann | cut -f 2 | sort | expect pan pot target
     simgraph project shop.csv -q | cut -f 1 | sort -u | expect ann bob cy source
     refuses 1 --types evaluate shop.csv
+    refuses 1 --types predict shop.csv -m ra
+    refuses 1 --types predict shop.csv -m katz --node ann
+    echo pot >offers.txt
+    simgraph predict shop.csv -q -m katz --node ann --targets offers.txt | cut -f 2 | expect target pot
     printf '%s\n' ann,NA NA,cup >>shop.csv
     refuses 1 --types predict shop.csv
+    refuses 1 --types predict shop.csv -m rp3
     refuses 1 --types project shop.csv
+}
+
+# Only popularity tells these links, so the race favours pa, which scores any two nodes.
+test_predictions_cross_the_sides() {
+    awk 'BEGIN { for (x = u = 1; u <= 300; u++) for (i = 0; i < 8; i++) {
+        x = x * 16807 % 2147483647; print "u" u ",m" int((x / 2147483647) ^ -1.7) % 80 } }' >likes.csv
+    for options in '-m auto' '-m learned:effort=0.1' '-m learned:effort=0.1 --linked-to m1' '--types u,m --from u'; do
+        # shellcheck disable=SC2086 # several words
+        simgraph predict likes.csv -q -k 100 $options >links
+        awk 'NR > 1 { print ($1 ~ /^m/) != ($2 ~ /^m/) }' links | sort -u | expect 1
+    done
+}
+
+test_a_file_keeps_its_own_types() {
+    shop
+    for file in typed.{csv,graphml,mtx,sgraph}; do
+        simgraph convert shop.csv -q --types user,item -o "$file"
+        refuses 2 'own types' info "$file" --types node
+    done
+    for file in typed.{csv,sgraph}; do
+        simgraph predict "$file" -q --types item,user --node ann | cut -f 5 | sort -u | expect item target_type
+    done
 }
 
 test_a_pair_of_one_type_is_listed_once() {

@@ -116,8 +116,8 @@ simgraph_status sg_check_one_mode(simgraph_context *ctx, const sg_reader *reader
     if (reader->types[0] == reader->types[1]) return SIMGRAPH_OK;
     return sg_fail(
         ctx, SIMGRAPH_ERROR_ARGUMENT,
-        SG_SETTING("types") " names two types, but this file's nodes are not in two sets; name one "
-                            "type, or a node attribute with " SG_SETTING("type-attribute"));
+        SG_SETTING("types") " names two types, but this file's nodes are not in two sets; leave it "
+                            "out, or name one type, or a node attribute with " SG_SETTING("type-attribute"));
 }
 
 simgraph_status sg_text_append(simgraph_context *ctx, sg_arena *arena, sg_text_buffer *buffer,

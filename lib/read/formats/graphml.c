@@ -24,7 +24,7 @@ static sg_roles own_key_roles(sg_xml *xml, sg_item_kind scope, const char *id, s
     }
     if (strcmp(id, "simgraph.label") == 0) xml->document.labels_are_exact = true;
     if (strcmp(id, "simgraph.name") == 0 && !options->names) roles |= sg_role_bit(SG_AS_NAME);
-    if (strcmp(id, "simgraph.type") == 0 && !options->type_attribute && !options->source_type)
+    if (strcmp(id, "simgraph.type") == 0 && !options->type_attribute)
         roles |= sg_role_bit(SG_AS_TYPE);
     return roles;
 }

@@ -116,9 +116,6 @@ static simgraph_status read_node(simgraph_context *ctx, head *file, sg_span fiel
         sg_make_room(ctx, &reader->scratch, file->named, file->named_count, sizeof(simgraph_node));
     simgraph_status status = reader->scratch.status;
     int type = reader->types[0];
-    if (!status && type_name.length && reader->options.source_type)
-        return sg_fail(ctx, SIMGRAPH_ERROR_ARGUMENT,
-                       "the file has its own types; leave out " SG_SETTING("types"));
     if (!status && type_name.length) status = sg_reader_type(ctx, reader, type_name, &type);
     if (status) return status;
     simgraph_node *node = &file->named[file->named_count++];

@@ -120,10 +120,7 @@ static void take_type_columns(const sg_table_view *view)
 {
     uint32_t *columns = view->layout->columns;
     const simgraph_graph *graph = view->request->graph;
-    /* A list of pairs may be given types merely as a default. */
-    const bool has_types =
-        view->request->options->source_type && !(graph && view->request->ends == 2);
-    if (has_types || (graph && !graph->nodes.type_count)) return;
+    if (graph && !graph->nodes.type_count) return;
     uint32_t found[2] = {SG_NO_COLUMN, SG_NO_COLUMN};
     for (uint32_t end = 0; end < SG_MIN(view->request->ends, 2); end++) {
         sg_span name = sg_column_name(view, columns[end]);
