@@ -120,6 +120,14 @@ static bool is_random(const sg_walks *walks)
     return walks->scales && !walks->unscaled_start;
 }
 
+static void start_newcomer(const sg_walks *walks, sg_vector links, sg_frontier *frontier)
+{
+    sg_frontier_set(frontier, links, is_random(walks) ? 1 / sg_vector_sum(links) : 1);
+    for (uint32_t i = 0; walks->power != 1 && i < frontier->count; i++)
+        frontier->values[i] = pow(frontier->values[i], walks->power);
+    if (walks->steps == 0) frontier->count = 0; /* it never enters the graph */
+}
+
 static void walk_from_sources(void *data, sg_workspace *space, uint64_t begin, uint64_t end)
 {
     const row_job *job = data;
@@ -133,11 +141,7 @@ static void walk_from_sources(void *data, sg_workspace *space, uint64_t begin, u
         bool has_tails = false;
         if (job->newcomer) {
             source = (sg_source){SIMGRAPH_NO_NODE, *job->newcomer};
-            sg_frontier_set(frontier, source.links,
-                            is_random(walks) ? 1 / sg_vector_sum(source.links) : 1);
-            for (uint32_t i = 0; walks->power != 1 && i < frontier->count; i++)
-                frontier->values[i] = pow(frontier->values[i], walks->power);
-            if (walks->steps == 0) frontier->count = 0; /* it never enters the graph */
+            start_newcomer(walks, source.links, frontier);
         } else {
             source = sg_source_of(job->model->graph, job->request->sources[index]);
             sg_frontier_set(frontier, (sg_vector){.count = 1, .indices = &source.id}, 1);
