@@ -1,6 +1,7 @@
 #include "graph/sparse.h"
 
 #include "base/bits.h"
+#include "base/parallel.h"
 
 /* A matrix being filled. */
 typedef struct draft {
@@ -15,33 +16,89 @@ static draft new_draft(simgraph_context *ctx, sg_arena *arena, const sg_sparse *
 {
     assert(!like->paired);
     draft made = {0};
-    made.offsets = SG_NEW_ZEROED(ctx, arena, uint64_t, (uint64_t)like->size + 2);
+    made.offsets = SG_NEW_ZEROED(ctx, arena, uint64_t, (uint64_t)like->size + 1);
     made.indices = SG_NEW(ctx, arena, uint32_t, entries);
     if (like->values) made.values = SG_NEW(ctx, arena, double, entries);
     *result = (sg_sparse){like->size, made.offsets, made.indices, .values = made.values};
     return made;
 }
 
+/* A transposition is a counting sort by column. Each part of the rows has a count for each column,
+ * which then becomes the place of its next entry there. */
+typedef struct transposition {
+    sg_sparse from;
+    draft to;
+    uint32_t parts;
+    uint64_t *counts; /* of all parts but the last, whose places end as the result's offsets */
+} transposition;
+
+static uint64_t *counts_of(const transposition *self, uint64_t part)
+{
+    return part + 1 < self->parts ? self->counts + part * self->from.size : self->to.offsets + 1;
+}
+
+static uint64_t first_entry(const transposition *self, uint64_t part)
+{
+    return sg_sparse_entries(&self->from) * part / self->parts;
+}
+
+static void count_part(void *data, uint32_t worker, uint64_t part, uint64_t next)
+{
+    (void)worker;
+    const transposition *self = data;
+    const uint32_t *columns = self->from.indices;
+    uint64_t *counts = counts_of(self, part);
+    const uint64_t end = first_entry(self, next);
+#pragma GCC unroll 4
+    for (uint64_t entry = first_entry(self, part); entry < end; entry++)
+        counts[columns[entry]]++;
+}
+
+static void place_part(void *data, uint32_t worker, uint64_t part, uint64_t next)
+{
+    enum { AHEAD = 48 };
+    (void)worker;
+    const transposition *self = data;
+    const sg_sparse from = self->from;
+    const draft to = self->to;
+    uint64_t *places = counts_of(self, part);
+    const uint64_t end = first_entry(self, next);
+    uint64_t entry = first_entry(self, part);
+    for (uint32_t row = 0; entry < end; row++)
+        for (uint64_t stop = SG_MIN(from.offsets[row + 1], end); entry < stop; entry++) {
+            uint64_t later = places[from.indices[SG_MIN(entry + AHEAD, end - 1)]];
+            __builtin_prefetch(to.indices + later, 1);
+            uint64_t place = places[from.indices[entry]]++;
+            to.indices[place] = row;
+            if (from.values) to.values[place] = from.values[entry];
+        }
+}
+
 simgraph_status sg_sparse_transpose(simgraph_context *ctx, sg_arena *arena, const sg_sparse *matrix,
                                     sg_sparse *transpose)
 {
     const sg_sparse from = *matrix;
-    uint64_t entries = sg_sparse_entries(&from);
-    draft to = new_draft(ctx, arena, &from, entries, transpose);
+    const uint64_t entries = sg_sparse_entries(&from);
+    /* The counts take no more memory than the result's indices. */
+    uint64_t affordable = 1 + entries / (2 * (uint64_t)from.size + 1);
+    uint32_t parts = (uint32_t)SG_MIN(sg_workers(ctx, (double)entries), affordable);
+    transposition self = {from, new_draft(ctx, arena, &from, entries, transpose), parts, NULL};
+    if (parts > 1)
+        self.counts = SG_NEW_ZEROED(ctx, arena, uint64_t, (uint64_t)(parts - 1) * from.size);
     if (arena->status) return arena->status;
 
-    /* Counts go two places up, so that filling each row moves its start down into place. */
-    for (uint64_t entry = 0; entry < entries; entry++)
-        to.offsets[from.indices[entry] + 2]++;
-    for (uint32_t row = 0; row < from.size; row++)
-        to.offsets[row + 2] += to.offsets[row + 1];
-    for (uint32_t row = 0; row < from.size; row++)
-        for (uint64_t entry = from.offsets[row]; entry < from.offsets[row + 1]; entry++) {
-            uint64_t place = to.offsets[from.indices[entry] + 1]++;
-            to.indices[place] = row;
-            if (from.values) to.values[place] = from.values[entry];
+    sg_loop loop = {parts, 1, parts, NULL, count_part, &self};
+    simgraph_status status = sg_parallel_for(ctx, loop);
+    for (uint64_t column = 0, place = 0; column < from.size; column++)
+        for (uint32_t part = 0; part < parts; part++) {
+            uint64_t *count = &counts_of(&self, part)[column];
+            place += *count;
+            *count = place - *count;
         }
-    return SIMGRAPH_OK;
+    loop.body = place_part;
+    if (!status) status = sg_parallel_for(ctx, loop);
+    sg_free(arena, self.counts);
+    return status;
 }
 
 static void add_rows(const sg_sparse *left, const sg_sparse *right, draft sum)
