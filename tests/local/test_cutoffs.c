@@ -137,14 +137,18 @@ static void check_ranking(const simgraph_model *model, simgraph_query query, uin
     }
 }
 
-/* Whether a ranking reads the prefix index: if it does, it loses pairs when the lists are emptied.
- */
-static bool uses_prefixes(const simgraph_model *model, simgraph_query query, uint32_t k)
+/* Whether a ranking reads the prefix index, or the partners from a self-join: if it does, it loses
+ * pairs when their lists are emptied. */
+static bool uses_prefixes(const simgraph_model *model, simgraph_query query, uint32_t k,
+                          bool joined)
 {
     uint64_t total = rank_all(model, query, k);
     sg_prefix_index *index = sg_local_of(model)->prefixes;
-    if (!index || !index->offsets) return false;
-    memset(index->offsets, 0, (NODES + 1) * sizeof *index->offsets);
+    uint64_t *offsets = !index   ? NULL
+                        : joined ? (uint64_t *)index->partners.offsets
+                                 : index->offsets;
+    if (!offsets) return false;
+    memset(offsets, 0, (NODES + 1) * sizeof *offsets);
     bool used = rank_all(model, query, k) < total;
     index->floor = 0; /* so that it is not used again */
     return used;
@@ -209,8 +213,10 @@ static void high_cutoffs_use_the_prefixes(void **state)
     ctx = simgraph_context_new();
     simgraph_definition own = {sizeof own, "lopsided", .score = lopsided, .bound = lopsided_bound};
     assert_ok(simgraph_context_define(ctx, &own));
-    const char *measures[] = {"jaccard",  "cosine",    "dice", "hub-depressed",   "cn",
-                              "lopsided", "euclidean", "ra",   "cosine:via=word", NULL};
+    const uint32_t joined[] = {6, 1}; /* how many of the first measures count neighbours */
+    const char *measures[] = {
+        "cn",        "jaccard",  "cosine", "dice", "hub-depressed", "cosine:via=word",
+        "euclidean", "lopsided", "ra",     NULL};
     for (uint32_t kind = NO_WEIGHTS; kind <= WHOLE_WEIGHTS; kind++) {
         simgraph_graph *graph = record_graph(7, kind, false);
         for (uint32_t i = 0; measures[i]; i++) {
@@ -218,7 +224,7 @@ static void high_cutoffs_use_the_prefixes(void **state)
             simgraph_query query = {sizeof query, .source_type = "record", .target_type = "record"};
             query.cutoff = &(double){high_score(model, &query, 2)};
             check_ranking(model, query, i % 2);
-            assert_true(uses_prefixes(model, query, i % 2));
+            assert_true(uses_prefixes(model, query, i % 2, i < joined[kind]));
             simgraph_model_free(model);
         }
         simgraph_graph_free(graph);
@@ -247,7 +253,7 @@ static void best_pairs_use_their_rising_floor(void **state)
         for (uint32_t i = 0; i < BEST / threads; i++)
             assert_same_match(found[i], expected[i]);
     }
-    assert_non_null(sg_local_of(model)->prefixes->offsets);
+    assert_non_null(sg_local_of(model)->prefixes->partners.offsets);
     simgraph_model_free(model);
     simgraph_graph_free(graph);
 }

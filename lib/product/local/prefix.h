@@ -15,13 +15,17 @@
  *                of a row are indexed, or looked up;
  *     position   the two rests at z must be enough for this pair.
  *
- * prefix_index.c builds the index, and prefix_search.c finds one source's targets in it. */
+ * prefix_index.c builds the index, and prefix_search.c finds one source's targets in it. Where it
+ * can, prefix_join.c finds all sources' targets at once, and those are kept in the index's place.
+ */
 #ifndef SG_PRODUCT_LOCAL_PREFIX_H
 #define SG_PRODUCT_LOCAL_PREFIX_H
 
 #include "product/local/kernel.h"
 
 enum { SG_MAX_BANDS = 1024, SG_BAND_SHIFT = 16, SG_WHOLE_SHARE = (1 << SG_BAND_SHIFT) - 1 };
+
+enum { SG_LEAST_SAVING = 4 }; /* for an index to be worth making */
 
 #define SG_NO_RANK UINT32_MAX /* of a column that adds to no overlap */
 #define SG_MASS_MARGIN 1e-6   /* masses are raised by this share, to allow for rounding */
@@ -42,7 +46,11 @@ typedef struct sg_prefix_index {
     uint32_t band_count;
     sg_size_band bands[SG_MAX_BANDS]; /* by rising size */
 
-    /* These are NULL if the index would save too little. */
+    /* From a self-join: for each node of the type, the others that could reach the floor with it,
+     * in no order, and their overlaps. Or all 0. */
+    sg_sparse partners;
+
+    /* These are NULL if there are partners, or if the index would save too little. */
     uint32_t *ranks;       /* of each column, from the rarest */
     uint32_t *prefix_ends; /* for each source, a rank that its prefix stays below */
     uint64_t *offsets;     /* for each rank, where its entries start; they are in order of band */
@@ -76,6 +84,15 @@ simgraph_status sg_prefix_index_borrow(simgraph_context *ctx, const simgraph_mod
 /* Gives it back. It may be NULL. */
 void sg_prefix_index_return(const simgraph_model *model, sg_prefix_index *index);
 
+/* Sets the saving of an index that has its floor and type. If that is enough it finds the partners,
+ * in `arena`, unless they prove too many or too slow to verify. */
+simgraph_status sg_prefix_join(simgraph_context *ctx, sg_arena *arena, const simgraph_model *model,
+                               sg_prefix_index *index);
+
+/* If the source's partners are known, leaves the best, sorted, in the selection. Returns whether it
+ * did. It needs no posting lists. */
+bool sg_local_top_partners(sg_local_search *row);
+
 sg_row_summary sg_summarize_row(const sg_local *local, const sg_prefix_index *index, sg_vector row);
 
 void sg_find_band_needs(const sg_prefix_index *index, sg_overlap_bound bound, double mass,
@@ -97,9 +114,14 @@ static inline double sg_entry_mass(const sg_local *local, simgraph_node column, 
     return sg_local_term(local, sg_local_factor(local, column), weight, weight);
 }
 
+static inline uint32_t sg_signature_hash(simgraph_node column)
+{
+    return column * UINT32_C(0x9E3779B1);
+}
+
 static inline uint32_t sg_signature_bit(simgraph_node column)
 {
-    return column * UINT32_C(0x9E3779B1) >> 26;
+    return sg_signature_hash(column) >> 26;
 }
 
 #endif

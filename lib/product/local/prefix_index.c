@@ -5,7 +5,7 @@
 #include "base/sort.h"
 #include "product/local/prefix.h"
 
-enum { LEAST_SAVING = 4 };
+enum { SAMPLES = 64 }; /* of a request's sources */
 
 /* The steps below leave a failure on the scratch arena. */
 typedef struct builder {
@@ -198,7 +198,7 @@ static uint64_t sweep_columns(builder *self, const simgraph_node *order, double 
     }
     /* Where whole rows are indexed, only the sources' prefixes save, and each search judges that.
      */
-    index->saving = is_symmetric(self) ? paths / reads : LEAST_SAVING;
+    index->saving = is_symmetric(self) ? paths / reads : SG_LEAST_SAVING;
     return entries;
 }
 
@@ -236,16 +236,49 @@ static void deal_prefixes(builder *self, uint64_t entries)
 
 static void free_arrays(sg_arena *arena, sg_prefix_index *index)
 {
-    void *arrays[] = {index->ranks,   index->prefix_ends, index->offsets,
-                      index->targets, index->keys,        index->signatures};
+    const void *arrays[] = {
+        index->ranks,          index->prefix_ends, index->offsets,          index->targets,
+        index->keys,           index->signatures,  index->partners.offsets, index->partners.indices,
+        index->partners.values};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         sg_free(arena, arrays[i]);
 }
 
-static void build(builder *self)
+/* Whether a sample of a request's sources are all of its targets' type. */
+static bool joins_one_type(const simgraph_model *model, const sg_row_request *request)
+{
+    for (uint64_t i = 0; i < SAMPLES; i++)
+        if (!sg_graph_has_type(model->graph, request->sources[i * request->count / SAMPLES],
+                               request->ranking->filter.target_type))
+            return false;
+    return true;
+}
+
+/* A self-join does the work of every source, so enough of them must want it at this floor. */
+static bool suits_join(const builder *self, const sg_row_request *request)
+{
+    enum { TARGETS_PER_SOURCE = 4 };
+    const simgraph_graph *graph = self->model->graph;
+    if (!self->index->counts || !is_symmetric(self) || self->model->background ||
+        !joins_one_type(self->model, request))
+        return false;
+    uint64_t targets = 0;
+    for (simgraph_node node = 0; node < graph->adjacency.size; node++)
+        targets += sg_graph_has_type(graph, node, self->index->target_type) &&
+                   sg_sparse_degree(&self->local->targets.rows, node) > 0;
+    bool floor_rises = request->ranking->floors->ties_end != 0;
+    return (floor_rises ? request->count : request->total) * TARGETS_PER_SOURCE >= targets;
+}
+
+static void build(builder *self, const sg_row_request *request)
 {
     enum { BYTES_PER_ENTRY = 16 };
     sg_prefix_index *index = self->index;
+    if (suits_join(self, request)) {
+        self->scratch.status = sg_prefix_join(self->ctx, &self->kept, self->model, index);
+        if (self->scratch.status || index->partners.offsets || index->saving < SG_LEAST_SAVING)
+            return;
+    }
     uint32_t size = self->local->columns.size;
     find_bands(self);
     double *spare = find_spare_masses(self);
@@ -255,7 +288,7 @@ static void build(builder *self)
     index->offsets = KEPT(self, uint64_t, (uint64_t)size + 1);
     if (self->kept.status || self->scratch.status) return;
     uint64_t entries = sweep_columns(self, order, spare);
-    if (index->saving >= LEAST_SAVING &&
+    if (index->saving >= SG_LEAST_SAVING &&
         entries * BYTES_PER_ENTRY < sg_memory_available(self->ctx) / 2) {
         deal_prefixes(self, entries);
         return;
@@ -267,7 +300,7 @@ static void build(builder *self)
 /* Whether the query has a floor that the formula can bound, and paths enough to pay for a build. */
 static bool could_pay(const simgraph_model *model, const sg_row_request *request)
 {
-    enum { PATHS_PER_ENTRY = 48, SAMPLES = 64 };
+    enum { PATHS_PER_ENTRY = 48 };
     const sg_local *local = model->state;
     const sg_ranking *ranking = request->ranking;
     if (!ranking->floors || !ranking->floors->key || !sg_is_bounded(model, request) ||
@@ -301,8 +334,9 @@ void sg_prefix_index_return(const simgraph_model *model, sg_prefix_index *index)
 }
 
 static simgraph_status replace_index(simgraph_context *ctx, const simgraph_model *model,
-                                     const sg_ranking *ranking, sg_prefix_index **made)
+                                     const sg_row_request *request, sg_prefix_index **made)
 {
+    const sg_ranking *ranking = request->ranking;
     sg_local *local = model->state;
     builder self = {ctx, model, .local = local};
     sg_prefix_index *index = self.index = SG_NEW_ZEROED(ctx, &self.kept, sg_prefix_index, 1);
@@ -313,7 +347,7 @@ static simgraph_status replace_index(simgraph_context *ctx, const simgraph_model
     index->users = 2;
     index->products = weighted && local->formula->terms == SG_TERM_PRODUCT;
     index->counts = !weighted && !local->factors;
-    build(&self);
+    build(&self, request);
     simgraph_status status = self.kept.status ? self.kept.status : self.scratch.status;
     if (!status) {
         simgraph_model *locked = sg_model_lock(model);
@@ -336,13 +370,14 @@ simgraph_status sg_prefix_index_borrow(simgraph_context *ctx, const simgraph_mod
     const sg_local *local = sg_model_lock(model)->state;
     sg_prefix_index *last = local->prefixes;
     if (last && last->floor == ranking->floors->key &&
-        last->target_type == ranking->filter.target_type) {
+        last->target_type == ranking->filter.target_type &&
+        (!last->partners.offsets || joins_one_type(model, request))) {
         last->users++;
         *index = last;
     }
     sg_model_unlock(model);
-    simgraph_status status = *index ? SIMGRAPH_OK : replace_index(ctx, model, ranking, index);
-    if (*index && !(*index)->ranks) {
+    simgraph_status status = *index ? SIMGRAPH_OK : replace_index(ctx, model, request, index);
+    if (*index && !(*index)->ranks && !(*index)->partners.offsets) {
         sg_prefix_index_return(model, *index);
         *index = NULL;
     }

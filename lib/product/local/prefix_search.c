@@ -177,7 +177,7 @@ static void offer_candidates(sg_local_search *row)
 bool sg_local_offer_by_prefix(sg_local_search *row, double budget)
 {
     const sg_prefix_index *index = row->prefixes;
-    if ((uint64_t)row->selection->threshold_key < index->floor) return false;
+    if (!index->ranks || (uint64_t)row->selection->threshold_key < index->floor) return false;
     prefix_search self; /* its large arrays are filled as they are needed */
     self.row = row;
     self.index = index;
@@ -202,4 +202,26 @@ bool sg_local_offer_by_prefix(sg_local_search *row, double budget)
     if (self.budget >= 0) offer_candidates(row);
     sg_local_clear(row);
     return self.budget >= 0;
+}
+
+bool sg_local_top_partners(sg_local_search *row)
+{
+    const sg_prefix_index *index = row->prefixes;
+    if (!index || !index->partners.offsets ||
+        (uint64_t)row->selection->threshold_key < index->floor ||
+        !sg_graph_has_type(row->filter->graph, row->source.id, index->target_type))
+        return false;
+    const sg_vector partners = sg_sparse_row(&index->partners, row->source.id);
+    for (uint32_t i = 0; i < partners.count;) {
+        uint32_t count = 0;
+        for (; i < partners.count && count < SG_PREFILTER_SIZE; i++) {
+            row->overlaps.nodes[count] = partners.indices[i];
+            row->values[count] = sg_vector_value(partners, i);
+            count += sg_filter_admits(row->filter, &row->source, partners.indices[i]);
+        }
+        sg_selection_tighten(row->selection);
+        sg_local_offer(row, row->overlaps.nodes, count);
+    }
+    if (row->selection->count) sg_selection_sort(row->selection);
+    return true;
 }

@@ -37,7 +37,10 @@ static sg_row ranked_row(const job *self, uint32_t worker, sg_local_search *row)
     enum { STRIDE = 16 };
     sg_selection *selection = row->selection;
     sg_selection_reset(selection, sg_ranking_floor(self->request->ranking, worker, row->source.id));
-    sg_local_top_k(row, self->model->background ? &self->background : NULL);
+    if (!sg_local_top_partners(row)) {
+        sg_local_find_postings(row);
+        sg_local_top_k(row, self->model->background ? &self->background : NULL);
+    }
     simgraph_node *targets = row->overlaps.nodes;
     /* Both arrays are padded, and whole strides leave no branch on the count to mispredict. */
     for (uint64_t first = 0; first < selection->count; first += STRIDE)
@@ -141,8 +144,9 @@ static void visit_sources(void *data, sg_workspace *space, uint64_t begin, uint6
     const sg_row_request *request = self->request;
     sg_local_search *row = start_rows(self, space);
     const sg_local *local = row->local;
+    const bool joined = self->prefixes && self->prefixes->partners.offsets;
     for (uint64_t i = begin; i < end; i++) {
-        if (local->columns.size > SG_CACHED_NODES && i + 2 < end) {
+        if (local->columns.size > SG_CACHED_NODES && !joined && i + 2 < end) {
             prefetch_source(local, request->sources[i + 2], false);
             prefetch_source(local, request->sources[i + 1], true);
         }
@@ -157,7 +161,7 @@ static void visit_sources(void *data, sg_workspace *space, uint64_t begin, uint6
             row->links = sg_sparse_row(&local->sources.rows, row->source.id);
             row->pair.u = sg_profile_of(&local->sources, row->source.id);
         }
-        sg_local_find_postings(row);
+        if (self->form != RANKED) sg_local_find_postings(row);
         sg_row made = self->form == RANKED   ? ranked_row(self, space->worker, row)
                       : self->form == SPARSE ? sparse_row(row, space->frontier.values)
                                              : full_row(row, space->frontier.values);
