@@ -2,14 +2,19 @@
 
 A record is the set of trigrams of a generated title. The peers are a prefix filter in SciPy, and
 SetSimilaritySearch, which is stopped once it has taken longer than SciPy did. Each side starts from
-the records in its own form. BENCH_RECORDS=1000000 changes the number of records.
+the records in its own form.
+
+At a million records the peers need many minutes. SciPy's blocks are independent, so it prepares in
+full and then runs every tenth block, whose time counts ten times. SetSimilaritySearch cannot be
+sampled, and is the slower peer at 100,000, so it is left out there. BENCH_RECORDS, a list with
+commas, changes the sizes.
 """
 
 import os
 import time
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy.sparse
@@ -20,6 +25,7 @@ from harness import Result, Workload, best_time
 
 CUTOFF = 0.9
 SAFE_CUTOFF = CUTOFF - 1e-12  # so that the peers' rounding loses no pair at the cutoff itself
+BLOCKS_TIMED = 50  # of SciPy's, evenly spaced
 Pairs = set[tuple[int, int]]
 
 
@@ -70,12 +76,19 @@ def ours(graph: simgraph.Graph, measure: str) -> Any:
     return simgraph.Model(graph, measure).cutoff(CUTOFF)
 
 
-def scipy_pairs(matrix: Any, measure: str) -> Pairs:
+class Sample(NamedTuple):
+    seconds: float  # for all blocks
+    pairs: Pairs  # each as its larger record and its smaller, by size and then by id
+    probed: Any  # whether each record's block was run
+
+
+def scipy_pairs(matrix: Any, measure: str) -> Sample:
     """Multiplies the rows' prefixes, block by block in order of size, and checks the candidates.
 
     Prefixes are longer by `extra`, so that a pair must share that many more of their trigrams. That
     leaves far fewer candidates: Wang, Li and Feng, SIGMOD 2012.
     """
+    began = time.perf_counter()
     block, extra = 2000, 2
     share = SAFE_CUTOFF if measure == "jaccard" else SAFE_CUTOFF**2
     order = np.argsort(np.diff(matrix.indptr), kind="stable")
@@ -88,8 +101,12 @@ def scipy_pairs(matrix: Any, measure: str) -> Pairs:
     prefixes.data[places > np.repeat(sizes - least + extra, sizes)] = 0
     prefixes.eliminate_zeros()
 
+    prepared = time.perf_counter()
+    starts = range(0, len(sizes), block)
+    step = max(len(starts) // BLOCKS_TIMED, 1)
+    timed = starts[(step - 1) // 2 :: step]
     pairs: Pairs = set()
-    for start in range(0, len(sizes), block):
+    for start in timed:
         first, end = np.searchsorted(sizes, least[start]), start + block
         shared = (prefixes[start:end] @ prefixes[first:end].T).tocoo()
         enough = shared.data > min(extra, least[start] - 1)
@@ -99,9 +116,12 @@ def scipy_pairs(matrix: Any, measure: str) -> Pairs:
         common = rows[u].multiply(rows[v]).sum(axis=1)
         a, b = sizes[u], sizes[v]
         kept = common >= SAFE_CUTOFF * (a + b - common if measure == "jaccard" else np.sqrt(a * b))
-        u, v = order[u[kept]], order[v[kept]]
-        pairs.update(zip(np.maximum(u, v).tolist(), np.minimum(u, v).tolist(), strict=True))
-    return pairs
+        pairs.update(zip(order[u[kept]].tolist(), order[v[kept]].tolist(), strict=True))
+    seconds = prepared - began + (time.perf_counter() - prepared) * len(starts) / len(timed)
+    probed = np.zeros(len(sizes), bool)
+    for start in timed:
+        probed[order[start : start + block]] = True
+    return Sample(seconds, pairs, probed)
 
 
 def set_search(matrix: Any, measure: str, expected: Pairs, limit: float) -> dict[str, float]:
@@ -109,22 +129,31 @@ def set_search(matrix: Any, measure: str, expected: Pairs, limit: float) -> dict
     sets = [row.tolist() for row in np.split(matrix.indices, matrix.indptr[1:-1])]
     start = time.perf_counter()
     for u, v, _ in all_pairs(sets, measure, CUTOFF):
-        assert (u, v) in expected
+        assert (u, v) in expected or (v, u) in expected
         if time.perf_counter() - start > limit:
             return {"SetSimilaritySearch, stopped": time.perf_counter() - start}
     return {"SetSimilaritySearch": time.perf_counter() - start}
 
 
+def compare(matrix: Any, graph: simgraph.Graph, measure: str) -> Result:
+    seconds, table = best_time(partial(ours, graph, measure), budget=1)
+    sample = scipy_pairs(matrix, measure)
+    peers = {"SciPy prefix filter": sample.seconds}
+    if sample.probed.all():
+        peers["SciPy prefix filter"] = min(sample.seconds, scipy_pairs(matrix, measure).seconds)
+        peers |= set_search(matrix, measure, sample.pairs, sample.seconds)
+
+    u, v = table.ids["source"], table.ids["target"]
+    sizes = np.diff(matrix.indptr)
+    checked = sample.probed[u] & np.where(sizes[u] == sizes[v], u > v, sizes[u] > sizes[v])
+    assert set(zip(u[checked].tolist(), v[checked].tolist(), strict=True)) == sample.pairs
+    workload = Workload(f"cutoff {CUTOFF}, `{measure}`", mean=20, each=20)
+    return Result(workload, f"{len(sizes):,} titles", seconds, peers)
+
+
 def run() -> Iterator[Result]:
-    count = int(os.environ.get("BENCH_RECORDS", "100000"))
-    matrix = records(count)
-    graph = record_graph(matrix)
-    for measure in ("jaccard", "cosine"):
-        seconds, table = best_time(partial(ours, graph, measure))
-        scipy_seconds, expected = best_time(partial(scipy_pairs, matrix, measure))
-        found = zip(table.ids["source"].tolist(), table.ids["target"].tolist(), strict=True)
-        assert {(u, v) for u, v in found if u > v} == expected
-        peers = {"SciPy prefix filter": scipy_seconds}
-        peers |= set_search(matrix, measure, expected, scipy_seconds)
-        workload = Workload(f"cutoff {CUTOFF}, `{measure}`", mean=20)
-        yield Result(workload, f"{count:,} titles", seconds, peers)
+    for count in os.environ.get("BENCH_RECORDS", "100000,1000000").split(","):
+        matrix = records(int(count))
+        graph = record_graph(matrix)
+        for measure in ("jaccard", "cosine"):
+            yield compare(matrix, graph, measure)
