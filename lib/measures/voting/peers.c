@@ -3,6 +3,7 @@
 
 #include "base/sort.h"
 #include "model/update.h"
+#include "query/plan.h"
 #include "query/table.h"
 
 #include <simgraph/rank.h>
@@ -111,37 +112,102 @@ static simgraph_status find_one(simgraph_context *ctx, sg_arena *scratch, const 
     return simgraph_top_k(ctx, peers->base, &query, node, peers->k, nodes, scores, &row->count);
 }
 
-/* Finds the rows of all the missing nodes that have the type of the one at `first`. */
-static simgraph_status find_many(simgraph_context *ctx, sg_arena *scratch, const sg_peers *peers,
-                                 const sg_found_peers *found, uint32_t first, sg_vector *rows)
+/* Copies a row into the cache if it fits. The lock is free during the copy, which may fault pages.
+ */
+static void keep(const simgraph_model *model, sg_peers *peers, simgraph_node node, sg_vector row)
 {
+    assert(row.indices && row.values);
+    sg_model_lock(model);
+    const uint64_t start = peers->used;
+    const bool wanted = !atomic_load(&peers->starts[node]) && row.count <= peers->capacity - start;
+    if (wanted) peers->used += row.count;
+    sg_model_unlock(model);
+    if (!wanted) return;
+    memcpy(peers->nodes + start, row.indices, row.count * sizeof *row.indices);
+    memcpy(peers->scores + start, row.values, row.count * sizeof *row.values);
+    sg_model_lock(model);
+    if (!atomic_load(&peers->starts[node])) {
+        peers->counts[node] = row.count;
+        atomic_store(&peers->starts[node], start + 1);
+        if (peers->kept) peers->kept[peers->kept_count++] = node;
+    }
+    sg_model_unlock(model);
+}
+
+typedef struct keeper {
+    const simgraph_model *model;
+    sg_peers *peers;
+} keeper;
+
+static void keep_row(void *data, uint32_t worker, uint64_t index, const sg_row *row)
+{
+    (void)worker;
+    (void)index;
+    const keeper *self = data;
+    keep(self->model, self->peers, row->source.id,
+         (sg_vector){row->count, row->targets, row->scores});
+}
+
+/* Has a base that ranks its own rows hand them straight to the cache, if they surely fit. */
+static simgraph_status find_into_cache(simgraph_context *ctx, sg_arena *scratch, keeper self,
+                                       int type, uint32_t count, const simgraph_node *sources)
+{
+    const sg_peers *peers = self.peers;
+    sg_model_lock(self.model);
+    const bool fits = (uint64_t)count * peers->k <= peers->capacity - peers->used;
+    sg_model_unlock(self.model);
+    if (!fits || !peers->base->ranks_rows) return SIMGRAPH_OK;
+    const char *name = sg_query_type(peers->base->graph, type);
+    simgraph_query query = {sizeof query, .sources = sources, .source_count = count,
+                            .source_type = name, .target_type = name};
+    sg_plan plan;
+    simgraph_status status =
+        sg_plan_new(ctx, scratch, peers->base, &query, SG_SCOPE_PER_SOURCE, &plan);
+    if (status) return status;
+    plan.ranking.depth = peers->k;
+    sg_row_request request = sg_plan_request(&plan, ctx->threads, keep_row, &self);
+    return peers->base->methods->rows(ctx, peers->base, &request);
+}
+
+/* Lists the missing nodes of one type, from `first` on. For those that the cache now has, it sets
+ * their rows instead. */
+static uint32_t list_type(const sg_peers *peers, const sg_found_peers *found, uint32_t first,
+                          int type, sg_vector *rows, simgraph_node *sources)
+{
+    uint32_t count = 0;
+    for (uint32_t i = first; i < found->count; i++) {
+        simgraph_node node = found->nodes[i];
+        if (type_of_peers(peers, node) != type) continue;
+        if (atomic_load(&peers->starts[node]))
+            rows[i] = sg_peers_of(peers, found, node);
+        else
+            sources[count++] = node;
+    }
+    return count;
+}
+
+/* Finds the rows of all the missing nodes that have the type of the one at `first`. */
+static simgraph_status find_many(simgraph_context *ctx, sg_arena *scratch, keeper self,
+                                 bool to_cache, const sg_found_peers *found, uint32_t first,
+                                 sg_vector *rows)
+{
+    const sg_peers *peers = self.peers;
     int type = type_of_peers(peers, found->nodes[first]);
     simgraph_node *sources = SG_NEW(ctx, scratch, simgraph_node, found->count - first);
     if (!sources) return scratch->status;
-    uint32_t count = 0;
-    for (uint32_t i = first; i < found->count; i++)
-        if (type_of_peers(peers, found->nodes[i]) == type) sources[count++] = found->nodes[i];
+    uint32_t count = list_type(peers, found, first, type, rows, sources);
+    if (to_cache && count) {
+        simgraph_status status = find_into_cache(ctx, scratch, self, type, count, sources);
+        if (status) return status;
+        count = list_type(peers, found, first, type, rows, sources);
+    }
+    if (count == 0) return SIMGRAPH_OK;
     sg_sparse table;
     simgraph_status status =
         sg_top_k_table(ctx, scratch, peers->base, type, count, sources, peers->k, &table);
     for (uint32_t i = first, row = 0; row < count && !status; i++)
         if (found->nodes[i] == sources[row]) rows[i] = sg_sparse_row(&table, row++);
     return status;
-}
-
-static void keep(const simgraph_model *model, sg_peers *peers, simgraph_node node, sg_vector row)
-{
-    assert(row.indices && row.values);
-    sg_model_lock(model);
-    if (!atomic_load(&peers->starts[node]) && row.count <= peers->capacity - peers->used) {
-        memcpy(peers->nodes + peers->used, row.indices, row.count * sizeof *row.indices);
-        memcpy(peers->scores + peers->used, row.values, row.count * sizeof *row.values);
-        peers->counts[node] = row.count;
-        atomic_store(&peers->starts[node], peers->used + 1);
-        peers->used += row.count;
-        if (peers->kept) peers->kept[peers->kept_count++] = node;
-    }
-    sg_model_unlock(model);
 }
 
 static simgraph_status find_missing(simgraph_context *ctx, sg_arena *scratch,
@@ -159,8 +225,9 @@ static simgraph_status find_missing(simgraph_context *ctx, sg_arena *scratch,
                                        : found->count == 1;
     for (uint32_t i = 0; i < found->count && !status; i++) {
         if (!rows[i].indices)
-            status = few ? find_one(ctx, scratch, peers, found->nodes[i], &rows[i])
-                         : find_many(ctx, scratch, peers, found, i, rows);
+            status =
+                few ? find_one(ctx, scratch, peers, found->nodes[i], &rows[i])
+                    : find_many(ctx, scratch, (keeper){model, peers}, to_cache, found, i, rows);
         if (!status && to_cache) keep(model, peers, found->nodes[i], rows[i]);
         if (status != SIMGRAPH_ERROR_UNSUPPORTED || to_cache) continue;
         /* The base cannot join this type to itself, which must not spoil the other types' rows. */

@@ -3,7 +3,7 @@
  *
  * The cache of rows is reserved when the model is made, so it never grows and costs a querying
  * context nothing. Once it is full, each query finds the other rows that it needs for itself. Rows
- * are found without the model's lock, which is held only to copy them in. */
+ * are found without the model's lock, which is held only to claim their room and publish them. */
 #ifndef SG_MEASURES_VOTING_PEERS_H
 #define SG_MEASURES_VOTING_PEERS_H
 

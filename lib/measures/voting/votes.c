@@ -1,6 +1,10 @@
 /* A row of either product is a sum of rows: each entry of the first factor's row, a voter, adds its
  * own row of the second. On an undirected graph, the scores in the other direction are Aᵀ Sᵀ and
- * Sᵀ Aᵀ, which have the same form. */
+ * Sᵀ Aᵀ, which have the same form.
+ *
+ * A top-k query keeps no list of the targets that got votes. It adds the rows, then reads their
+ * indices again while they are in the cache, and takes only the sums that could be among the best.
+ */
 #include "measures/voting/votes.h"
 
 #include "base/parallel.h"
@@ -13,6 +17,7 @@
 typedef struct job {
     const simgraph_model *model;
     const sg_row_request *request;
+    const sg_ranking *ranking; /* the request's, if only the best targets need be listed */
     sg_found_peers found;
     const sg_vector *newcomer; /* its links, or NULL */
     sg_vector newcomer_voters;
@@ -35,26 +40,126 @@ static void add_votes(sg_workspace *space, bool positive, double weight, sg_vect
         sg_accumulate(&space->accumulator, SG_TERM_SIGNED, 1, weight, row, true);
 }
 
+static void list_all(const job *self, sg_workspace *space, simgraph_node source, sg_vector voters)
+{
+    const bool positive = ((const sg_votes *)self->model->state)->walks;
+    for (uint32_t i = 0; i < voters.count; i++)
+        add_votes(space, positive, sg_vector_value(voters, i),
+                  row_of(self, true, voters.indices[i]));
+    voters = self->request->both_ways ? sg_sparse_row(&self->reverse[0], source) : (sg_vector){0};
+    for (uint32_t i = 0; i < voters.count; i++)
+        add_votes(space, positive, sg_vector_value(voters, i),
+                  sg_sparse_row(&self->reverse[1], voters.indices[i]));
+    sg_accumulator_take(&space->accumulator, &space->frontier);
+}
+
+static inline sg_vector part_of(sg_vector row, uint32_t first, uint32_t count)
+{
+    return (sg_vector){count, row.indices + first, row.values ? row.values + first : NULL};
+}
+
+/* Adds a row without listing its targets. Meanwhile it fetches the next, line by line. */
+SG_INLINE void add_unlisted(sg_accumulator *sums, sg_term_kind kind, double weight, sg_vector row,
+                            sg_vector next)
+{
+    enum { STRIDE = 16 };
+    uint32_t first = 0;
+    for (; first + STRIDE <= row.count; first += STRIDE) {
+        if (first < next.count) __builtin_prefetch(next.indices + first);
+        if (first + STRIDE <= next.count && next.values) {
+            __builtin_prefetch(next.values + first);
+            __builtin_prefetch(next.values + first + STRIDE / 2);
+        }
+        sg_accumulate(sums, kind, 1, weight, part_of(row, first, STRIDE), false);
+    }
+    if (first < next.count) __builtin_prefetch(next.indices + first);
+    if (first < next.count && next.values) __builtin_prefetch(next.values + first);
+    sg_accumulate(sums, kind, 1, weight, part_of(row, first, row.count - first), false);
+}
+
+/* No score up to this one can enter the selection. */
+static double too_low(const sg_selection *selection)
+{
+    uint64_t key = (uint64_t)selection->threshold_key;
+    return key ? sg_rank_score(selection->order, key - 1) : -INFINITY;
+}
+
+/* Offers the sums of a row's targets, and leaves them blank, so that each is offered once. */
+static void offer_sums(const sg_filter *filter, const sg_source *source, sg_vector row,
+                       double *sums, sg_selection *selection)
+{
+    double low = too_low(selection);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < row.count; i++) {
+        const simgraph_node target = row.indices[i];
+        const double sum = sums[target];
+        sums[target] = 0;
+        if (sum <= low) continue;
+        if (sum == 0 || !sg_selection_wants(selection, sum, target) ||
+            !sg_filter_admits(filter, source, target))
+            continue;
+        sg_selection_add(selection, sum, target);
+        low = too_low(selection);
+    }
+}
+
+static void list_best(const job *self, sg_workspace *space, sg_source source, sg_vector voters)
+{
+    const bool positive = ((const sg_votes *)self->model->state)->walks;
+    sg_accumulator *sums = &space->accumulator;
+    sg_vector next = voters.count ? row_of(self, true, voters.indices[0]) : (sg_vector){0};
+    for (uint32_t i = 0; i < voters.count; i++) {
+        const sg_vector row = next;
+        if (i + 1 < voters.count) next = row_of(self, true, voters.indices[i + 1]);
+        if (positive)
+            add_unlisted(sums, SG_TERM_PRODUCT, sg_vector_value(voters, i), row, next);
+        else
+            add_unlisted(sums, SG_TERM_PLAIN, sg_vector_value(voters, i), row, next);
+    }
+
+    sg_filter filter = self->ranking->filter;
+    for (uint32_t i = 0; filter.exclude_links && i < source.links.count; i++)
+        sums->sums[source.links.indices[i]] = 0;
+    filter.exclude_links = false;
+    sg_selection *selection = &space->selection;
+    sg_selection_reset(selection, sg_ranking_floor(self->ranking, space->worker, source.id));
+    for (uint32_t i = 0; i < voters.count; i++)
+        offer_sums(&filter, &source, row_of(self, true, voters.indices[i]), sums->sums, selection);
+    sg_selection_sort(selection);
+    sg_frontier *best = &space->frontier;
+    best->count = (uint32_t)selection->count;
+    for (uint32_t i = 0; i < best->count; i++)
+        best->nodes[i] = (simgraph_node)selection->ids[i];
+}
+
 static void count_rows(void *data, sg_workspace *space, uint64_t begin, uint64_t end)
 {
     const job *self = data;
-    const bool positive = ((const sg_votes *)self->model->state)->walks;
+    const sg_row_request *request = self->request;
     for (uint64_t index = begin; index < end; index++) {
         sg_source source = self->newcomer
                                ? (sg_source){SIMGRAPH_NO_NODE, *self->newcomer}
-                               : sg_source_of(self->model->graph, self->request->sources[index]);
+                               : sg_source_of(self->model->graph, request->sources[index]);
         sg_vector voters = self->newcomer ? self->newcomer_voters : row_of(self, false, source.id);
-        for (uint32_t i = 0; i < voters.count; i++)
-            add_votes(space, positive, sg_vector_value(voters, i),
-                      row_of(self, true, voters.indices[i]));
-        voters =
-            self->request->both_ways ? sg_sparse_row(&self->reverse[0], source.id) : (sg_vector){0};
-        for (uint32_t i = 0; i < voters.count; i++)
-            add_votes(space, positive, sg_vector_value(voters, i),
-                      sg_sparse_row(&self->reverse[1], voters.indices[i]));
-        sg_accumulator_take(&space->accumulator, &space->frontier);
-        sg_visit_frontier(self->request, space, index, source);
+        if (self->ranking) {
+            list_best(self, space, source, voters);
+            request->visit(request->data, space->worker, index,
+                           &(sg_row){source, space->frontier.count, space->frontier.nodes,
+                                     space->selection.scores, true, true});
+        } else {
+            list_all(self, space, source.id, voters);
+            sg_visit_frontier(request, space, index, source);
+        }
     }
+}
+
+/* Without a list, a sum of 0 cannot be told from no votes, which matters to signed scores. */
+static const sg_ranking *top_k_ranking(const simgraph_model *model, const sg_row_request *request)
+{
+    const sg_ranking *ranking = request->ranking;
+    bool suits = ranking && ranking->depth != SG_ANY_DEPTH && !ranking->order.ascending &&
+                 !request->both_ways && !model->signed_scores;
+    return suits ? ranking : NULL;
 }
 
 /* Finds the peers that the rows of some sources need. */
@@ -72,7 +177,7 @@ static simgraph_status rows(simgraph_context *ctx, const simgraph_model *model,
     enum { GRAIN = 16 };
     sg_votes *votes = model->state;
     sg_arena scratch = {0};
-    job self = {.model = model, .request = request};
+    job self = {model, request, .ranking = top_k_ranking(model, request)};
     simgraph_status status =
         request->both_ways ? sg_peers_transpose(ctx, model, &votes->peers) : SIMGRAPH_OK;
     if (!status && request->both_ways) {
@@ -83,9 +188,14 @@ static simgraph_status rows(simgraph_context *ctx, const simgraph_model *model,
 
     double degree = (double)sg_sparse_entries(&votes->links) / SG_MAX(votes->links.size, 1);
     uint32_t workers = sg_workers(ctx, (double)request->count * votes->peers.k * degree);
-    sg_product_loop loop = {request->count,  GRAIN,      SG_MIN(request->workers, workers),
-                            request->stage,  count_rows, &self,
-                            .frontier = true};
+    sg_product_loop loop = {request->count,
+                            GRAIN,
+                            SG_MIN(request->workers, workers),
+                            request->stage,
+                            count_rows,
+                            &self,
+                            .frontier = true,
+                            .ranking = self.ranking};
     if (!status) status = sg_product_for(ctx, model, &loop);
     sg_arena_free(&scratch);
     return status;
