@@ -1,4 +1,5 @@
-/* Masks of the numbers that are above a limit, 64 at a time, for each instruction set. */
+/* Masks of the numbers that are above a limit, 64 at a time, and the packing of the numbers that a
+ * mask picks, for each instruction set. */
 #ifndef SG_BASE_MASKS_H
 #define SG_BASE_MASKS_H
 
@@ -16,6 +17,25 @@ enum { SG_BLOCK = 64 };
 /* Numbers of 64 bits may be doubles that are not negative, whose bits are in the same order. */
 typedef uint64_t (*sg_wide_mask)(const void *numbers, int64_t limit);
 typedef uint64_t (*sg_narrow_mask)(const int16_t *numbers, int16_t limit);
+
+/* Copies the 64-bit numbers whose bits are set, in order, and counts them. It may work in place,
+ * and may read and write up to three numbers more. */
+typedef size_t (*sg_packer)(void *to, const void *from, uint64_t mask);
+
+/* The mask of a block's first numbers: at least one, and all if there are more. */
+static inline uint64_t sg_first_bits(size_t count)
+{
+    return UINT64_MAX >> (SG_BLOCK - SG_MIN(count, SG_BLOCK));
+}
+
+SG_INLINE size_t sg_pack_portable(void *to, const void *from, uint64_t mask)
+{
+    size_t count = 0;
+    for (; mask; mask &= mask - 1)
+        memmove((int64_t *)to + count++, (const int64_t *)from + __builtin_ctzll(mask),
+                sizeof(int64_t));
+    return count;
+}
 
 SG_INLINE uint64_t sg_wide_mask_portable(const void *numbers, int64_t limit)
 {
@@ -79,6 +99,35 @@ SG_AVX2 SG_INLINE uint64_t sg_narrow_mask_avx2(const int16_t *numbers, int16_t l
         mask |= (uint64_t)(uint32_t)_mm256_movemask_epi8(bytes) << (32 * half);
     }
     return mask;
+}
+
+SG_AVX2 SG_INLINE size_t sg_pack_avx2(void *to, const void *from, uint64_t mask)
+{
+    /* For each mask of four numbers, the 32-bit halves to take. */
+    static const _Alignas(32) int32_t halves[16][8] = {{0, 1},
+                                                       {0, 1},
+                                                       {2, 3},
+                                                       {0, 1, 2, 3},
+                                                       {4, 5},
+                                                       {0, 1, 4, 5},
+                                                       {2, 3, 4, 5},
+                                                       {0, 1, 2, 3, 4, 5},
+                                                       {6, 7},
+                                                       {0, 1, 6, 7},
+                                                       {2, 3, 6, 7},
+                                                       {0, 1, 2, 3, 6, 7},
+                                                       {4, 5, 6, 7},
+                                                       {0, 1, 4, 5, 6, 7},
+                                                       {2, 3, 4, 5, 6, 7},
+                                                       {0, 1, 2, 3, 4, 5, 6, 7}};
+    size_t count = 0;
+    for (const __m256i *next = from; mask; mask >>= 4, next++) {
+        __m256i order = _mm256_load_si256((const __m256i *)halves[mask & 15]);
+        _mm256_storeu_si256((__m256i *)((int64_t *)to + count),
+                            _mm256_permutevar8x32_epi32(_mm256_loadu_si256(next), order));
+        count += (size_t)__builtin_popcountll(mask & 15);
+    }
+    return count;
 }
 
 SG_AVX512 SG_INLINE uint64_t sg_wide_mask_avx512(const void *numbers, int64_t limit)

@@ -3,12 +3,14 @@
  *
  * The grades are dealt into 16 lanes. The k-th of the lanes' best is no better than the k-th
  * overall, so any grade below it can go, and about 1.5 k stay. Nothing before that
- * branches on the scores, which a processor could not predict. */
+ * branches on the scores, which a processor could not predict. For a k too large for the lanes,
+ * quickselect finds the k-th grade itself. */
 #include "product/prefilter.h"
 
-#include "base/masks.h"
+#include "base/quickselect.h"
 
-enum { LANES = 16, DEEPEST = 14, ID_BITS = 52 - SG_RANK_BITS, LAST_ID = (1 << ID_BITS) - 1 };
+enum { LANES = SG_SAMPLE, DEEPEST = 14, SPARE = 28 };
+enum { ID_BITS = 52 - SG_RANK_BITS, LAST_ID = (1 << ID_BITS) - 1 };
 
 typedef struct grading {
     const simgraph_node *targets;
@@ -39,23 +41,6 @@ SG_INLINE void grade_round(grading with, size_t first, int64_t count, bool plain
     }
 }
 
-/* The highest grade that at least `depth` of the lanes reach. */
-SG_INLINE int64_t pivot(const int64_t *best, int64_t depth)
-{
-    int64_t higher[LANES] = {0};
-    for (size_t other = 0; other < LANES; other++)
-#pragma omp simd
-        for (size_t lane = 0; lane < LANES; lane++)
-            higher[lane] += best[other] > best[lane];
-    int64_t least = INT64_MAX;
-#pragma omp simd reduction(min : least)
-    for (size_t lane = 0; lane < LANES; lane++) {
-        int64_t own = higher[lane] < depth ? best[lane] : INT64_MAX;
-        least = SG_MIN(least, own);
-    }
-    return least;
-}
-
 /* Fills `grades`, and returns the least that is worth keeping. */
 SG_INLINE int64_t grade_all(const sg_scored_targets *candidates, const sg_selection *selection,
                             bool plain, int64_t *grades)
@@ -73,10 +58,23 @@ SG_INLINE int64_t grade_all(const sg_scored_targets *candidates, const sg_select
 
     int64_t least = INT64_MIN;
     if (candidates->count > LANES && selection->depth <= DEEPEST)
-        least = pivot(best, (int64_t)selection->depth);
+        least = sg_kth_of_sample(best, (int64_t)selection->depth);
     if (!selection->threshold_key) return least;
     uint64_t last_id = SG_MIN((uint64_t)selection->threshold_id, candidates->node_count);
     return SG_MAX(least, grade((uint64_t)selection->threshold_key, last_id, id_shift));
+}
+
+/* Fills a mask for each block, of the grades that reach `least`, and counts those. */
+SG_INLINE size_t mask_grades(const int64_t *grades, size_t count, int64_t least,
+                             sg_wide_mask mask_of, uint64_t *masks)
+{
+    size_t passed = 0;
+    for (size_t first = 0; first < count; first += SG_BLOCK, masks++) {
+        *masks = least == INT64_MIN ? UINT64_MAX : mask_of(grades + first, least - 1);
+        *masks &= sg_first_bits(count - first);
+        passed += (size_t)__builtin_popcountll(*masks);
+    }
+    return passed;
 }
 
 SG_INLINE void prefilter(const sg_scored_targets *candidates, sg_selection *selection,
@@ -87,13 +85,17 @@ SG_INLINE void prefilter(const sg_scored_targets *candidates, sg_selection *sele
                         ? grade_all(candidates, selection, false, grades)
                         : grade_all(candidates, selection, true, grades);
     const sg_scored_targets all = *candidates;
+    uint64_t masks[SG_PREFILTER_SIZE / SG_BLOCK];
+    size_t passed = mask_grades(grades, all.count, least, mask_of, masks);
+    if (passed > selection->depth + SPARE) {
+        least = sg_kth_largest(selection->instructions, grades, all.count, selection->depth);
+        mask_grades(grades, all.count, least, mask_of, masks);
+    }
     for (size_t first = 0; first < all.count; first += SG_BLOCK) {
         if (selection->count >= selection->capacity) sg_selection_prune(selection);
         const sg_selection into = *selection;
         size_t place = into.count;
-        uint64_t mask = least == INT64_MIN ? UINT64_MAX : mask_of(grades + first, least - 1);
-        mask &= UINT64_MAX >> (SG_BLOCK - SG_MIN(all.count - first, SG_BLOCK));
-        for (; mask; mask &= mask - 1, place++) {
+        for (uint64_t mask = masks[first / SG_BLOCK]; mask; mask &= mask - 1, place++) {
             size_t i = first + (size_t)__builtin_ctzll(mask);
             into.keys[place] = (int64_t)SG_ZERO_KEY + (grades[i] >> ID_BITS);
             into.ids[place] = all.targets[i];

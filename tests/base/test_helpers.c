@@ -43,7 +43,7 @@ static void sorting_is_stable(void **state)
     }
 }
 
-static void check_selection(uint32_t count, uint32_t depth, uint32_t levels)
+static void check_selection(uint32_t count, uint32_t depth, uint32_t levels, double step)
 {
     static item expected[MOST];
     sg_random random = {count + depth};
@@ -52,8 +52,9 @@ static void check_selection(uint32_t count, uint32_t depth, uint32_t levels)
     sg_selection_init(ctx, &arena, (sg_order){true, SG_RANK_BITS}, depth, count, &selection);
     assert_ok(arena.status);
     for (uint32_t i = 0; i < count; i++) {
-        expected[i] = (item){sg_random_below(&random, levels), i * 7919 % 10007};
-        double score = (double)expected[i].key - 2;
+        expected[i] = (item){sg_random_below(&random, levels) * (i > 0), i * 7919 % 10007};
+        /* Small steps and one far score leave only the last bits to tell most keys apart. */
+        double score = expected[i].key ? 1 + step * (double)expected[i].key : -2;
         if (sg_selection_wants(&selection, score, expected[i].id))
             sg_selection_add(&selection, score, expected[i].id);
     }
@@ -72,7 +73,8 @@ static void selection_takes_the_best(void **state)
         if (simgraph_context_set_instructions(ctx, (simgraph_instructions)instructions)) break;
         for (uint32_t count = 0; count < MOST; count += 1 + count / 2)
             for (uint32_t depth = 1; depth < MOST; depth += 1 + depth / 2)
-                check_selection(count, depth, (count + depth) % 2 ? 4 : 100000);
+                check_selection(count, depth, (count + depth) % 2 ? 4 : 100000,
+                                depth % 3 ? 1 : 1e-11);
     }
 }
 
