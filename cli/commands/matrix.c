@@ -2,7 +2,6 @@
 #include "commands/input.h"
 #include "output/nodes.h"
 #include "plot/heat_map.h"
-#include "process/progress.h"
 
 #include <inttypes.h>
 #include <simgraph/score.h>
@@ -115,13 +114,16 @@ static void write_matrix(job *work, const side *rows, const side *columns)
     uint64_t first = 0;
     do {
         uint64_t count = MIN(band, rows->count - first);
+        if (count < rows->count)
+            check(work,
+                  simgraph_context_set_portion(work->ctx, (double)first / (double)rows->count,
+                                               (double)(first + count) / (double)rows->count));
         check(work, simgraph_score_block(work->ctx, work->model, count, rows->nodes + first,
                                          columns->count, columns->nodes, scores));
         if (work->plot.name) plot_matrix(work, rows, columns, scores);
         for (uint64_t i = 0; i < count; i++)
             write_row(&results, rows->labels[first + i + 1], columns, scores + i * columns->count);
         first += count;
-        if (first < rows->count) progress_report("scoring", (double)first / (double)rows->count);
     } while (first < rows->count);
     table_finish(&results);
     free(scores);

@@ -1,7 +1,6 @@
 /* simgraph similar, predict and project: rankings, streamed from a cursor. */
 #include "commands/input.h"
 #include "output/pairs.h"
-#include "process/progress.h"
 
 #include <float.h>
 #include <simgraph/rank.h>
@@ -12,7 +11,6 @@ enum { DEFAULT_K = 10 };
 typedef struct ranking {
     const job *work;
     simgraph_cursor *cursor;
-    bool by_source_id; /* so the latest source tells how far the stream has come */
 } ranking;
 
 /* Keeps the pairs within the first column of a table without types, and says if any is left. */
@@ -39,9 +37,6 @@ static void next_ranked_pairs(void *state, pair_batch *batch)
                                          batch->targets, batch->scores, &batch->count));
     while (batch->count && work->line->command == COMMAND_PROJECT &&
            !keep_first_side(work->graph, batch));
-    if (self->by_source_id && batch->count)
-        progress_report("ranking", (double)batch->sources[batch->count - 1] /
-                                       simgraph_graph_node_count(work->graph));
 }
 
 static void write_ranking(const job *work, table results, pair_stream stream)
@@ -53,9 +48,9 @@ static void write_ranking(const job *work, table results, pair_stream stream)
              first_use(work->line, OPTION_CUTOFF) ? " that reaches the cutoff" : "");
 }
 
-static void write_cursor(const job *work, table results, simgraph_cursor *cursor, bool by_source_id)
+static void write_cursor(const job *work, table results, simgraph_cursor *cursor)
 {
-    ranking state = {work, cursor, by_source_id};
+    ranking state = {work, cursor};
     write_ranking(work, results, (pair_stream){.next = next_ranked_pairs, .state = &state});
     simgraph_cursor_free(cursor);
 }
@@ -110,7 +105,7 @@ static void rank_nodes(job *work, simgraph_query query, simgraph_job purpose)
         check(work, simgraph_cursor_cutoff(ctx, work->model, &query, cutoff->number, &cursor));
     else
         check(work, simgraph_cursor_top_k(ctx, work->model, &query, matches_wanted(work), &cursor));
-    write_cursor(work, new_table(work), cursor, !best && !sources.nodes);
+    write_cursor(work, new_table(work), cursor);
     simgraph_filter_free(filter);
     free(sources.nodes);
 }
@@ -187,5 +182,5 @@ void run_project(job *work)
                                        cutoff ? cutoff->number : DBL_MIN, &cursor));
     table results = new_table(work);
     results.edge_list = true;
-    write_cursor(work, results, cursor, true);
+    write_cursor(work, results, cursor);
 }

@@ -15,8 +15,7 @@
 static const double FIRST_DELAY = 0.5;
 static const double REDRAW_DELAY = 0.1;
 
-static bool enabled;
-static bool own_stage;
+static bool on_terminal;
 static double next_draw;
 static atomic_bool on_screen;
 
@@ -27,16 +26,13 @@ static double seconds_now(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-static void draw(const char *stage, double fraction)
+static void draw(const char *summary, double fraction)
 {
-    if (!enabled || seconds_now() < next_draw) return;
-    next_draw = seconds_now() + REDRAW_DELAY;
-
-    char bar[] = "------------------------------";
+    char bar[] = "--------------------";
     fraction = fraction > 0 ? MIN(fraction, 1) : 0;
     memset(bar, '#', (size_t)(fraction * (double)strlen(bar)));
-    char line[128];
-    snprintf(line, sizeof line, "%3d%% [%s] %s", (int)(fraction * 100), bar, stage);
+    char line[192];
+    snprintf(line, sizeof line, "%3d%% [%s] %s", (int)(fraction * 100), bar, summary);
 
     struct winsize window = {0}; /* a line that wraps could not be erased */
     ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
@@ -44,24 +40,23 @@ static void draw(const char *stage, double fraction)
     fprintf(stderr, "\r%.*s" ERASE_TO_END, window.ws_col ? window.ws_col - 1 : 79, line);
 }
 
-static bool hear_library(void *user, const char *stage, double fraction)
+static bool hear_library(void *ctx, const char *stage, double fraction)
 {
-    (void)user;
-    if (!own_stage) draw(stage, fraction);
+    (void)stage;
+    (void)fraction;
+    if (seconds_now() < next_draw) return true;
+    next_draw = seconds_now() + REDRAW_DELAY;
+    const simgraph_outlook *outlook = simgraph_context_outlook(ctx);
+    if (outlook->notice) note("%s", outlook->notice);
+    if (on_terminal) draw(outlook->summary, outlook->fraction);
     return true;
 }
 
 void progress_attach(simgraph_context *ctx)
 {
-    enabled = isatty(STDERR_FILENO);
+    on_terminal = isatty(STDERR_FILENO);
     next_draw = seconds_now() + FIRST_DELAY;
-    if (enabled) simgraph_context_set_progress(ctx, hear_library, NULL);
-}
-
-void progress_report(const char *stage, double fraction)
-{
-    own_stage = stage != NULL;
-    if (stage) draw(stage, fraction);
+    simgraph_context_set_progress(ctx, hear_library, ctx);
 }
 
 void progress_clear(void)

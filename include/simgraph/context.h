@@ -66,7 +66,8 @@ typedef struct simgraph_context simgraph_context;
 typedef void *(*simgraph_allocator)(void *user, void *block, size_t old_size, size_t new_size);
 
 /* Hears how far a stage of long work has come, from 0 to 1, on the calling thread. It returns
- * true to go on and false to cancel. It must not call the library with the same context. */
+ * true to go on and false to cancel. It must not call the library with the same context, but for
+ * simgraph_context_outlook. */
 typedef bool (*simgraph_progress)(void *user, const char *stage, double fraction);
 
 /* The version of the library in use, as "major.minor.patch". */
@@ -125,6 +126,26 @@ SIMGRAPH_API simgraph_instructions simgraph_context_instructions(const simgraph_
 /* Sets the progress callback, or removes it with NULL. */
 SIMGRAPH_API simgraph_status simgraph_context_set_progress(simgraph_context *ctx,
                                                            simgraph_progress progress, void *user);
+
+/* How the whole job stands, of which a stage may be only a preparation. Later releases may add
+ * fields at the end. */
+typedef struct simgraph_outlook {
+    const char *summary; /* such as "ranking (factorising 40%), about 3 hours left" */
+    double fraction;     /* of the job, from 0 to 1 */
+    double seconds_left; /* an estimate, or 0 while there is none */
+    /* A sentence that the user should see, and which only one call returns; or NULL. A job that
+     * needs over five minutes has one, with that time and any quicker way. */
+    const char *notice;
+} simgraph_outlook;
+
+/* For a progress callback: the outlook at its report. It stays valid until the callback returns or
+ * asks again. Before the first report it is NULL. */
+SIMGRAPH_API const simgraph_outlook *simgraph_context_outlook(simgraph_context *ctx);
+
+/* For a program that does one job in several calls: says that the next calls are the portion from
+ * `start` to `end` of it, so that the outlook covers them all. The default is from 0 to 1. */
+SIMGRAPH_API simgraph_status simgraph_context_set_portion(simgraph_context *ctx, double start,
+                                                          double end);
 
 /* Makes the running call, or else the next one that can be cancelled, fail promptly with
  * SIMGRAPH_ERROR_CANCELLED. That uses the request up. Any thread or signal handler may call it. */

@@ -1,11 +1,10 @@
-/* Contexts: their settings, progress and cancel flag. */
+/* Contexts: their settings and cancel flag. */
 #include "base/context.h"
 
 #include "base/machine.h"
 #include "base/memory.h"
 
 #include <string.h>
-#include <time.h>
 
 #define STRING(x) #x
 #define VERSION(major, minor, patch) STRING(major) "." STRING(minor) "." STRING(patch)
@@ -124,15 +123,6 @@ simgraph_instructions simgraph_context_instructions(const simgraph_context *ctx)
     return ctx ? ctx->instructions : SIMGRAPH_INSTRUCTIONS_PORTABLE;
 }
 
-simgraph_status simgraph_context_set_progress(simgraph_context *ctx, simgraph_progress progress,
-                                              void *user)
-{
-    if (!ctx) return sg_fail_null(ctx);
-    ctx->progress = progress;
-    ctx->progress_user = user;
-    return SIMGRAPH_OK;
-}
-
 void simgraph_context_cancel(simgraph_context *ctx)
 {
     if (ctx) atomic_store(&ctx->cancelled, true);
@@ -141,34 +131,6 @@ void simgraph_context_cancel(simgraph_context *ctx)
 void simgraph_context_clear_cancel(simgraph_context *ctx)
 {
     if (ctx) atomic_store(&ctx->cancelled, false);
-}
-
-/* Calls the progress callback if there is news or it is due, and returns whether to go on. */
-static bool report(simgraph_context *ctx, const char *stage, double fraction)
-{
-    const double due_seconds = 0.05;
-    const double stale_seconds = 2;
-    struct timespec clock;
-    clock_gettime(CLOCK_MONOTONIC, &clock);
-    double now = (double)clock.tv_sec + 1e-9 * (double)clock.tv_nsec;
-    double silence = now - ctx->reported.time;
-    if (!stage && silence < due_seconds) return true;
-    if (stage && stage == ctx->window.stage)
-        fraction = ctx->window.start + ctx->window.span * fraction;
-    if (stage || silence > stale_seconds) {
-        ctx->reported.stage = stage ? stage : "working";
-        ctx->reported.fraction = stage ? fraction : 0;
-    }
-    ctx->reported.time = now;
-    return ctx->progress(ctx->progress_user, ctx->reported.stage, ctx->reported.fraction);
-}
-
-simgraph_status sg_checkpoint(simgraph_context *ctx, const char *stage, double fraction)
-{
-    bool go_on = !ctx->progress || report(ctx, stage, fraction);
-    if (go_on && !sg_cancel_pending(ctx)) return SIMGRAPH_OK;
-    atomic_store(&ctx->cancelled, false);
-    return sg_fail(ctx, SIMGRAPH_ERROR_CANCELLED, "cancelled");
 }
 
 simgraph_status sg_copy_options(simgraph_context *ctx, const void *given, void *copy, size_t size)

@@ -3,6 +3,7 @@
 #define SG_BASE_CONTEXT_H
 
 #include "base/error.h"
+#include "base/pace.h"
 
 #include <assert.h>
 #include <locale.h>
@@ -18,24 +19,40 @@
 
 enum { SG_MAX_THREADS = 1024 };
 
+typedef struct sg_report {
+    const char *stage;
+    double fraction;
+} sg_report;
+
+/* What progress.c keeps between reports. Times are those of the monotonic clock, in seconds. */
+typedef struct sg_progress {
+    simgraph_progress callback;
+    void *user;
+    struct sg_step *step; /* the innermost, or NULL */
+    sg_report latest;     /* as it was made within that step */
+    double time;          /* of that report */
+    double done;          /* the fraction of the job, then */
+    struct {
+        double start;
+        double rest; /* the share of the job that lies outside it */
+    } portion;
+    sg_pace job;
+    sg_pace preparation;  /* that holds the job up; its stage is NULL if none does */
+    double forecast;      /* when the job is predicted to end, or 0 */
+    const char *shortcut; /* a quicker way to do the job, or NULL */
+    bool warned;          /* that the job is long */
+    const char *notice;   /* that is yet to be passed on, or NULL */
+    simgraph_outlook outlook;
+    char line[128];
+    char warning[256];
+} sg_progress;
+
 struct simgraph_context {
     struct sg_heap *heap;
     locale_t c_locale; /* numbers are read and written in it, whatever the host's locale */
     uint32_t threads;
     simgraph_instructions instructions;
-    simgraph_progress progress;
-    void *progress_user;
-    /* While a stage runs in batches: the part of the whole that the present batch covers. */
-    struct sg_window {
-        const char *stage;
-        double start;
-        double span;
-    } window;
-    struct {
-        const char *stage;
-        double fraction;
-        double time;
-    } reported;                          /* the latest report of progress */
+    sg_progress progress;
     struct sg_context_measure *measures; /* that the program has defined, newest first */
     atomic_bool cancelled;
     sg_error error;

@@ -51,6 +51,13 @@ typedef struct sg_cost {
     double bytes;
 } sg_cost;
 
+/* A parameter that gives up exactness for speed, which a long job offers unless it is set. */
+typedef struct sg_shortcut {
+    const char *parameter;
+    const char *advice;
+    bool undirected_only;
+} sg_shortcut;
+
 struct sg_spec;
 
 typedef struct sg_measure {
@@ -70,6 +77,7 @@ typedef struct sg_measure {
     /* A pair is scored to full precision in about the time that it takes to read two neighbour
      * lists, so a query of few targets need not compute rows. The model must have `pairs`. */
     bool cheap_pairs;
+    const sg_shortcut *shortcut; /* or NULL */
     struct {
         sg_baseline_use use;
         uint32_t position; /* among the baselines, which settles ties between them */

@@ -2,6 +2,7 @@
  * floor what is no longer worth finding. The lists are merged at the end into one batch. */
 #include "query/cursor.h"
 #include "query/matches.h"
+#include "query/progress.h"
 
 typedef struct best_pairs {
     sg_selection best;
@@ -58,7 +59,6 @@ static simgraph_status offer_rows(simgraph_context *ctx, best_pairs *self, uint3
     enum { FIRST_SHARE = 256, LEAST_BATCH = 256, GROWTH = 8 };
     const simgraph_model *model = self->cursor->model;
     const sg_row_request all = sg_plan_request(&self->cursor->plan, workers, offer_row, self);
-    const struct sg_window outer = ctx->window;
     uint64_t size =
         model->measure->about.local ? SG_MAX(all.count / FIRST_SHARE, LEAST_BATCH) : all.count;
     simgraph_status status = SIMGRAPH_OK;
@@ -66,17 +66,13 @@ static simgraph_status offer_rows(simgraph_context *ctx, best_pairs *self, uint3
         sg_row_request batch = all;
         batch.sources += first;
         batch.count = SG_MIN(size, all.count - first);
-        if (batch.count < all.count)
-            ctx->window = (struct sg_window){all.stage, (double)first / (double)all.count,
-                                             (double)batch.count / (double)all.count};
-        status = model->methods->rows(ctx, model, &batch);
+        status = sg_query_rows(ctx, model, &batch, first);
         sg_floor highest = self->floors[0];
         for (uint32_t worker = 1; worker < workers; worker++)
             if (self->floors[worker].key > highest.key) highest = self->floors[worker];
         for (uint32_t worker = 0; worker < workers; worker++)
             self->floors[worker] = highest;
     }
-    ctx->window = outer;
     return status;
 }
 

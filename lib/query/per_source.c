@@ -9,6 +9,7 @@
  */
 #include "query/cursor.h"
 #include "query/matches.h"
+#include "query/progress.h"
 
 #include <math.h>
 
@@ -108,13 +109,7 @@ static simgraph_status rank_batch(simgraph_context *ctx, const simgraph_cursor *
     self->claimed = 0;
     for (uint32_t worker = 0; worker < self->workers; worker++)
         self->states[worker].next_index = self->states[worker].next_start = 0;
-
-    struct sg_window outer = ctx->window;
-    ctx->window = (struct sg_window){request.stage, (double)self->first / plan->source_count,
-                                     (double)count / plan->source_count};
-    simgraph_status status = cursor->model->methods->rows(ctx, cursor->model, &request);
-    ctx->window = outer;
-    return status;
+    return sg_query_rows(ctx, cursor->model, &request, self->first);
 }
 
 static void copy(const simgraph_cursor *cursor, uint64_t first, sg_columns columns, uint64_t begin,

@@ -1,6 +1,6 @@
 /* Scores of given pairs, rows and blocks. */
 #include "base/sort.h"
-#include "model/model.h"
+#include "query/progress.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -76,7 +76,7 @@ static simgraph_status read_rows(simgraph_context *ctx, sg_arena *scratch, uint6
         if (!self->dense) return scratch->status;
         fill(self->dense, cells, self->model->absent);
     }
-    return self->model->methods->rows(ctx, self->model, &request);
+    return sg_query_rows(ctx, self->model, &request, 0);
 }
 
 /* For a measure without a method for pairs: one row for each distinct source. */
@@ -114,8 +114,7 @@ simgraph_status simgraph_score_pairs(simgraph_context *ctx, const simgraph_model
     simgraph_status status = sg_graph_check_nodes(ctx, model->graph, "source", count, sources);
     if (!status) status = sg_graph_check_nodes(ctx, model->graph, "target", count, targets);
     if (status || count == 0) return status;
-    if (model->methods->pairs)
-        return model->methods->pairs(ctx, model, count, sources, targets, scores);
+    if (model->methods->pairs) return sg_query_pairs(ctx, model, count, sources, targets, scores);
 
     const uint64_t batch = 16 * (uint64_t)PAIR_BATCH; /* large, as each batch repeats its rows */
     for (uint64_t first = 0; first < count && !status; first += batch) {

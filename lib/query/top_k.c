@@ -3,6 +3,7 @@
 #include "model/weighting.h"
 #include "query/matches.h"
 #include "query/plan.h"
+#include "query/progress.h"
 
 #include <math.h>
 
@@ -95,7 +96,7 @@ static simgraph_status rank_source(simgraph_context *ctx, sg_arena *arena, simgr
 
     sg_row_request request = sg_plan_request(&self->plan, 1, take_matches, self);
     request.sources = &source;
-    return model->methods->rows(ctx, model, &request);
+    return sg_query_rows(ctx, model, &request, 0);
 }
 
 simgraph_status simgraph_top_k(simgraph_context *ctx, const simgraph_model *model,

@@ -11,7 +11,7 @@ A graph and a measure make a model, and every model answers the same queries:
 from ._builder import Builder, ReadOptions
 from ._catalog import Measure, Parameter, measure, measures
 from ._cluster import Clustering
-from ._context import configure, memory_used
+from ._context import SlowJobWarning, configure, memory_used
 from ._convert import string as _string
 from ._define import define
 from ._edit import Edits
@@ -64,6 +64,7 @@ __all__ = [
     "ReadOptions",
     "Result",
     "Signal",
+    "SlowJobWarning",
     "Split",
     "SplitWarning",
     "Table",

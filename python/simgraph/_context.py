@@ -7,8 +7,11 @@ cancels the call and is raised again once it returns.
 
 import sys
 import threading
+import traceback
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
+from itertools import takewhile
 from types import TracebackType
 from typing import Literal, Self, TypeAlias
 
@@ -18,6 +21,10 @@ from ._native import ffi, lib
 
 Progress: TypeAlias = Callable[[str, float], object]
 Instructions: TypeAlias = Literal["portable", "avx2", "avx512"]
+
+
+class SlowJobWarning(UserWarning):
+    """The job in hand will take long. The message says how long, and any quicker way."""
 
 
 class _Context:
@@ -32,6 +39,11 @@ class _Context:
         self.exception: BaseException | None = None
         self.spare: _Context | None = None
         self.defined = 0  # how many of the definitions it has
+
+    def erase_progress(self) -> None:
+        if self.drew_progress:
+            self.drew_progress = False
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
 
 
 class _Thread(threading.local):
@@ -56,8 +68,7 @@ def call(function: Callable[..., int], *arguments: object) -> None:
         context.handle, *[each.pointer if type(each) is Struct else each for each in arguments]
     )
     if context.drew_progress:
-        context.drew_progress = False
-        print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+        context.erase_progress()
     if context.exception:
         try:
             raise context.exception
@@ -112,11 +123,23 @@ def share_definition(definition: Handle, held: object) -> None:
     _definitions.append((definition, held))
 
 
+def _frames_in_package() -> int:
+    """The stack level at which a warning names the user's own line."""
+    frames = (frame for frame, _ in traceback.walk_stack(sys._getframe(1)))
+    inside = takewhile(lambda frame: frame.f_globals.get("__package__") == __package__, frames)
+    return 1 + sum(1 for _ in inside)
+
+
 def _hear_progress(_user: Handle, stage: Handle, fraction: float) -> bool:
     context = _thread.context
+    outlook = lib.simgraph_context_outlook(context.handle)
+    if outlook.notice:
+        context.erase_progress()
+        warnings.warn(string(outlook.notice), SlowJobWarning, stacklevel=_frames_in_package())
     if context.progress is True:
         context.drew_progress = True
-        print(f"\r{string(stage)} {fraction:4.0%}\x1b[K", end="", file=sys.stderr, flush=True)
+        line = f"{outlook.fraction:4.0%} {string(outlook.summary)}"
+        print(f"\r{line}\x1b[K", end="", file=sys.stderr, flush=True)
     elif context.progress:
         with spare_context():
             context.progress(string(stage), fraction)
@@ -139,8 +162,8 @@ def configure(
     memory_limit: the bytes that this thread's graphs, models and queries may hold at once; 0 for
         the memory of the machine or container.
     instructions: narrower vector instructions than the processor's widest.
-    progress: True to show long work on standard error, or a function of the stage and the
-        fraction done. An exception from the function stops the work.
+    progress: True to show long work and the time left on standard error, or a function of the
+        stage and the fraction done. An exception from the function stops the work.
     """
     context = _thread.context
     values = {}

@@ -187,6 +187,7 @@ static void run_in_context(trial *self)
     persist(self,
             simgraph_context_set_instructions(self->ctx, simgraph_context_instructions(self->ctx)));
     persist(self, simgraph_context_set_progress(self->ctx, hear_progress, self));
+    persist(self, simgraph_context_set_portion(self->ctx, 0, 1));
     self->armed = self->fault == FAULT_LIMIT;
     persist(self, simgraph_context_set_memory_limit(self->ctx, self->armed ? self->at : 0));
     self->scenario->run(self);

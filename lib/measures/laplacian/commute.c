@@ -31,6 +31,7 @@ const sg_measure sg_commute_measure = {
               .distance = true},
     .parameters = parameters,
     .init = init,
+    .shortcut = &sg_sketch_shortcut,
     .also_called = "commute-time|act",
 };
 
@@ -41,4 +42,5 @@ const sg_measure sg_commute_distance_measure = {
               .distance = true},
     .parameters = parameters,
     .init = init,
+    .shortcut = &sg_sketch_shortcut,
 };

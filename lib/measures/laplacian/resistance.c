@@ -148,5 +148,6 @@ const sg_measure sg_resistance_measure = {
                                             &sg_sketch_parameter, &sg_sketch_seed_parameter,
                                             &sg_sketch_error_parameter, NULL},
     .init = init,
+    .shortcut = &sg_sketch_shortcut,
     .also_called = "effective-resistance|resistance-distance",
 };

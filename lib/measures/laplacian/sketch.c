@@ -37,6 +37,11 @@ const simgraph_parameter sg_sketch_error_parameter = {
     .kind = SIMGRAPH_PARAMETER_REPORTED,
 };
 
+const sg_shortcut sg_sketch_shortcut = {
+    .parameter = "sketch",
+    .advice = "with the parameter sketch=0.1, the measure is estimated without a factorisation",
+    .undirected_only = true};
+
 typedef struct sketch {
     sg_laplacian laplacian;
     bool square_root;

@@ -7,6 +7,7 @@
 extern const simgraph_parameter sg_sketch_parameter;
 extern const simgraph_parameter sg_sketch_seed_parameter;
 extern const simgraph_parameter sg_sketch_error_parameter;
+extern const sg_shortcut sg_sketch_shortcut;
 
 /* For `init`: a sketch with the options of `green` if `sketch` is given, and else that model. */
 simgraph_status sg_sketch_or_exact(simgraph_context *ctx, simgraph_model *model, sg_green green);

@@ -26,5 +26,6 @@ const sg_measure sg_katz_measure = {
                                             &sg_solver_parameter, &sg_epsilon_parameter, NULL},
     .init = init,
     .grids = SG_GRIDS({"decay", "alpha", 4, 7, {0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9}}),
+    .shortcut = &sg_epsilon_shortcut,
     .baseline = {SG_BASELINE_ALWAYS, 12},
 };

@@ -19,5 +19,6 @@ const sg_measure sg_pagerank_measure = {
     .init = init,
     .also_called = "ppr|rwr|personalized-pagerank|rooted-pagerank|random-walk-with-restart",
     .grids = SG_GRIDS({"alpha", NULL, 4, 6, {0.1, 0.3, 0.5, 0.7, 0.85, 0.95}}),
+    .shortcut = &sg_epsilon_shortcut,
     .baseline = {SG_BASELINE_ALWAYS, 13},
 };

@@ -91,6 +91,18 @@ static void transpose(const double *strip, size_t length, size_t first, size_t e
         }
 }
 
+/* Starts a strip at σ = I. The arrays may take seconds to clear, so this too is a loop's body. */
+static void start_strip(void *data, uint32_t worker, uint64_t first, uint64_t end)
+{
+    (void)worker;
+    const iteration *self = data;
+    size_t size = self->matrix.size;
+    memset(self->scores + first * size, 0, size * WIDTH * sizeof *self->scores);
+    memset(self->halves + first * size, 0, size * WIDTH * sizeof *self->halves);
+    for (size_t node = first; node < end; node++)
+        self->scores[position_of(size, node, node)] = 1;
+}
+
 /* Columns of Pσ are rows of σPᵀ, since σ is symmetric. */
 static void take_first_step(void *data, uint32_t worker, uint64_t first, uint64_t end)
 {
@@ -125,29 +137,25 @@ static simgraph_status iterate(simgraph_context *ctx, const simrank *measure, it
                                uint32_t workers)
 {
     size_t size = self->matrix.size;
-    for (size_t node = 0; node < size; node++)
-        self->scores[position_of(size, node, node)] = 1;
+    sg_loop loop = {
+        .count = size, .grain = WIDTH, .workers = workers, .body = start_strip, .data = self};
+    simgraph_status status = sg_parallel_for(ctx, loop);
     /* The gains fall by c a round, so those to come add up to c/(1 − c) times the last. */
     double enough = fmax(measure->tolerance * (1 - measure->decay) / 2, 1e-15);
-    for (double growth = 1; growth > enough;) {
+    for (double growth = 1; growth > enough && !status;) {
         for (uint32_t worker = 0; worker < workers; worker++)
             self->spaces[worker].growth = 0;
-        simgraph_status status = sg_checkpoint(ctx, size > QUIET_SIZE ? "iterating SimRank" : NULL,
-                                               log(growth) / log(enough));
-        sg_loop loop = {.count = size,
-                        .grain = WIDTH,
-                        .workers = workers,
-                        .body = take_first_step,
-                        .data = self};
+        status = sg_checkpoint(ctx, size > QUIET_SIZE ? "iterating SimRank" : NULL,
+                               log(growth) / log(enough));
+        loop.body = take_first_step;
         if (!status) status = sg_parallel_for(ctx, loop);
         loop.body = take_second_step;
         if (!status) status = sg_parallel_for(ctx, loop);
-        if (status) return status;
         growth = 0;
         for (uint32_t worker = 0; worker < workers; worker++)
             growth = SG_MAX(growth, self->spaces[worker].growth);
     }
-    return SIMGRAPH_OK;
+    return status;
 }
 
 /* Leaves the component's scores in `kept`. */
@@ -166,9 +174,9 @@ static simgraph_status solve_component(simgraph_context *ctx, const simrank *mea
     for (uint32_t worker = 0; worker < workers && !scratch->status; worker++)
         self.spaces[worker] = (workspace){.strips = SG_NEW(ctx, scratch, double, 2 * size * WIDTH)};
     uint64_t area = (size + WIDTH - 1) / WIDTH * WIDTH * size;
-    self.scores = SG_NEW_ZEROED(ctx, scratch, double, area);
+    self.scores = SG_NEW(ctx, scratch, double, area);
     if (scratch->status) return scratch->status;
-    self.halves = SG_NEW_ZEROED(ctx, kept, double, area);
+    self.halves = SG_NEW(ctx, kept, double, area);
     if (kept->status) return kept->status;
 
     self.scales = scales;
@@ -350,4 +358,8 @@ const sg_measure sg_simrank_measure = {
                                             &sg_tolerance_parameter, &error_parameter, NULL},
     .init = init,
     .grids = SG_GRIDS({"decay", NULL, 4, 5, {0.1, 0.2, 0.4, 0.6, 0.8}}),
+    .shortcut =
+        &(const sg_shortcut){
+            .parameter = "error",
+            .advice = "with the parameter error=0.01, a few sources are approximated far sooner"},
 };
