@@ -4,14 +4,15 @@
  * for the analysis too, which on a social graph costs more than several solves.
  *
  * Earlier queries count towards the price, but one query then pays for them all, and it may have a
- * deadline. So it pays no more than a short pause, unless it asks for pairs, which a factor makes a
- * thousand times quicker; and never what a query has been cancelled in paying.
+ * deadline. So it pays no more than a short pause, and never what a query has been cancelled in
+ * paying.
  *
  * A preparation is built aside and kept only on success. Meanwhile other threads go on with what is
  * there, and wait only for what their own query would buy. */
 #include "solvers/plan.h"
 
 #include "base/lock.h"
+#include "base/progress.h"
 
 #define PAUSE 0.02 /* seconds */
 
@@ -208,7 +209,7 @@ static simgraph_status choose(simgraph_context *ctx, const sg_solver *solver,
     *choice = sg_best_iteration(ctx, solver, load);
     if (load->diagonal && solver->method == SG_METHOD_AUTO && choice->seconds > PATIENCE)
         choice->seconds = INFINITY;
-    double pause = load->pairs > 0 ? INFINITY : fmax(PAUSE, 2 * choice->seconds);
+    double pause = fmax(PAUSE, 2 * choice->seconds);
     buyer query = {ctx, solver, load, choice->seconds,
                    may_prepare ? fmin(pause, solver->refused / 2) : 0};
     if (should_peel(&query)) {
@@ -231,10 +232,14 @@ static simgraph_status buy(simgraph_context *ctx, sg_solver *solver, purchase wa
 {
     sg_arena arena = {0};
     sg_preparation *next = &route->prepared;
+    /* On a thin graph, most rankings read only a little of the factor. */
+    if (wanted.item == BUY_CHOICE && route->choice.way == SG_WAY_FACTOR)
+        sg_forecast(ctx, sg_is_thin(&solver->system.links) ? wanted.price : route->choice.seconds);
     simgraph_status status =
         wanted.item == BUY_PEELING    ? sg_prepare_peeling(ctx, &arena, solver, next)
         : wanted.item == BUY_ANALYSIS ? analyze(ctx, &arena, next)
                                       : sg_prepare_way(ctx, &arena, &route->choice, next);
+    sg_forecast(ctx, 0);
     if (!status) sg_arena_adopt(&solver->arena, &arena);
     sg_arena_free(&arena);
     pthread_mutex_lock(&solver->lock);

@@ -7,7 +7,8 @@
 
 #include <string.h>
 
-/* The requests, each for one right-hand side, in which a preparation must pay for itself. */
+/* The requests for one row, and as many for one pair, in which a preparation must pay for itself.
+ */
 enum { LIKELY_REQUESTS = 3000 };
 
 /* As an archive knows them. */
@@ -18,8 +19,11 @@ static const char *const way_names[SG_ITERATIVE_WAYS] = {"seidel", "precondition
 static sg_workload likely_workload(const simgraph_context *ctx, double tolerance)
 {
     double solves = (double)LIKELY_REQUESTS * ctx->threads;
-    return (sg_workload){
-        .iterated = solves, .solves = solves, .unit = true, .tolerance = tolerance};
+    return (sg_workload){.iterated = 2 * solves,
+                         .solves = solves,
+                         .pairs = solves,
+                         .unit = true,
+                         .tolerance = tolerance};
 }
 
 simgraph_status sg_solver_invest(simgraph_context *ctx, sg_solver *solver, double tolerance)

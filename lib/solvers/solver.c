@@ -2,7 +2,11 @@
  * slow or cannot reach the tolerance, choose again with what has been learnt. */
 #include "solvers/plan.h"
 
+#include "base/progress.h"
+
 #include <string.h>
+
+#define SECONDS_BEFORE_ADVICE 5
 
 const simgraph_parameter sg_tolerance_parameter = {
     .name = "tolerance",
@@ -15,7 +19,8 @@ const simgraph_parameter sg_tolerance_parameter = {
 
 const simgraph_parameter sg_solver_parameter = {
     .name = "solver",
-    .summary = "factorise or iterate; auto takes whichever should be quicker and fits in memory",
+    .summary =
+        "factorise, or iterate in memory linear in the graph; auto takes the quicker that fits",
     .kind = SIMGRAPH_PARAMETER_CHOICE,
     .default_value = "auto",
     .choices = "auto|direct|iterative",
@@ -52,15 +57,25 @@ void sg_solver_free(sg_solver *solver)
     sg_arena_free(&solver->arena);
 }
 
+/* A stream of these would gain most from a factor, but none of them may stall to make it. */
+static bool is_unprepared_pair(const sg_solver *solver, const sg_workload *load)
+{
+    return load->pairs == 1 && solver->method == SG_METHOD_AUTO && !solver->prepared.settled;
+}
+
 /* Takes note of a route that has done a share of the workload. */
-static void learn(sg_solver *solver, sg_workload *load, const sg_strategy *choice,
-                  sg_route_result trial, double share)
+static void learn(simgraph_context *ctx, sg_solver *solver, sg_workload *load,
+                  const sg_strategy *choice, sg_route_result trial, double share)
 {
     pthread_mutex_lock(&solver->lock);
     solver->past.solves += share * load->solves;
     solver->past.pairs += share * load->pairs;
     if (choice->way != SG_WAY_FACTOR) {
+        bool early = solver->spent < SECONDS_BEFORE_ADVICE;
         solver->spent += share * (choice->seconds - choice->setup);
+        if (early && solver->spent >= SECONDS_BEFORE_ADVICE && is_unprepared_pair(solver, load))
+            sg_notify(ctx, "scoring pairs one at a time is slow by this measure; it may be far "
+                           "quicker to prepare the model first, or to ask for them in one list");
         double surprise = (trial.steps + 1) / choice->steps;
         /* Threads that met the same surprise at once must not multiply their corrections. */
         double *slowness = &solver->slowness[choice->way];
@@ -96,7 +111,7 @@ simgraph_status sg_solve_workload(simgraph_context *ctx, sg_solver *solver, sg_w
         else
             status = sg_solve_batch(ctx, solver, route, request, pending, &count, &trial);
         double share = load.diagonal ? 0 : (double)(before - count) / load.iterated;
-        if (!status) learn(solver, &load, &route->choice, trial, share);
+        if (!status) learn(ctx, solver, &load, &route->choice, trial, share);
     }
     sg_arena_free(&scratch);
     return status;

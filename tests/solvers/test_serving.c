@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NODES = 2500, STREAM = 1500 };
+enum { NODES = 2500, FEW_NODES = 900, STREAM = 1500 };
 
 typedef struct server {
     sample_graph sample;
@@ -58,17 +58,27 @@ static bool watch(void *data, const char *stage, double fraction)
     return !self->cancels;
 }
 
-static int start_server(void **state)
+static int serve(void **state, uint32_t nodes)
 {
     server *self = *state = calloc(1, sizeof *self);
-    self->sample = random_graph((graph_shape){.nodes = NODES, .edges = 10 * NODES});
+    self->sample = random_graph((graph_shape){.nodes = nodes, .edges = 10 * nodes});
     const sg_sparse *links = &self->sample.graph->adjacency;
-    for (uint32_t node = 0; node < NODES; node++)
+    for (uint32_t node = 0; node < nodes; node++)
         self->diagonal[node] = 1 + sg_sparse_degree(links, node) / 0.85;
     sg_system system = {*links, true, self->diagonal, NULL, 0.85};
     return simgraph_context_set_threads(ctx, 1) ||
            simgraph_context_set_progress(ctx, watch, self) ||
            sg_solver_new(ctx, &system, SG_METHOD_AUTO, &self->solver);
+}
+
+static int start_server(void **state)
+{
+    return serve(state, NODES);
+}
+
+static int start_small_server(void **state)
+{
+    return serve(state, FEW_NODES);
 }
 
 static int stop_server(void **state)
@@ -113,21 +123,34 @@ static void single_rows_never_factorise(void **state)
     assert_true(self->solver->prepared.factored);
 }
 
-static void single_pairs_factorise_without_stalling_others(void **state)
+static void single_pairs_never_factorise_but_advise_preparing(void **state)
 {
     server *self = *state;
-    for (uint32_t node = 0; node < STREAM; node++)
+    self->solver->spent = 4.999; /* as after thousands of them */
+    int notices = 0;
+    for (uint32_t node = 0; node < STREAM / 10; node++) {
         assert_ok(ask_for_pair(ctx, self, node));
+        notices += simgraph_context_outlook(ctx)->notice != NULL;
+    }
+    assert_int_equal(self->factorisations, 0);
+    assert_int_equal(notices, 1);
+}
+
+static void preparing_does_not_stall_others(void **state)
+{
+    server *self = *state;
+    assert_ok(sg_solver_invest(ctx, self->solver, 1e-8));
     assert_true(self->solver->prepared.factored);
     assert_true(self->meanwhile);
 }
 
+/* The graph is small, so that its factor is only a short pause. */
 static void a_cancelled_factorisation_is_not_begun_again(void **state)
 {
     server *self = *state;
     self->cancels = true;
     int failures = 0;
-    for (uint32_t node = 0; node < STREAM; node++)
+    for (uint32_t node = 0; node < FEW_NODES; node++)
         failures += ask_for_pair(ctx, self, node) != SIMGRAPH_OK;
     assert_int_equal(failures, 1);
 }
@@ -136,9 +159,10 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(single_rows_never_factorise, start_server, stop_server),
-        cmocka_unit_test_setup_teardown(single_pairs_factorise_without_stalling_others,
+        cmocka_unit_test_setup_teardown(single_pairs_never_factorise_but_advise_preparing,
                                         start_server, stop_server),
-        cmocka_unit_test_setup_teardown(a_cancelled_factorisation_is_not_begun_again, start_server,
-                                        stop_server)};
+        cmocka_unit_test_setup_teardown(preparing_does_not_stall_others, start_server, stop_server),
+        cmocka_unit_test_setup_teardown(a_cancelled_factorisation_is_not_begun_again,
+                                        start_small_server, stop_server)};
     return cmocka_run_group_tests(tests, open_context, close_context);
 }
