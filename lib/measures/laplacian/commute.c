@@ -20,7 +20,7 @@ static const simgraph_parameter *const parameters[] = {&sg_direction_parameter,
                                                        &sg_tolerance_parameter,
                                                        &sg_solver_parameter,
                                                        &sg_sketch_parameter,
-                                                       &sg_sketch_seed_parameter,
+                                                       &sg_seed_parameter,
                                                        &sg_sketch_error_parameter,
                                                        NULL};
 

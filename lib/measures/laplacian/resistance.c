@@ -143,10 +143,9 @@ const sg_measure sg_resistance_measure = {
               .symmetric = true,
               .distance = true,
               .undirected_only = true},
-    .parameters =
-        (const simgraph_parameter *const[]){&sg_tolerance_parameter, &sg_solver_parameter,
-                                            &sg_sketch_parameter, &sg_sketch_seed_parameter,
-                                            &sg_sketch_error_parameter, NULL},
+    .parameters = (const simgraph_parameter *const[]){&sg_tolerance_parameter, &sg_solver_parameter,
+                                                      &sg_sketch_parameter, &sg_seed_parameter,
+                                                      &sg_sketch_error_parameter, NULL},
     .init = init,
     .shortcut = &sg_sketch_shortcut,
     .also_called = "effective-resistance|resistance-distance",

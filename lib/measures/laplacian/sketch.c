@@ -23,14 +23,6 @@ const simgraph_parameter sg_sketch_parameter = {
     .maximum = 0.5,
 };
 
-const simgraph_parameter sg_sketch_seed_parameter = {
-    .name = "seed",
-    .summary = "the seed of the sketch",
-    .kind = SIMGRAPH_PARAMETER_INTEGER,
-    .default_value = "0",
-    .maximum = 0x1p53,
-};
-
 const simgraph_parameter sg_sketch_error_parameter = {
     .name = "error",
     .summary = "the sketch's root-mean-square relative error, estimated on edges and random pairs",

@@ -5,7 +5,6 @@
 #include "measures/laplacian/green.h"
 
 extern const simgraph_parameter sg_sketch_parameter;
-extern const simgraph_parameter sg_sketch_seed_parameter;
 extern const simgraph_parameter sg_sketch_error_parameter;
 extern const sg_shortcut sg_sketch_shortcut;
 
