@@ -1,4 +1,6 @@
 /* vote against dense products of the adjacency matrix and the base measure's best scores. */
+#include "measures/voting/votes.h"
+/* This comes last, since its global context would be shadowed above. */
 #include "support/queries.h"
 
 #include <math.h>
@@ -255,6 +257,48 @@ static void test_a_full_cache_changes_no_score(void **state)
     simgraph_graph_free(graph);
 }
 
+static void assert_same_best(const simgraph_model *model, const simgraph_model *roomy,
+                             simgraph_node source)
+{
+    simgraph_node targets[2][3];
+    double scores[2][3];
+    uint32_t count = 0;
+    for (int i = 0; i < 2; i++) {
+        assert_ok(
+            simgraph_top_k(ctx, i ? roomy : model, NULL, source, 3, targets[i], scores[i], &count));
+        assert_int_equal(count, 3);
+    }
+    assert_memory_equal(targets[0], targets[1], sizeof targets[0]);
+    assert_memory_equal(scores[0], scores[1], sizeof scores[0]);
+}
+
+static void test_a_stale_cache_is_emptied_by_its_last_reader(void **state)
+{
+    (void)state;
+    enum { HELD = 100, LATE = MANY / 2 };
+    simgraph_graph *graph = ring_with_chords();
+    simgraph_model *roomy = new_model(graph, "vote:k=10");
+    simgraph_model *model = new_model(graph, "vote:k=10");
+    sg_peers *peers = &((sg_votes *)model->state)->peers;
+    peers->capacity = 10 * (uint64_t)HELD;
+    sg_arena arena = {0};
+    sg_found_peers reader = {0};
+    assert_ok(sg_peers_find(ctx, &arena, model, peers, 1, &(simgraph_node){0}, NULL, &reader));
+    for (simgraph_node source = 0; source < MANY; source++)
+        assert_same_best(model, roomy, source < HELD ? source : LATE + source % HELD);
+    assert_true(peers->starts[0] && !peers->starts[LATE]);
+
+    sg_peers_done(model, peers, &reader);
+    for (simgraph_node source = LATE; source < LATE + 2 * HELD; source++)
+        assert_same_best(model, roomy, LATE + source % HELD);
+    assert_true(!peers->starts[0] && peers->starts[LATE]);
+    assert_int_equal(peers->refused + peers->readers, 0);
+    sg_arena_free(&arena);
+    simgraph_model_free(model);
+    simgraph_model_free(roomy);
+    simgraph_graph_free(graph);
+}
+
 static void test_refused_bases(void **state)
 {
     (void)state;
@@ -281,6 +325,7 @@ int main(void)
         cmocka_unit_test(test_newcomer),
         cmocka_unit_test(test_requests_cost_a_worker_no_lasting_memory),
         cmocka_unit_test(test_a_full_cache_changes_no_score),
+        cmocka_unit_test(test_a_stale_cache_is_emptied_by_its_last_reader),
         cmocka_unit_test(test_refused_bases),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);

@@ -52,6 +52,32 @@ void sg_peers_release(sg_peers *peers)
         atomic_init(&peers->starts[peers->kept[i]], 0);
 }
 
+static bool is_stale(const sg_peers *peers)
+{
+    enum { PATIENCE = 4 }; /* so that refilling adds at most a quarter to the rows that are found */
+    return peers->refused > PATIENCE * (peers->capacity + peers->base->graph->adjacency.size);
+}
+
+static void start_reading(const simgraph_model *model, sg_peers *peers, sg_found_peers *found)
+{
+    sg_model_lock(model);
+    found->reads_cache = !is_stale(peers);
+    peers->readers += found->reads_cache;
+    sg_model_unlock(model);
+}
+
+void sg_peers_done(const simgraph_model *model, sg_peers *peers, const sg_found_peers *found)
+{
+    if (!found->reads_cache) return;
+    sg_model_lock(model);
+    if (--peers->readers == 0 && is_stale(peers)) {
+        for (simgraph_node node = 0; node < model->graph->adjacency.size; node++)
+            atomic_store_explicit(&peers->starts[node], 0, memory_order_relaxed);
+        peers->used = peers->refused = peers->kept_count = 0;
+    }
+    sg_model_unlock(model);
+}
+
 /* Sorts a list, which has as much room again after `room`, and returns its length without repeats.
  */
 static uint64_t keep_distinct(uint64_t *list, uint64_t count, uint64_t room)
@@ -81,7 +107,8 @@ static simgraph_status list_missing(simgraph_context *ctx, sg_arena *scratch, co
         sg_vector wanted = links ? sg_sparse_row(links, node) : (sg_vector){1, &node, NULL};
         for (uint32_t j = 0; j < wanted.count; j++) {
             if (listed == room) listed = keep_distinct(list, listed, room);
-            if (!atomic_load(&peers->starts[wanted.indices[j]])) list[listed++] = wanted.indices[j];
+            if (!sg_cached_start(peers, found, wanted.indices[j]))
+                list[listed++] = wanted.indices[j];
         }
     }
     found->count = (uint32_t)keep_distinct(list, listed, room);
@@ -119,8 +146,10 @@ static void keep(const simgraph_model *model, sg_peers *peers, simgraph_node nod
     assert(row.indices && row.values);
     sg_model_lock(model);
     const uint64_t start = peers->used;
-    const bool wanted = !atomic_load(&peers->starts[node]) && row.count <= peers->capacity - start;
+    const bool missing = !atomic_load(&peers->starts[node]);
+    const bool wanted = missing && row.count <= peers->capacity - start;
     if (wanted) peers->used += row.count;
+    if (missing && !wanted) peers->refused += row.count;
     sg_model_unlock(model);
     if (!wanted) return;
     memcpy(peers->nodes + start, row.indices, row.count * sizeof *row.indices);
@@ -178,7 +207,7 @@ static uint32_t list_type(const sg_peers *peers, const sg_found_peers *found, ui
     for (uint32_t i = first; i < found->count; i++) {
         simgraph_node node = found->nodes[i];
         if (type_of_peers(peers, node) != type) continue;
-        if (atomic_load(&peers->starts[node]))
+        if (sg_cached_start(peers, found, node))
             rows[i] = sg_peers_of(peers, found, node);
         else
             sources[count++] = node;
@@ -196,7 +225,7 @@ static simgraph_status find_many(simgraph_context *ctx, sg_arena *scratch, keepe
     simgraph_node *sources = SG_NEW(ctx, scratch, simgraph_node, found->count - first);
     if (!sources) return scratch->status;
     uint32_t count = list_type(peers, found, first, type, rows, sources);
-    if (to_cache && count) {
+    if (to_cache && found->reads_cache && count) {
         simgraph_status status = find_into_cache(ctx, scratch, self, type, count, sources);
         if (status) return status;
         count = list_type(peers, found, first, type, rows, sources);
@@ -228,7 +257,7 @@ static simgraph_status find_missing(simgraph_context *ctx, sg_arena *scratch,
             status =
                 few ? find_one(ctx, scratch, peers, found->nodes[i], &rows[i])
                     : find_many(ctx, scratch, (keeper){model, peers}, to_cache, found, i, rows);
-        if (!status && to_cache) keep(model, peers, found->nodes[i], rows[i]);
+        if (!status && to_cache && found->reads_cache) keep(model, peers, found->nodes[i], rows[i]);
         if (status != SIMGRAPH_ERROR_UNSUPPORTED || to_cache) continue;
         /* The base cannot join this type to itself, which must not spoil the other types' rows. */
         status = SIMGRAPH_OK;
@@ -243,6 +272,7 @@ simgraph_status sg_peers_find(simgraph_context *ctx, sg_arena *scratch, const si
                               sg_peers *peers, uint64_t count, const simgraph_node *nodes,
                               const sg_sparse *links, sg_found_peers *found)
 {
+    start_reading(model, peers, found);
     simgraph_status status = list_missing(ctx, scratch, peers, count, nodes, links, found);
     return status ? status : find_missing(ctx, scratch, model, peers, true, found);
 }
@@ -284,10 +314,12 @@ static simgraph_status make_matrix(simgraph_context *ctx, const simgraph_model *
     sg_found_peers found = {0};
     sg_sparse *matrix = SG_NEW_ZEROED(ctx, &kept, sg_sparse, 1);
     if (!matrix) return kept.status;
+    start_reading(model, peers, &found);
     simgraph_status status =
         list_missing(ctx, &scratch, peers, model->graph->adjacency.size, NULL, NULL, &found);
     if (!status) status = find_missing(ctx, &scratch, model, peers, transposed, &found);
     if (!status) status = gather_rows(ctx, transposed ? &scratch : &kept, peers, &found, matrix);
+    sg_peers_done(model, peers, &found);
     sg_sparse rows = *matrix;
     if (!status && transposed) status = sg_sparse_transpose(ctx, &kept, &rows, matrix);
     simgraph_model *locked = sg_model_lock(model);

@@ -197,6 +197,7 @@ static simgraph_status rows(simgraph_context *ctx, const simgraph_model *model,
                             .frontier = true,
                             .ranking = self.ranking};
     if (!status) status = sg_product_for(ctx, model, &loop);
+    sg_peers_done(model, &votes->peers, &self.found);
     sg_arena_free(&scratch);
     return status;
 }
@@ -237,8 +238,28 @@ static simgraph_status newcomer(simgraph_context *ctx, const simgraph_model *mod
     if (!status)
         status = sg_product_for(ctx, model,
                                 &(sg_product_loop){1, .body = count_rows, &self, .frontier = true});
+    sg_peers_done(model, &((sg_votes *)model->state)->peers, &self.found);
     sg_arena_free(&scratch);
     return status;
+}
+
+static simgraph_status list_shares(simgraph_context *ctx, const job *self, simgraph_node source,
+                                   simgraph_node target, sg_arena *arena, sg_share **shares,
+                                   uint32_t *count)
+{
+    sg_vector voters = row_of(self, false, source);
+    *shares = SG_NEW(ctx, arena, sg_share, voters.count);
+    if (!*shares) return arena->status;
+    *count = 0;
+    for (uint32_t i = 0; i < voters.count; i++) {
+        sg_vector row = row_of(self, true, voters.indices[i]);
+        for (uint32_t j = 0; j < row.count; j++) {
+            if (row.indices[j] != target) continue;
+            double share = sg_vector_value(voters, i) * sg_vector_value(row, j);
+            if (share != 0) (*shares)[(*count)++] = (sg_share){voters.indices[i], share};
+        }
+    }
+    return SIMGRAPH_OK;
 }
 
 static simgraph_status explain(simgraph_context *ctx, const simgraph_model *model,
@@ -247,20 +268,9 @@ static simgraph_status explain(simgraph_context *ctx, const simgraph_model *mode
 {
     job self = {.model = model};
     simgraph_status status = find_peers(ctx, arena, 1, &source, &self);
-    if (status) return status;
-    sg_vector voters = row_of(&self, false, source);
-    *shares = SG_NEW(ctx, arena, sg_share, voters.count);
-    if (!*shares) return arena->status;
-    *count = 0;
-    for (uint32_t i = 0; i < voters.count; i++) {
-        sg_vector row = row_of(&self, true, voters.indices[i]);
-        for (uint32_t j = 0; j < row.count; j++) {
-            if (row.indices[j] != target) continue;
-            double share = sg_vector_value(voters, i) * sg_vector_value(row, j);
-            if (share != 0) (*shares)[(*count)++] = (sg_share){voters.indices[i], share};
-        }
-    }
-    return SIMGRAPH_OK;
+    if (!status) status = list_shares(ctx, &self, source, target, arena, shares, count);
+    sg_peers_done(model, &((sg_votes *)model->state)->peers, &self.found);
+    return status;
 }
 
 static simgraph_status find_all_peers(simgraph_context *ctx, const simgraph_model *model)
