@@ -15,6 +15,7 @@
 #include "base/sort.h"
 #include "product/local/prefix.h"
 
+enum { LANES = 8 };
 enum { AHEAD = 12 };       /* how many rows ahead to prefetch */
 enum { SAMPLE_STEP = 16 }; /* between the ranks of the sample */
 
@@ -44,9 +45,10 @@ typedef struct joined_pair {
 } joined_pair;
 
 typedef struct worker_space {
-    _Alignas(64) uint64_t *numbers; /* room for twice the longest row, or for the longest list */
-    uint32_t *positions;            /* likewise */
-    double budget;                  /* what is left of the steps that it may spend on candidates */
+    /* Room to sort the longest row or a batch of them, and then for the longest list's window. */
+    _Alignas(64) uint64_t *numbers;
+    uint32_t *positions;
+    double budget; /* what is left of the steps that it may spend on candidates */
 } worker_space;
 
 /* A row is known by its position in order of size. */
@@ -162,34 +164,55 @@ static void measure_prefixes(join *self)
     }
 }
 
-/* Puts the `length` lowest ranks of a row's columns in order. A few are found one by one, as
- * minima, which takes vector instructions and no branch on the ranks. */
-SG_INLINE void find_prefix(const join *self, const worker_space *space, sg_vector links,
-                           uint32_t length, uint32_t *restrict prefix)
+/* The rows whose prefixes are found together. */
+typedef struct row_batch {
+    uint32_t count;
+    uint32_t longest_row;
+    uint32_t longest_prefix;
+    sg_vector links[LANES];
+    const uint64_t *offsets; /* of their prefixes */
+} row_batch;
+
+static void sort_out_prefixes(const join *self, const row_batch *batch, uint64_t *numbers)
 {
-    enum { MOST_MINIMA = 64, LANES = 8 };
-    const uint32_t *ranks = self->ranks;
-    if (length > MOST_MINIMA) {
+    for (uint32_t lane = 0; lane < batch->count; lane++) {
+        const sg_vector links = batch->links[lane];
         for (size_t i = 0; i < links.count; i++)
-            space->numbers[i] = ranks[links.indices[i]];
-        sg_sort_numbers(links.count, space->numbers, space->numbers + links.count);
-        for (size_t i = 0; i < length; i++)
-            prefix[i] = (uint32_t)space->numbers[i];
-        return;
+            numbers[i] = self->ranks[links.indices[i]];
+        sg_sort_numbers(links.count, numbers, numbers + links.count);
+        for (uint64_t i = batch->offsets[lane]; i < batch->offsets[lane + 1]; i++)
+            self->prefixes[i] = (uint32_t)numbers[i - batch->offsets[lane]];
     }
-    uint32_t *restrict own = space->positions;
+}
+
+/* Short prefixes come from the first passes of a bubble sort, with a row in each lane of a vector.
+ * No branch depends on the ranks. */
+SG_INLINE void bubble_out_prefixes(const join *self, const row_batch *batch, uint32_t *table)
+{
+    const uint32_t *ranks = self->ranks;
+    for (size_t lane = 0; lane < LANES; lane++) {
+        const sg_vector links = batch->links[lane];
 #pragma GCC unroll 4
-    for (size_t i = 0; i < links.count; i++)
-        own[i] = ranks[links.indices[i]];
-    memset(own + links.count, UINT8_MAX, LANES * sizeof *own);
-    const size_t padded = ((size_t)links.count + LANES - 1) / LANES * LANES;
-    for (uint32_t found = 0, next = 0; found < length; found++) {
-        uint32_t gap = UINT32_MAX; /* the ranks below `next` wrap round, and are out of the way */
-        for (size_t i = 0; i < padded; i++)
-            gap = SG_MIN(gap, own[i] - next);
-        prefix[found] = next + gap;
-        next += gap + 1;
+        for (size_t i = 0; i < links.count; i++)
+            table[i * LANES + lane] = ranks[links.indices[i]];
+        for (size_t i = links.count; i < batch->longest_row; i++)
+            table[i * LANES + lane] = UINT32_MAX;
     }
+    for (size_t pass = 0; pass < batch->longest_prefix; pass++) {
+        uint32_t least[LANES];
+        memcpy(least, table + pass * LANES, sizeof least);
+        for (size_t i = pass + 1; i < batch->longest_row; i++)
+#pragma omp simd
+            for (size_t lane = 0; lane < LANES; lane++) {
+                const uint32_t rank = table[i * LANES + lane];
+                table[i * LANES + lane] = SG_MAX(rank, least[lane]);
+                least[lane] = SG_MIN(rank, least[lane]);
+            }
+        memcpy(table + pass * LANES, least, sizeof least);
+    }
+    for (size_t lane = 0; lane < batch->count; lane++)
+        for (uint64_t i = batch->offsets[lane]; i < batch->offsets[lane + 1]; i++)
+            self->prefixes[i] = table[(i - batch->offsets[lane]) * LANES + lane];
 }
 
 SG_INLINE void sign_row(sg_vector links, signed_row *row)
@@ -205,31 +228,49 @@ SG_INLINE void sign_row(sg_vector links, signed_row *row)
     row->half = halves[0];
 }
 
-SG_INLINE void read_rows(void *data, uint32_t worker, uint64_t begin, uint64_t end)
+SG_INLINE void prefetch_row(const join *self, uint64_t position, uint64_t end)
 {
     enum { LINE = 16, MOST_FETCHED = 8 * LINE };
+    const sg_sparse *matrix = &self->local->targets.rows;
+    __builtin_prefetch(sg_sparse_bounds(matrix, self->nodes[SG_MIN(position + AHEAD, end - 1)]));
+    sg_vector row = sg_sparse_row(matrix, self->nodes[SG_MIN(position, end - 1)]);
+    for (uint32_t i = 0; i < SG_MIN(row.count, MOST_FETCHED); i += LINE)
+        __builtin_prefetch(row.indices + i);
+    __builtin_prefetch(row.indices + row.count - 1);
+}
+
+/* Finds the signatures and the prefixes. */
+SG_INLINE void read_rows(void *data, uint32_t worker, uint64_t begin, uint64_t end)
+{
+    enum { MOST_PASSES = 64 };
     const join *self = data;
-    const sg_sparse matrix = self->local->targets.rows;
     const size_class *own = self->classes;
     const size_class *last = own + self->class_count - 1;
-    for (uint64_t i = begin; i < end; i++) {
-        __builtin_prefetch(
-            sg_sparse_bounds(&matrix, self->nodes[SG_MIN(i + AHEAD + AHEAD, end - 1)]));
-        sg_vector later = sg_sparse_row(&matrix, self->nodes[SG_MIN(i + AHEAD, end - 1)]);
-        for (uint32_t j = 0; j < SG_MIN(later.count, MOST_FETCHED); j += LINE)
-            __builtin_prefetch(later.indices + j);
-        __builtin_prefetch(later.indices + later.count - 1);
-
-        while (own < last && own[1].first <= i)
-            own++;
-        signed_row *row = &self->rows[i];
-        row->class_id = (uint32_t)(own - self->classes);
-        if (own->prefix == 0) continue;
-        sg_vector links = sg_sparse_row(&matrix, self->nodes[i]);
-        uint32_t *prefix = self->prefixes + self->prefix_offsets[i];
-        sign_row(links, row);
-        find_prefix(self, &self->spaces[worker], links, own->prefix, prefix);
-        row->short_end = own->short_prefix ? prefix[own->short_prefix - 1] + 1 : 0;
+    for (uint64_t first = begin; first < end; first += LANES) {
+        row_batch batch = {(uint32_t)SG_MIN(end - first, LANES),
+                           .offsets = self->prefix_offsets + first};
+        signed_row *rows = self->rows + first;
+        for (uint32_t lane = 0; lane < batch.count; lane++) {
+            prefetch_row(self, first + lane + AHEAD, end);
+            while (own < last && own[1].first <= first + lane)
+                own++;
+            if (own->prefix)
+                batch.links[lane] =
+                    sg_sparse_row(&self->local->targets.rows, self->nodes[first + lane]);
+            batch.longest_row = SG_MAX(batch.longest_row, batch.links[lane].count);
+            batch.longest_prefix = SG_MAX(batch.longest_prefix, own->prefix);
+            rows[lane].class_id = (uint32_t)(own - self->classes);
+            sign_row(batch.links[lane], &rows[lane]);
+        }
+        if (batch.longest_prefix > MOST_PASSES)
+            sort_out_prefixes(self, &batch, self->spaces[worker].numbers);
+        else
+            bubble_out_prefixes(self, &batch, self->spaces[worker].positions);
+        for (uint32_t lane = 0; lane < batch.count; lane++) {
+            uint32_t length = self->classes[rows[lane].class_id].short_prefix;
+            rows[lane].short_end =
+                length ? self->prefixes[batch.offsets[lane] + length - 1] + 1 : 0;
+        }
     }
 }
 
@@ -256,10 +297,11 @@ static simgraph_status make_lists(join *self)
         offsets[i + 1] = offsets[i] + (i < self->count ? self->classes[started - 1].prefix : 0);
     }
     self->prefixes = SCRATCH(self, uint32_t, offsets[size]);
-    uint64_t room = SG_MAX(2 * (uint64_t)self->local->longest_row, self->count) + SG_PADDING;
+    const uint64_t longest = self->count ? self->classes[self->class_count - 1].count : 0;
     for (uint32_t worker = 0; worker < self->workers; worker++)
         self->spaces[worker] =
-            (worker_space){SCRATCH(self, uint64_t, room), SCRATCH(self, uint32_t, room), 0};
+            (worker_space){SCRATCH(self, uint64_t, SG_MAX(2 * longest, self->count)),
+                           SCRATCH(self, uint32_t, SG_MAX(LANES * longest, self->count)), 0};
     if (self->scratch.status) return self->scratch.status;
     sg_loop loop = {self->count,
                     1024,
