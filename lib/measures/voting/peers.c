@@ -4,6 +4,7 @@
 #include "base/sort.h"
 #include "model/update.h"
 #include "query/plan.h"
+#include "query/progress.h"
 #include "query/table.h"
 
 #include <simgraph/rank.h>
@@ -195,7 +196,7 @@ static simgraph_status find_into_cache(simgraph_context *ctx, sg_arena *scratch,
     if (status) return status;
     plan.ranking.depth = peers->k;
     sg_row_request request = sg_plan_request(&plan, ctx->threads, keep_row, &self);
-    return peers->base->methods->rows(ctx, peers->base, &request);
+    return sg_query_rows(ctx, peers->base, &request, 0);
 }
 
 /* Lists the missing nodes of one type, from `first` on. For those that the cache now has, it sets
