@@ -85,7 +85,7 @@ simgraph_status sg_prefix_index_borrow(simgraph_context *ctx, const simgraph_mod
 void sg_prefix_index_return(const simgraph_model *model, sg_prefix_index *index);
 
 /* Sets the saving of an index that has its floor and type. If that is enough it finds the partners,
- * in `arena`, unless they prove too many or too slow to verify. */
+ * in `arena`, unless memory is short, or they prove too many or too slow to verify. */
 simgraph_status sg_prefix_join(simgraph_context *ctx, sg_arena *arena, const simgraph_model *model,
                                sg_prefix_index *index);
 

@@ -471,12 +471,28 @@ static simgraph_status list_partners(join *self, sg_arena *arena, sg_sparse *par
     return SIMGRAPH_OK;
 }
 
+/* Whether the prefixes, their lists and the workers' windows leave ample memory. */
+static bool lists_fit(const join *self)
+{
+    enum { BYTES_PER_ENTRY = 8, BYTES_PER_NODE = 40, WORKER_BYTES_PER_NODE = 20 };
+    uint64_t entries = 0;
+    for (uint32_t i = 0; i < self->class_count; i++) {
+        uint32_t end = i + 1 < self->class_count ? self->classes[i + 1].first : self->count;
+        entries += (uint64_t)(end - self->classes[i].first) * self->classes[i].prefix;
+    }
+    uint64_t per_node = BYTES_PER_NODE + (uint64_t)WORKER_BYTES_PER_NODE * self->workers;
+    return entries * BYTES_PER_ENTRY + per_node * self->local->columns.size <
+           sg_memory_available(self->ctx) / 2;
+}
+
 static simgraph_status run(join *self, sg_arena *arena, sg_prefix_index *index)
 {
     enum { ENTRIES_PER_PAIR = 4, BYTES_PER_PAIR = 36 };
     simgraph_status status = order_nodes(self, index);
     if (status) return status;
     measure_prefixes(self);
+    index->saving = SG_LEAST_SAVING; /* until it is known */
+    if (!lists_fit(self)) return SIMGRAPH_OK;
     status = make_lists(self);
     if (status) return status;
     double reads = 1;
