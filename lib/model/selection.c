@@ -290,9 +290,9 @@ void sg_selection_init(simgraph_context *ctx, sg_arena *arena, sg_order order, u
     uint64_t capacity = sg_selection_capacity(depth, offers);
     uint64_t room = capacity + SG_SELECTION_SLACK + SG_BLOCK;
     *selection = (sg_selection){
-        .keys = SG_NEW_ZEROED(ctx, arena, int64_t, room),
-        .ids = SG_NEW_ZEROED(ctx, arena, int64_t, room),
-        .scores = SG_NEW_ZEROED(ctx, arena, double, room),
+        .keys = SG_NEW(ctx, arena, int64_t, room),
+        .ids = SG_NEW(ctx, arena, int64_t, room),
+        .scores = SG_NEW(ctx, arena, double, room),
         .depth = depth,
         .capacity = capacity,
         .order = order,
