@@ -10,7 +10,11 @@
 
 enum { MEMORY_LIMIT = 64 << 20, PATIENCE = 3 /* seconds */ };
 
+int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+/* These are made once: reading a graph takes longer than most inputs do. */
+static simgraph_graph *graphs[2]; /* undirected and directed */
 
 static bool is_in_time(void *start, const char *stage, double fraction)
 {
@@ -20,6 +24,17 @@ static bool is_in_time(void *start, const char *stage, double fraction)
     return false;
 }
 
+int LLVMFuzzerInitialize(int *argc, char ***argv) /* NOLINT(readability-non-const-parameter) */
+{
+    (void)argc;
+    (void)argv;
+    simgraph_context *reading = simgraph_context_new();
+    for (int directed = 0; directed < 2; directed++)
+        graphs[directed] = probe_graph(reading, directed);
+    simgraph_context_free(reading);
+    return 0;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     sg_saved_header header = {0};
@@ -27,13 +42,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     memcpy(&header, data, sizeof header);
     char *bytes = memcpy(malloc(size), data, size);
     simgraph_context *context = simgraph_context_new();
-    simgraph_graph *graph = probe_graph(context, header.graph.flags & SG_SAVED_DIRECTED);
     clock_t start = clock();
     simgraph_context_set_memory_limit(context, MEMORY_LIMIT);
     simgraph_context_set_progress(context, is_in_time, &start);
+    const simgraph_graph *graph = graphs[!!(header.graph.flags & SG_SAVED_DIRECTED)];
     if (probe_model(context, graph, bytes, size, true) && !*simgraph_context_error(context))
         abort();
-    simgraph_graph_free(graph);
     if (simgraph_context_memory_used(context)) abort();
     simgraph_context_free(context);
     free(bytes);
