@@ -152,14 +152,21 @@ SG_AVX2 static void chase_bulge_avx2(const eigenproblem *self, size_t first, siz
     chase_bulge(self, first, last);
 }
 
-/* A coupling counts as 0 once it is below the rounding of the matrix's largest entry, near 1. */
+/* A coupling counts as 0 once it is below the rounding of the two values that it joins, or of the
+ * matrix's largest entry, near 1. Between equal values, a step could not make it any smaller. */
+static bool is_negligible(const eigenproblem *self, size_t i)
+{
+    double joined = fabs(self->diagonal[i]) + fabs(self->diagonal[i + 1]);
+    return fabs(self->couplings[i]) <= DBL_EPSILON * SG_MAX(joined, 0.25);
+}
+
 static simgraph_status make_diagonal(const eigenproblem *self)
 {
     size_t steps_left = MOST_STEPS_PER_VALUE * self->matrix.rows;
     simgraph_status status = SIMGRAPH_OK;
     for (size_t last = self->matrix.rows - 1; last > 0 && !status;) {
         size_t first = last;
-        while (first > 0 && !(fabs(self->couplings[first - 1]) <= DBL_EPSILON / 4))
+        while (first > 0 && !is_negligible(self, first - 1))
             first--;
         if (first == last) {
             last--;

@@ -168,6 +168,16 @@ static void eigenpairs_meet_their_definition(void **state)
             }
 }
 
+/* Between two copies of an eigenvalue, the shift of a QR step can be lost in rounding. */
+static void repeated_eigenvalues_converge(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 1000; seed++) {
+        generator = (sg_random){seed};
+        check_eigenpairs(6, 1, -1, 1);
+    }
+}
+
 static void dense_work_obeys_the_context(void **state)
 {
     (void)state;
@@ -196,6 +206,7 @@ int main(void)
         {"avx512_products", products_match_the_plain_loop, NULL, NULL, &sets[2]},
         cmocka_unit_test(cholesky_factors_and_inverts),
         cmocka_unit_test(eigenpairs_meet_their_definition),
+        cmocka_unit_test(repeated_eigenvalues_converge),
         cmocka_unit_test(dense_work_obeys_the_context)};
     return cmocka_run_group_tests(tests, open_context, close_context);
 }
