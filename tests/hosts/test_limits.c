@@ -78,6 +78,19 @@ static void control_groups_bind_from_above(void **state)
     assert_int_equal(nftw(folder, remove_entry, 8, FTW_DEPTH), 0);
 }
 
+/* Sets a limit in a child, and gives the default that follows. The child skips the test if an
+ * emulator ignores the limit, or a sanitizer has mapped terabytes and so leaves nothing. */
+static uint64_t default_under(bool on_data, rlim_t bytes)
+{
+    struct rlimit limit = {bytes, bytes};
+    if (setrlimit(on_data ? RLIMIT_DATA : RLIMIT_AS, &limit) ||
+        getrlimit(on_data ? RLIMIT_DATA : RLIMIT_AS, &limit))
+        _exit(2);
+    uint64_t left = __real_sg_machine_memory();
+    if (limit.rlim_cur != bytes || left == 1) _exit(SKIPPED);
+    return left;
+}
+
 /* A state chooses the limit on data. The child says whether its default is what the limit leaves.
  */
 static void resource_limits_lower_the_default(void **state)
@@ -85,10 +98,8 @@ static void resource_limits_lower_the_default(void **state)
     const rlim_t bytes = 200000000;
     pid_t child = fork();
     if (child == 0) {
-        setrlimit(*state ? RLIMIT_DATA : RLIMIT_AS, &(struct rlimit){bytes, bytes});
-        uint64_t limit = __real_sg_machine_memory();
-        /* A sanitizer has mapped terabytes, and so leaves nothing. */
-        _exit(limit == 1 ? SKIPPED : limit > bytes || limit < bytes / 2);
+        uint64_t limit = default_under(*state != NULL, bytes);
+        _exit(limit > bytes || limit < bytes / 2);
     }
     int status = -1;
     assert_int_equal(waitpid(child, &status, 0), child);
@@ -104,10 +115,7 @@ static int dense_work_within(const simgraph_graph *graph, rlim_t room)
     if (child == 0) {
         alarm(100);
         struct rlimit limit = {1000000000, 1000000000};
-        setrlimit(RLIMIT_AS, &limit);
-        uint64_t left = __real_sg_machine_memory();
-        if (left == 1) _exit(SKIPPED);
-        limit.rlim_cur -= left - room;
+        limit.rlim_cur -= default_under(false, limit.rlim_cur) - room;
         setrlimit(RLIMIT_AS, &limit);
         simgraph_model *model = NULL;
         double score = 0;
