@@ -84,6 +84,18 @@ static double too_low(const sg_selection *selection)
     return key ? sg_rank_score(selection->order, key - 1) : -INFINITY;
 }
 
+/* Offers one sum, and returns the new too_low. Inlined, its test for 0 could come first in the
+ * caller's loop, where no processor could predict it. */
+__attribute__((noinline)) static double offer_sum(const sg_filter *filter, const sg_source *source,
+                                                  simgraph_node target, double sum,
+                                                  sg_selection *selection)
+{
+    if (sum != 0 && sg_selection_wants(selection, sum, target) &&
+        sg_filter_admits(filter, source, target))
+        sg_selection_add(selection, sum, target);
+    return too_low(selection);
+}
+
 /* Offers the sums of a row's targets, and leaves them blank, so that each is offered once. */
 static void offer_sums(const sg_filter *filter, const sg_source *source, sg_vector row,
                        double *sums, sg_selection *selection)
@@ -94,12 +106,7 @@ static void offer_sums(const sg_filter *filter, const sg_source *source, sg_vect
         const simgraph_node target = row.indices[i];
         const double sum = sums[target];
         sums[target] = 0;
-        if (sum <= low) continue;
-        if (sum == 0 || !sg_selection_wants(selection, sum, target) ||
-            !sg_filter_admits(filter, source, target))
-            continue;
-        sg_selection_add(selection, sum, target);
-        low = too_low(selection);
+        if (sum > low) low = offer_sum(filter, source, target, sum, selection);
     }
 }
 
