@@ -112,13 +112,13 @@ static void offer_sums(const sg_filter *filter, const sg_source *source, sg_vect
 
 static void list_best(const job *self, sg_workspace *space, sg_source source, sg_vector voters)
 {
-    const bool positive = ((const sg_votes *)self->model->state)->walks;
+    const sg_votes *votes = self->model->state;
     sg_accumulator *sums = &space->accumulator;
     sg_vector next = voters.count ? row_of(self, true, voters.indices[0]) : (sg_vector){0};
     for (uint32_t i = 0; i < voters.count; i++) {
         const sg_vector row = next;
         if (i + 1 < voters.count) next = row_of(self, true, voters.indices[i + 1]);
-        if (positive)
+        if (votes->walks)
             add_unlisted(sums, SG_TERM_PRODUCT, sg_vector_value(voters, i), row, next);
         else
             add_unlisted(sums, SG_TERM_PLAIN, sg_vector_value(voters, i), row, next);
@@ -130,6 +130,14 @@ static void list_best(const job *self, sg_workspace *space, sg_source source, sg
     filter.exclude_links = false;
     sg_selection *selection = &space->selection;
     sg_selection_reset(selection, sg_ranking_floor(self->ranking, space->worker, source.id));
+    /* A row of peers starts with its best, so the rows' heads give a high threshold at once. */
+    const uint64_t head = 3 * selection->depth / (voters.count + 1) + 2;
+    for (uint32_t i = 0; votes->target_side && i < voters.count; i++) {
+        sg_vector row = row_of(self, true, voters.indices[i]);
+        row.count = (uint32_t)SG_MIN(row.count, head);
+        offer_sums(&filter, &source, row, sums->sums, selection);
+    }
+    if (selection->count >= selection->depth) sg_selection_prune(selection);
     for (uint32_t i = 0; i < voters.count; i++)
         offer_sums(&filter, &source, row_of(self, true, voters.indices[i]), sums->sums, selection);
     sg_selection_sort(selection);
