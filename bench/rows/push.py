@@ -18,7 +18,7 @@ import simgraph
 from harness import Result, Workload, graph, graph_names, race
 
 DAMPING = 0.85
-EPSILON = 1e-5
+EPSILON = 5e-5
 SOURCES = 40
 Rankings = list[set[int]]
 

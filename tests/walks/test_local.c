@@ -255,15 +255,16 @@ static double *row_by(const simgraph_graph *graph, const char *measure, double e
     return row;
 }
 
-/* Scores are never too high. By pagerank on a plain graph, each is low by at most ε × degree. */
+/* By pagerank on a plain graph, each score is within ε × degree. Only undirected pagerank
+ * estimates what the residuals would add, so other scores are never too high. */
 static void epsilon_keeps_its_bound(void **state)
 {
     (void)state;
     for (size_t shape = 0; shape < 2 * (size_t)SHAPES; shape++) {
         sample_graph sample = random_graph(shapes[shape / 2]);
         const char *measure = shape % 2 ? "katz" : "pagerank";
-        bool plain =
-            !shapes[shape / 2].directed && !sample.graph->adjacency.values && shape % 2 == 0;
+        bool reversible = !shapes[shape / 2].directed && shape % 2 == 0;
+        bool plain = reversible && !sample.graph->adjacency.values;
         for (uint32_t source = 0; source < sample.nodes; source += 11) {
             double *exact = row_by(sample.graph, measure, 0, source);
             for (int digits = 2; digits < 15; digits += 3) {
@@ -272,7 +273,7 @@ static void epsilon_keeps_its_bound(void **state)
                 for (uint32_t node = 0; node < sample.nodes; node++) {
                     double degree = sg_sparse_degree(&sample.graph->adjacency, node);
                     double allowed = epsilon * (plain ? degree : 20.0 * sample.nodes);
-                    assert_true(rough[node] <= exact[node] * (1 + 1e-13));
+                    assert_true(rough[node] <= exact[node] * (1 + 1e-13) + reversible * allowed);
                     assert_true(rough[node] >= exact[node] - allowed - 1e-14);
                 }
                 free(rough);
@@ -283,11 +284,33 @@ static void epsilon_keeps_its_bound(void **state)
     }
 }
 
+/* In a graph that mixes fast, residuals end up where the walk settles, most of all at its hubs. */
+static void epsilon_does_not_leave_hubs_short(void **state)
+{
+    (void)state;
+    sample_graph sample = random_graph((graph_shape){.nodes = 400, .edges = 1200, .hubs = 3});
+    const sg_sparse *links = &sample.graph->adjacency;
+    double *exact = row_by(sample.graph, "pagerank", 0, 77);
+    double *rough = row_by(sample.graph, "pagerank", 1e-3, 77);
+    int hubs = 0;
+    for (uint32_t node = 0; node < sample.nodes; node++) {
+        if (sg_sparse_degree(links, node) < 100) continue;
+        assert_close(rough[node], exact[node], 0.15, 0);
+        hubs++;
+    }
+    assert_int_equal(hubs, 3);
+    free(rough);
+    free(exact);
+    free_sample(&sample);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(single_rankings_stay_local),
-        cmocka_unit_test(every_node_is_ranked_by_a_flood), cmocka_unit_test(best_pairs_stay_local),
-        cmocka_unit_test(seeds_are_a_source), cmocka_unit_test(epsilon_keeps_its_bound)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(single_rankings_stay_local),
+                                       cmocka_unit_test(every_node_is_ranked_by_a_flood),
+                                       cmocka_unit_test(best_pairs_stay_local),
+                                       cmocka_unit_test(seeds_are_a_source),
+                                       cmocka_unit_test(epsilon_keeps_its_bound),
+                                       cmocka_unit_test(epsilon_does_not_leave_hubs_short)};
     return cmocka_run_group_tests(tests, open_context, close_context);
 }

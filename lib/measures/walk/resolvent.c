@@ -107,8 +107,8 @@ static simgraph_status install(simgraph_context *ctx, simgraph_model *model, sg_
         self->epsilon = epsilon->number;
         bool bounded = self->scaled && self->system.symmetric && !self->arcs.values;
         model->report =
-            bounded ? "local push: each score is low by at most epsilon times the target's degree"
-                    : "local push: scores are low by what residuals under epsilon times the degree "
+            bounded ? "local push: each score is within epsilon times the target's degree"
+                    : "local push: scores are off by what residuals under epsilon times the degree "
                       "would add";
     }
     model->state = self;
@@ -188,6 +188,7 @@ simgraph_status sg_resolvent_of_walk(simgraph_context *ctx, simgraph_model *mode
         double strength = sg_vector_sum(sg_sparse_row(&matrix, node));
         diagonal[node] = strength > 0 ? strength / alpha : 1;
         state.greatest_diagonal = SG_MAX(state.greatest_diagonal, strength / alpha);
+        if (excess) state.diagonal_sum += strength / alpha;
         if (excess) excess[node] = strength > 0 ? diagonal[node] * (1 - alpha) : 1;
         if (strength > 0)
             state.least_diagonal = SG_MIN(state.least_diagonal, diagonal[node]);

@@ -52,6 +52,7 @@ typedef struct sg_resolvent {
     sg_sparse arcs;       /* the transpose of the system's links */
     double amplification; /* the most that a unit of residual adds to a score, or 0 if unknown */
     double epsilon;       /* or 0 for exact scores */
+    double diagonal_sum;  /* if the walk is reversible, and so settles in proportion to it; or 0 */
     sg_attempt_account pushes;
     sg_attempt_account floods;
     bool loaded; /* the solver and the accounts came from an archive */

@@ -5,6 +5,11 @@
  * settles the order, or gives up and leaves the row to the solver. With `epsilon`, the push stops
  * at that threshold whatever the bound.
  *
+ * If the walk is reversible, what the residuals would add to v is v's strength times a weighted
+ * mean of r_w / s_w, the residuals per unit of strength. So it is hubs that `epsilon` leaves short.
+ * The plain mean over the graph makes up most of that, and like the true one it lies below the
+ * threshold.
+ *
  * A ranking for very many sources is quicker by a flood over the factor. That needs a system with
  * an excess, where no node but the source has a larger entry than all of its neighbours. */
 #include "base/parallel.h"
@@ -53,6 +58,17 @@ typedef struct local_row {
     double largest;
 } local_row;
 
+/* The estimate of what the residuals would add to a score, per unit of the target's diagonal. Each
+ * unit of residual would add `amplification` in all, of which its own node is already given 1. */
+static double spread_of_residuals(const sg_resolvent *self, const sg_local_push *push)
+{
+    if (self->epsilon == 0 || self->diagonal_sum == 0) return 0;
+    double residual = 0;
+    for (uint32_t i = 0; i < push->count; i++)
+        residual += push->touched[i].residual;
+    return residual * (self->amplification - 1) / self->diagonal_sum;
+}
+
 /* Each residual counts towards its own node's score, as it would if it were pushed. */
 static local_row read_row(const sg_resolvent_query *query, uint64_t index, const local_space *space)
 {
@@ -62,11 +78,13 @@ static local_row read_row(const sg_resolvent_query *query, uint64_t index, const
                               .scores = space->scores}};
     bool both_ways = query->request->both_ways;
     double own = both_ways ? self->system.diagonal[made.row.source.id] : 0;
+    double spread = spread_of_residuals(self, &space->push);
     double residual = 0;
     double sum = 0;
     for (uint32_t i = 0; i < space->push.count; i++) {
         sg_touched_node at = space->push.touched[i];
         residual += fabs(at.residual);
+        at.solution += spread;
         double score = at.residual;
         if (at.solution != 0 || !self->scaled) {
             double diagonal = self->system.diagonal[at.node];
