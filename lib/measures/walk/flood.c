@@ -3,7 +3,12 @@
  *
  * Let C(t) be the sum of A_vw |h(v) − h(w)| over the edges that cross the height t. By Dirichlet's
  * principle, applied to the best function of h, the effective resistance from the source to the
- * shore is at least ∫ dt / C(t). That generalises the inequality of Nash-Williams. */
+ * shore is at least ∫ dt / C(t). That generalises the inequality of Nash-Williams.
+ *
+ * It holds for any h, and is exact for the drop in potential of a current from the source to the
+ * shore. The source's column is the potential of a current to the ground, which is much the same
+ * near the source. But that is level throughout a dead end, however large, so each edge also adds a
+ * share of its own resistance. */
 #include "measures/walk/flood.h"
 
 #include "base/parallel.h"
@@ -18,6 +23,8 @@ enum {
     FEWEST_EDGES = 64,  /* a flood that may follow fewer is not tried */
     BYTES_PER_NODE = 32
 };
+
+#define EDGE_SHARE 0.0625
 
 typedef struct shore_node {
     double height;
@@ -64,14 +71,18 @@ static shore_node take_lowest(flood_space *space)
     return lowest;
 }
 
-/* Scores a node, and puts it on the shore. It returns false if the score is in doubt. */
-static bool reach(const sg_flood *flood, flood_space *space, uint32_t node, double distance)
+/* Scores a node, and puts it on the shore. It is reached from a node that has a height, by an edge
+ * of that weight. It returns false if the score is in doubt. */
+static bool reach(const sg_flood *flood, flood_space *space, uint32_t node, shore_node from,
+                  double weight)
 {
     sg_column *column = &space->column;
     double entry = sg_column_entry(column, node);
     double score = flood->score(flood->data, column->source, node, entry);
     sg_node_set_add(&space->reached, node);
-    space->heights[node] = flood->height == SG_FLOOD_BY_ENTRY ? -entry : distance;
+    double climb = column->entries[from.node] - entry + EDGE_SHARE / weight;
+    space->heights[node] =
+        flood->height == SG_FLOOD_BY_ENTRY ? -entry : from.height + SG_MAX(climb, 0);
     add_to_shore(space, (shore_node){space->heights[node], node});
     simgraph_node id = flood->nodes ? flood->nodes[node] : node;
     if (isnan(score)) return false;
@@ -86,7 +97,7 @@ static bool rise(const flood_job *job, flood_space *space, uint64_t *edges)
 {
     const sg_flood *flood = job->flood;
     uint32_t source = space->column.source;
-    bool sure = reach(flood, space, source, 0);
+    bool sure = reach(flood, space, source, (shore_node){0, source}, INFINITY);
     double height = space->heights[source];
     double crossing = 0; /* C, */
     double noise = 0;    /* and a bound on its rounding */
@@ -105,7 +116,7 @@ static bool rise(const flood_job *job, flood_space *space, uint64_t *edges)
             uint32_t other = row.indices[i];
             double weight = sg_vector_value(row, i);
             if (!sg_bit(space->reached.bits, other))
-                sure = reach(flood, space, other, height + 1 / weight);
+                sure = reach(flood, space, other, next, weight);
             crossing += weight * (space->heights[other] - height);
             noise += SG_ROUNDING * fabs(crossing);
         }

@@ -10,7 +10,7 @@
 /* The order in which a flood takes the nodes. */
 typedef enum sg_flood_height {
     SG_FLOOD_BY_ENTRY,   /* the largest entry of the source's column of M⁻¹ first */
-    SG_FLOOD_BY_DISTANCE /* the shortest path first, where an edge's length is 1 over its weight */
+    SG_FLOOD_BY_DISTANCE /* the least drop in that entry first, with a little more for each edge */
 } sg_flood_height;
 
 /* Nodes are numbered as in `links`. The callbacks run in a parallel loop. */
