@@ -1,4 +1,5 @@
 #include "measures/linear/maps.h"
+#include "base/progress.h"
 
 simgraph_status sg_linear_require(simgraph_context *ctx, const simgraph_model *model,
                                   sg_extent extent)
@@ -34,8 +35,13 @@ static simgraph_status solve_map(simgraph_context *ctx, sg_arena *arena,
                                      &state->transpose, map->source_type, map->target_type,
                                      &map->interactions);
     if (status || map->interactions.sources.matrix.size == 0) return status;
-    status = sg_linear_require(ctx, model, sg_interactions_extent(&map->interactions));
+    sg_extent extent = sg_interactions_extent(&map->interactions);
+    status = sg_linear_require(ctx, model, extent);
+    double steps =
+        map->saved || earlier ? 0 : model->measure->cost(&model->arguments, extent).preparing;
+    sg_forecast(ctx, steps * 1e-9 / ctx->threads);
     if (!status) status = state->methods->solve(ctx, arena, model, earlier, map);
+    sg_forecast(ctx, 0);
     if (status && status != SIMGRAPH_ERROR_CANCELLED && !model->saved)
         sg_prefix_message(ctx, "%s: ", model->measure->about.name);
     return status;
