@@ -2,6 +2,9 @@
 
 The yardstick is twenty times the smaller job, so a ratio of 1 or more meets the target. Making the
 model counts. The tests check the scores, so only their number is checked here.
+
+Exact `pagerank` for every node of a social graph is quadratic, since each source needs a solve over
+the whole graph. Its row times the same number of sources at both sizes, drawn at random.
 """
 
 from collections.abc import Callable, Iterator
@@ -13,6 +16,7 @@ import simgraph
 from harness import Result, Workload, best_time, graph
 
 ALLOWED_GROWTH = 20
+SAMPLE = 32
 Job = Callable[[simgraph.Graph], int]
 
 
@@ -44,6 +48,11 @@ def every_node(measure: str, subject: simgraph.Graph) -> int:
     return len(simgraph.Model(subject, measure).top_k(10))
 
 
+def sample_of_nodes(measure: str, subject: simgraph.Graph) -> int:
+    sources = np.random.default_rng(0).choice(subject.node_count, SAMPLE, replace=False)
+    return len(simgraph.Model(subject, measure).top_k(10, sources=simgraph.Ids(sources)))
+
+
 def one_node(measure: str, subject: simgraph.Graph) -> int:
     source = simgraph.Ids(subject.edges().ids["source"][[subject.edge_count // 2]])
     return len(simgraph.Model(subject, measure).top_k(10, sources=source))
@@ -66,6 +75,7 @@ JOBS: list[tuple[str, Callable[[int], simgraph.Graph], Job]] = [
         social,
         partial(every_node, "pagerank:epsilon=1e-4"),
     ),
+    (f"top-10 for {SAMPLE} nodes, `pagerank`", social, partial(sample_of_nodes, "pagerank")),
     ("one node's top-10, `commute`", social, partial(one_node, "commute")),
     ("one node's top-10, `simrank:error`", social, partial(one_node, "simrank:error=0.01")),
     ("one score, directed `katz`", uneven_arcs, partial(one_score, "katz")),
