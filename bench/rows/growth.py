@@ -69,6 +69,7 @@ def one_score(measure: str, subject: simgraph.Graph) -> int:
 JOBS: list[tuple[str, Callable[[int], simgraph.Graph], Job]] = [
     ("top-10 for every node, `pagerank`", roads, partial(every_node, "pagerank")),
     ("top-10 for every node, `commute`", roads, partial(every_node, "commute")),
+    ("top-10 for every node, `pinv`", roads, partial(every_node, "pinv")),
     ("best 100 pairs, `katz`", roads, partial(best_pairs, "katz")),
     (
         "top-10 for every node, `pagerank:epsilon`",

@@ -1,4 +1,4 @@
-/* Rankings by resistance that read only part of a row, against whole rows, which test_reference.c
+/* Rankings by Laplacian measures that read only part of a row, against whole rows, which test_reference.c
  * checks. */
 #include "base/random.h"
 #include "measures/laplacian/green.h"
@@ -45,6 +45,10 @@ static void check_against_row(const simgraph_model *whole, simgraph_query query,
     static double row[MOST_NODES];
     const sg_sparse *links = &whole->graph->adjacency;
     assert_ok(simgraph_score_row(ctx, whole, source, row));
+    /* The check is written for distances. A target in another component has no evidence. */
+    double sign = whole->order.ascending ? 1 : -1;
+    for (uint32_t node = 0; node < links->size; node++)
+        row[node] = row[node] == whole->absent ? INFINITY : sign * row[node];
     row[source] = INFINITY;
     sg_vector linked = sg_sparse_row(links, source);
     for (uint32_t i = 0; query.exclude_links && i < linked.count; i++)
@@ -54,7 +58,7 @@ static void check_against_row(const simgraph_model *whole, simgraph_query query,
         for (uint32_t node = 1; node < links->size; node++)
             if (row[node] < row[best]) best = node;
         assert_close(row[targets[rank]], row[best], 1e-9, 0);
-        assert_close(scores[rank], row[best], 1e-8, 0);
+        assert_close(sign * scores[rank], row[best], 1e-8, 0);
         row[targets[rank]] = INFINITY;
     }
 }
@@ -95,10 +99,11 @@ static void every_node_of_a_map_is_ranked_by_a_flood(void **state)
     (void)state;
     static simgraph_node targets[MOST_NODES * DEPTH];
     static double scores[MOST_NODES * DEPTH];
-    for (uint32_t kind = 0; kind < 4; kind++) {
-        simgraph_graph *graph = grown_graph(MOST_NODES, 20, 2 + kind, kind & 1);
-        simgraph_model *model = new_model(graph, kind & 2 ? "commute-distance" : "commute");
-        simgraph_query query = {.size = sizeof query, .exclude_links = kind == 1};
+    const char *const measures[] = {"commute", "commute-distance", "pinv"};
+    for (uint32_t kind = 0; kind < 2 * SG_LENGTH(measures); kind++) {
+        simgraph_graph *graph = grown_graph(MOST_NODES, 20, 2 + kind % 4, kind & 1);
+        simgraph_model *model = new_model(graph, measures[kind / 2]);
+        simgraph_query query = {.size = sizeof query, .exclude_links = kind % 4 == 1};
         simgraph_cursor *cursor = NULL;
         uint64_t count = 0;
         assert_ok(simgraph_cursor_top_k(ctx, model, &query, DEPTH, &cursor));

@@ -6,6 +6,7 @@
 #define SG_MEASURES_LAPLACIAN_GREEN_H
 
 #include "measures/laplacian/subsystems.h"
+#include "measures/walk/flood.h"
 #include "solvers/lanes.h"
 
 #include <math.h>
@@ -41,6 +42,19 @@ typedef struct sg_subsystem_rows {
     uint64_t *indices; /* of the sources that are still to be visited */
     uint64_t count;
 } sg_subsystem_rows;
+
+/* A flood over those rows, which lacks its height and its callbacks. */
+static inline sg_flood sg_subsystem_flood(const sg_subsystem_rows *rows)
+{
+    sg_subsystem *subsystem = rows->subsystem;
+    return (sg_flood){.model = rows->model,
+                      .request = rows->request,
+                      .links = &subsystem->links,
+                      .nodes = subsystem->nodes,
+                      .solver = subsystem->solver,
+                      .total = rows->total,
+                      .account = &subsystem->floods};
+}
 
 typedef struct sg_green_formula {
     bool uses_diagonal;

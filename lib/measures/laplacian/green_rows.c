@@ -3,7 +3,6 @@
  * are held in a buffer until they are complete. */
 #include "base/parallel.h"
 #include "measures/laplacian/green.h"
-#include "measures/walk/flood.h"
 
 #include <math.h>
 

@@ -2,7 +2,10 @@
  *
  * L⁺ is G with its rows and columns centred: with g_u the mean of row u, and ḡ the mean of those,
  *
- *     l_uv = G_uv − c_u − c_v,   c_u = g_u − ḡ/2. */
+ *     l_uv = G_uv − c_u − c_v,   c_u = g_u − ḡ/2.
+ *
+ * Row u of l is the potential of a current that enters at u and leaves evenly at every node. So
+ * each other node has a neighbour that scores higher, and a ranking can be read outwards from u. */
 #include "measures/laplacian/green.h"
 
 #include <math.h>
@@ -129,12 +132,51 @@ static simgraph_status score_pairs(simgraph_context *ctx, const simgraph_model *
     return status;
 }
 
+static simgraph_status find_centers(simgraph_context *ctx, const void *data)
+{
+    const sg_subsystem_rows *rows = data;
+    return sg_green_derive(ctx, rows->model, rows->subsystem);
+}
+
+static uint32_t source_of(const void *data, simgraph_node source)
+{
+    return sg_subsystem_node(((const sg_subsystem_rows *)data)->subsystem, source);
+}
+
+static double score_of(const void *data, uint32_t source, uint32_t target, double entry)
+{
+    const sg_subsystem *subsystem = ((const sg_subsystem_rows *)data)->subsystem;
+    const sg_inexact *centers = subsystem->vectors;
+    sg_inexact across =
+        center(centers[source], centers[target], (sg_inexact){entry, SG_ROUNDING * entry});
+    return entry_of(across, (sg_inexact){0}, subsystem->laplacian->tolerance);
+}
+
+static double best_beyond(const void *data, uint32_t source, double score)
+{
+    (void)source;
+    const sg_subsystem *subsystem = ((const sg_subsystem_rows *)data)->subsystem;
+    return score + 2 * subsystem->laplacian->tolerance * fabs(score);
+}
+
+static simgraph_status rank(simgraph_context *ctx, sg_subsystem_rows *rows)
+{
+    sg_flood flood = sg_subsystem_flood(rows);
+    flood.height = SG_FLOOD_BY_SCORE;
+    flood.start = find_centers;
+    flood.source_of = source_of;
+    flood.score = score_of;
+    flood.best_beyond = best_beyond;
+    flood.data = rows;
+    return sg_flood_rows(ctx, &flood, rows->indices, &rows->count);
+}
+
 extern const sg_measure sg_pinv_cosine_measure;
 
 static simgraph_status init(simgraph_context *ctx, simgraph_model *model)
 {
     static const sg_green_formula plain = {
-        .derive = derive, .row = run_score_row, .pairs = score_pairs};
+        .derive = derive, .row = run_score_row, .pairs = score_pairs, .rank = rank};
     static const sg_green_formula cosine = {
         .uses_diagonal = true, .derive = derive, .row = run_score_row, .pairs = score_pairs};
     bool normalized = model->measure == &sg_pinv_cosine_measure;

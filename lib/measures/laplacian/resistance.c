@@ -4,7 +4,6 @@
  *
  * Rows use that sum. Pairs use (e_u − e_v)ᵀ G (e_u − e_v), which loses far less to subtraction. */
 #include "measures/laplacian/sketch.h"
-#include "measures/walk/flood.h"
 #include "solvers/local/column.h"
 
 #include <math.h>
@@ -114,18 +113,12 @@ static simgraph_status rank(simgraph_context *ctx, sg_subsystem_rows *rows)
         sg_vector_largest((sg_vector){subsystem->links.size, NULL, subsystem->strengths});
     status = sg_inverse_diagonal(ctx, subsystem->solver, laplacian->tolerance, laplacian->goal,
                                  sg_whole_columns(&subsystem->links, rows->total), &self.diagonal);
-    sg_flood flood = {.model = rows->model,
-                      .request = rows->request,
-                      .links = &subsystem->links,
-                      .nodes = subsystem->nodes,
-                      .solver = subsystem->solver,
-                      .total = rows->total,
-                      .account = &subsystem->floods,
-                      .height = SG_FLOOD_BY_DISTANCE,
-                      .source_of = source_of,
-                      .score = score_of,
-                      .best_beyond = best_beyond,
-                      .data = &self};
+    sg_flood flood = sg_subsystem_flood(rows);
+    flood.height = SG_FLOOD_BY_DISTANCE;
+    flood.source_of = source_of;
+    flood.score = score_of;
+    flood.best_beyond = best_beyond;
+    flood.data = &self;
     return status ? status : sg_flood_rows(ctx, &flood, rows->indices, &rows->count);
 }
 

@@ -81,12 +81,14 @@ static bool reach(const sg_flood *flood, flood_space *space, uint32_t node, shor
     double score = flood->score(flood->data, column->source, node, entry);
     sg_node_set_add(&space->reached, node);
     double climb = column->entries[from.node] - entry + EDGE_SHARE / weight;
-    space->heights[node] =
-        flood->height == SG_FLOOD_BY_ENTRY ? -entry : from.height + SG_MAX(climb, 0);
+    space->heights[node] = flood->height == SG_FLOOD_BY_DISTANCE ? from.height + SG_MAX(climb, 0)
+                           : flood->height == SG_FLOOD_BY_ENTRY  ? -entry
+                                                                 : -score;
     add_to_shore(space, (shore_node){space->heights[node], node});
     simgraph_node id = flood->nodes ? flood->nodes[node] : node;
     if (isnan(score)) return false;
-    if (score != flood->model->absent && sg_selection_wants(&space->best, score, id) &&
+    bool evidence = flood->model->signed_scores || score != flood->model->absent;
+    if (evidence && sg_selection_wants(&space->best, score, id) &&
         sg_filter_admits(&flood->request->ranking->filter, &space->source, id))
         sg_selection_insert(&space->best, sg_selection_key(&space->best, score), score, id);
     return true;
@@ -106,7 +108,7 @@ static bool rise(const flood_job *job, flood_space *space, uint64_t *edges)
         shore_node next = take_lowest(space);
         if (next.height > height) resistance += (next.height - height) / (crossing + noise);
         height = next.height;
-        double bound = flood->height == SG_FLOOD_BY_ENTRY ? -height : resistance;
+        double bound = flood->height == SG_FLOOD_BY_DISTANCE ? resistance : -height;
         double beyond = flood->best_beyond(flood->data, source, bound);
         if (next.node != source && !sg_selection_wants(&space->best, beyond, 0)) break;
         sg_vector row = sg_sparse_row(flood->links, next.node);
@@ -167,6 +169,8 @@ simgraph_status sg_flood_rows(simgraph_context *ctx, const sg_flood *flood, uint
         SG_MIN(flood->request->workers, sg_workers(ctx, (double)*count * size / LARGEST_SHARE));
     workers = (uint32_t)SG_MIN(workers, sg_memory_available(ctx) / BYTES_PER_NODE / size);
     if (status || !factor.size || !workers) return status;
+    if (flood->start) status = flood->start(ctx, flood->data);
+    if (status) return status;
 
     sg_arena scratch = {0};
     uint32_t room = job.budget + 1;

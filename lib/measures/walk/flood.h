@@ -10,7 +10,8 @@
 /* The order in which a flood takes the nodes. */
 typedef enum sg_flood_height {
     SG_FLOOD_BY_ENTRY,   /* the largest entry of the source's column of M⁻¹ first */
-    SG_FLOOD_BY_DISTANCE /* the least drop in that entry first, with a little more for each edge */
+    SG_FLOOD_BY_SCORE,   /* the largest score first */
+    SG_FLOOD_BY_DISTANCE /* the least drop in the entry first, with a little more for each edge */
 } sg_flood_height;
 
 /* Nodes are numbered as in `links`. The callbacks run in a parallel loop. */
@@ -24,11 +25,15 @@ typedef struct sg_flood {
     sg_attempt_account *account;
     sg_flood_height height;
 
+    /* Runs once there is a factor, before the other callbacks and on the calling thread; or NULL.
+     */
+    simgraph_status (*start)(simgraph_context *ctx, const void *data);
     uint32_t (*source_of)(const void *data, simgraph_node source);
     /* `entry` is (M⁻¹)_source,target. A score that is in doubt is NaN. */
     double (*score)(const void *data, uint32_t source, uint32_t target, double entry);
-    /* A score that no node beyond the flood's shore beats. By entry, `bound` is the largest on the
-     * shore. By distance, it is at most the effective resistance from the source to the shore. */
+    /* A score that no node beyond the flood's shore beats. By entry or score, `bound` is the
+     * largest on the shore. By distance, it is at most the effective resistance from the source to
+     * the shore. */
     double (*best_beyond)(const void *data, uint32_t source, double bound);
     const void *data;
 } sg_flood;
