@@ -1,5 +1,5 @@
-/* Rankings by Laplacian measures that read only part of a row, against whole rows, which test_reference.c
- * checks. */
+/* Rankings by Laplacian measures that read only part of a row, against whole rows, which
+ * test_reference.c checks. */
 #include "base/random.h"
 #include "measures/laplacian/green.h"
 #include "solvers/plan.h"
@@ -15,7 +15,7 @@ static simgraph_graph *grown_graph(uint32_t nodes, uint32_t reach, uint32_t link
 {
     static simgraph_node sources[8 * MOST_NODES];
     static simgraph_node targets[8 * MOST_NODES];
-    static double weights[8 * MOST_NODES];
+    static double weights[8 * MOST_NODES + 1];
     sg_random random = {nodes + links};
     uint64_t count = 0;
     for (uint32_t node = 1; node < nodes; node++)
@@ -33,6 +33,7 @@ static simgraph_graph *grown_graph(uint32_t nodes, uint32_t reach, uint32_t link
     simgraph_edges edges = {.size = sizeof edges, .count = count, .sources = sources};
     edges.targets = targets;
     edges.weights = weighted ? weights : NULL;
+    edges.costs = weighted && !reach ? weights + 1 : NULL;
     simgraph_graph *graph = NULL;
     assert_ok(simgraph_graph_from_edges(ctx, &edges, &graph));
     return graph;
@@ -71,11 +72,15 @@ static const sg_subsystem *first_subsystem(const simgraph_model *model)
 static void one_node_needs_no_diagonal(void **state)
 {
     (void)state;
-    for (uint32_t kind = 0; kind < 4; kind++) {
-        simgraph_graph *graph = grown_graph(900, 0, 3 + kind, kind & 1);
-        simgraph_model *whole = new_model(graph, kind & 2 ? "commute-distance" : "resistance");
-        simgraph_model *model = new_model(graph, kind & 2 ? "commute-distance:solver=iterative"
-                                                          : "resistance:solver=iterative");
+    const char *const measures[] = {"resistance", "commute-distance", "first-passage-cost",
+                                    "pinv-cosine"};
+    for (uint32_t kind = 0; kind < 2 * SG_LENGTH(measures); kind++) {
+        simgraph_graph *graph = grown_graph(900, 0, 3 + kind % 4, kind & 1);
+        char iterative[64];
+        assert_ok(simgraph_measure_set(ctx, measures[kind / 2], "solver", "iterative",
+                                       sizeof iterative, iterative));
+        simgraph_model *whole = new_model(graph, measures[kind / 2]);
+        simgraph_model *model = new_model(graph, iterative);
         for (uint32_t source = 0; source < 890; source += 1 + source) {
             simgraph_query query = {.size = sizeof query, .exclude_links = source % 3};
             simgraph_node targets[DEPTH];
@@ -87,7 +92,8 @@ static void one_node_needs_no_diagonal(void **state)
         }
         const sg_solver *solver = first_subsystem(model)->solver;
         assert_null(solver->diagonal.values);
-        assert_true(solver->past.pairs < 900); /* for all ten sources */
+        assert_in_range((uint64_t)solver->past.pairs, 1,
+                        900 * (1 + kind / 4 * 3)); /* for all ten sources */
         simgraph_model_free(whole);
         simgraph_model_free(model);
         simgraph_graph_free(graph);

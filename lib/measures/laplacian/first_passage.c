@@ -66,8 +66,7 @@ static simgraph_status derive(simgraph_context *ctx, const sg_green *green,
     *self = (passage){.loads = loads, .cycles = cycles};
     *vectors = self;
     for (uint32_t node = 0; node < size; node++)
-        lifetimes[node] = loads[node] =
-            green->loads ? green->loads[subsystem->nodes[node]] : subsystem->strengths[node];
+        lifetimes[node] = loads[node] = sg_green_load_of(green, subsystem, node);
     sg_solve_request how = {.tolerance = subsystem->laplacian->tolerance,
                             .goal = subsystem->laplacian->goal};
     simgraph_status status =
@@ -166,8 +165,19 @@ static simgraph_status score_pairs(simgraph_context *ctx, const simgraph_model *
     return sg_reground(ctx, subsystem, ((const passage *)subsystem->vectors)->loads, pairs);
 }
 
-const sg_green_formula sg_passage_formula = {
-    .uses_diagonal = true, .derive = derive, .row = run_score_row, .pairs = score_pairs};
+/* With G centred on the loads, h vanishes. */
+static double best_score(const sg_green *green, sg_centered_entries z)
+{
+    (void)green;
+    return z.total_mass * fmax(z.target - z.across, 0);
+}
+
+const sg_green_formula sg_passage_formula = {.uses_diagonal = true,
+                                             .derive = derive,
+                                             .row = run_score_row,
+                                             .pairs = score_pairs,
+                                             .rank = sg_rank_nearest,
+                                             .best_score = best_score};
 
 static simgraph_status init(simgraph_context *ctx, simgraph_model *model)
 {

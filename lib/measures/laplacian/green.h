@@ -56,6 +56,14 @@ static inline sg_flood sg_subsystem_flood(const sg_subsystem_rows *rows)
                       .account = &subsystem->floods};
 }
 
+/* Bounds on entries of the Z of nearest.c, which is G centred on a distribution of mass. */
+typedef struct sg_centered_entries {
+    double source; /* at most Z_uu, and not negative */
+    double target; /* the same for Z_vv */
+    double across; /* at least Z_uv */
+    double total_mass;
+} sg_centered_entries;
+
 typedef struct sg_green_formula {
     bool uses_diagonal;
     /* Makes the subsystem's `vectors` in the arena, or is NULL. */
@@ -67,6 +75,10 @@ typedef struct sg_green_formula {
                              sg_subsystem *subsystem, const sg_subsystem_pairs *pairs);
     /* Visits the rows of a ranking that it can find without a whole solve each; or NULL. */
     simgraph_status (*rank)(simgraph_context *ctx, sg_subsystem_rows *rows);
+    /* For sg_rank_nearest: the best score that such entries allow, which is not negative. A node's
+     * mass is its load, or 1 if the formula centres evenly. */
+    double (*best_score)(const struct sg_green *green, sg_centered_entries entries);
+    bool centers_evenly;
 } sg_green_formula;
 
 typedef struct sg_green {
@@ -82,6 +94,12 @@ typedef struct sg_green {
 } sg_green;
 
 enum { SG_SUBSYSTEM_PACK = 128 };
+
+static inline double sg_green_load_of(const sg_green *green, const sg_subsystem *subsystem,
+                                      uint32_t node)
+{
+    return green->loads ? green->loads[subsystem->nodes[node]] : subsystem->strengths[node];
+}
 
 /* For `init`: `green` has the fields before `laplacian` set. */
 simgraph_status sg_green_prepare(simgraph_context *ctx, simgraph_model *model, sg_green green);
@@ -160,11 +178,7 @@ SG_INLINE void sg_note_if_sure(sg_green_row *row)
 simgraph_status sg_reground(simgraph_context *ctx, const sg_subsystem *subsystem,
                             const double *loads, const sg_subsystem_pairs *pairs);
 
-/* The score that a resistance from a node comes to. */
-double sg_resistance_score(const sg_green *green, const sg_subsystem *subsystem, uint32_t node,
-                           double resistance);
-
-/* Ranks by resistance for all the rows, if they are too few to call for the diagonal of G. */
+/* Ranks for all the rows by `best_score`, if they are too few to call for the diagonal of G. */
 simgraph_status sg_rank_nearest(simgraph_context *ctx, sg_subsystem_rows *rows);
 
 extern const sg_green_formula sg_resistance_formula;

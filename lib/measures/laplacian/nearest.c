@@ -1,13 +1,15 @@
-/* The targets of least resistance from a few sources, without the diagonal of the Green's function.
+/* The best targets of a few sources, without the diagonal of the Green's function.
  *
- * By Dirichlet's principle, R(u, v) ≥ 2 (f_u − f_v) − fᵀLf for any f. Take f = φ − βψ, with the
- * best β. One solve gives φ, from Lφ = e_u − π, where π is each node's share of the volume. ψ is 1
- * at v, A_vw / s_w at each neighbour w other than u, and 0 elsewhere. Then
+ * On an undirected graph each formula can be written in Z_uv = (e_u − w)ᵀ L⁺ (e_v − w), for some
+ * distribution w over the nodes. One solve gives the source's row of Z, so only Z_vv is missing. By
+ * Dirichlet's principle it is at least (ψ_v − wᵀψ)² / ψᵀLψ for any ψ. Take ψ = 1 at v, A_vx / s_x
+ * at each neighbour x, and 0 elsewhere. Then
  *
- *     R(u, v) ≥ φ_u + πᵀφ − 2 φ_v + (1 − πᵀψ)² / ψᵀLψ,   ψᵀLψ ≤ s_v − Σ_w A_vw² / s_w.
+ *     Z_vv ≥ (1 − wᵀψ)² / (s_v − Σ_x A_vx² / s_x).
  *
- * Targets are scored exactly in the order of that bound, until it passes the k-th best score. In a
- * social graph that leaves some dozens: the hubs, and the source's close neighbours. */
+ * That bounds each score. Targets are scored exactly in the order of their bounds, until one falls
+ * behind the k-th best score. In a social graph that leaves some dozens: the hubs, and the source's
+ * close neighbours. */
 #include "base/sort.h"
 #include "measures/laplacian/green.h"
 #include "model/selection.h"
@@ -20,38 +22,52 @@ typedef struct nearest_search {
     const simgraph_model *model;
     const sg_row_request *request;
     sg_subsystem *subsystem;
-    double *bounds;    /* φ, and then each target's bound */
+    double total_mass;
+    double *shares;    /* w */
+    double *diagonal;  /* lower bounds on Z_vv */
+    double *bounds;    /* the source's row of Z, and then the best that each target could score */
     uint64_t *keys;    /* for the admitted targets, */
-    uint32_t *targets; /* which these list by rising bound */
+    uint32_t *targets; /* which these list by bound, best first */
     sg_subsystem_pairs pairs;
     sg_selection best;
 } nearest_search;
 
-/* The last term of the bound. */
-static double own_resistance(const sg_subsystem *subsystem, double volume, uint32_t source,
-                             uint32_t target)
+static void find_shares(nearest_search *self)
 {
-    sg_vector row = sg_sparse_row(&subsystem->links, target);
-    double strength = subsystem->strengths[target];
-    double energy = strength * (1 + row.count * SG_ROUNDING);
+    const sg_green *green = self->model->state;
+    const sg_subsystem *subsystem = self->subsystem;
+    uint32_t size = subsystem->links.size;
+    for (uint32_t node = 0; node < size; node++)
+        self->shares[node] =
+            green->formula->centers_evenly ? 1 : sg_green_load_of(green, subsystem, node);
+    self->total_mass = sg_vector_sum((sg_vector){size, NULL, self->shares});
+    for (uint32_t node = 0; node < size; node++)
+        self->shares[node] /= self->total_mass;
+}
+
+static double least_diagonal_entry(const nearest_search *self, uint32_t node)
+{
+    const double *strengths = self->subsystem->strengths;
+    sg_vector row = sg_sparse_row(&self->subsystem->links, node);
+    double energy = strengths[node] * (1 + row.count * SG_ROUNDING);
+    double kept = 1 - self->shares[node] - row.count * SG_ROUNDING;
     for (uint32_t i = 0; i < row.count; i++) {
-        double weight = sg_vector_value(row, i);
-        if (row.indices[i] != source)
-            energy -= weight / subsystem->strengths[row.indices[i]] * weight;
+        double height = sg_vector_value(row, i) / strengths[row.indices[i]];
+        energy -= height * sg_vector_value(row, i);
+        kept -= height * self->shares[row.indices[i]];
     }
-    double kept = fmax(1 - 2 * strength / volume, 0);
-    return kept * kept / energy;
+    return kept > 0 ? kept * kept / energy : 0;
 }
 
 static simgraph_status find_bounds(simgraph_context *ctx, const nearest_search *self,
                                    uint32_t source)
 {
+    const sg_green *green = self->model->state;
     const sg_subsystem *subsystem = self->subsystem;
     uint32_t size = subsystem->links.size;
-    double volume = subsystem->volumes[0];
     double *potentials = self->bounds;
     for (uint32_t node = 0; node < size; node++)
-        potentials[node] = (node == source) - subsystem->strengths[node] / volume;
+        potentials[node] = (node == source) - self->shares[node];
     sg_solution found;
     sg_solve_request how = {.tolerance = fmax(BOUND_TOLERANCE, subsystem->laplacian->tolerance),
                             .goal = BOUND_TOLERANCE};
@@ -60,16 +76,19 @@ static simgraph_status find_bounds(simgraph_context *ctx, const nearest_search *
     double mean = 0;
     double largest = 0;
     for (uint32_t node = 0; node < size; node++) {
-        mean += subsystem->strengths[node] / volume * potentials[node];
+        mean += self->shares[node] * potentials[node];
         largest = SG_MAX(largest, fabs(potentials[node]));
     }
-    double shared = potentials[source] + mean - 4 * (found.error + BOUND_TOLERANCE * largest);
+    double error = 2 * (found.error + BOUND_TOLERANCE * largest);
+    sg_centered_entries entries = {.source = fmax(potentials[source] - mean - error, 0),
+                                   .total_mass = self->total_mass};
+    /* A score, as it is computed, may beat the truth by the tolerance. */
+    double slack = (self->model->order.ascending ? -2 : 2) * subsystem->laplacian->tolerance;
     for (uint32_t node = 0; node < size; node++) {
-        double bound =
-            shared - 2 * potentials[node] + own_resistance(subsystem, volume, source, node);
-        self->bounds[node] =
-            sg_resistance_score(self->model->state, subsystem, source,
-                                fmax(bound, 0) * (1 - 2 * subsystem->laplacian->tolerance));
+        entries.across = potentials[node] - mean + error;
+        entries.target = self->diagonal[node];
+        double bound = green->formula->best_score(green, entries);
+        self->bounds[node] = bound + slack * (green->normalized ? 1 : bound);
     }
     return SIMGRAPH_OK;
 }
@@ -94,9 +113,9 @@ static simgraph_status score_next(simgraph_context *ctx, nearest_search *self, u
     return status;
 }
 
-static simgraph_status rank_source(simgraph_context *ctx, nearest_search *self, uint64_t index,
-                                   uint64_t batch)
+static simgraph_status rank_source(simgraph_context *ctx, nearest_search *self, uint64_t index)
 {
+    const sg_green *green = self->model->state;
     const sg_subsystem *subsystem = self->subsystem;
     const sg_row_request *request = self->request;
     const sg_ranking *ranking = request->ranking;
@@ -109,13 +128,17 @@ static simgraph_status rank_source(simgraph_context *ctx, nearest_search *self, 
     uint32_t count = 0;
     for (uint32_t node = 0; node < subsystem->links.size; node++) {
         if (!sg_filter_admits(&ranking->filter, &row.source, subsystem->nodes[node])) continue;
-        self->keys[count] = sg_rank_magnitude(ranking->order.bits, self->bounds[node]);
+        self->keys[count] = 2 * SG_ZERO_KEY - sg_rank_key(ranking->order, self->bounds[node]);
         self->targets[count++] = node;
     }
     status = sg_sort_by_key(ctx, count, self->keys, self->targets);
     sg_selection_reset(&self->best, sg_ranking_floor(ranking, 0, row.source.id));
-    for (uint64_t first = 0; first < count && !status; first += batch) {
-        status = score_next(ctx, self, source, self->targets + first, SG_MIN(batch, count - first));
+    /* Batches fill the solver's lanes, of which a cosine needs one for the source. If the bounds
+     * prove weak they grow, until one is worth a factor. */
+    uint64_t lanes = (uint64_t)SG_LANES * ctx->threads;
+    for (uint64_t first = 0, batch = 0; first < count && !status; first += batch) {
+        batch = SG_MIN(lanes * SG_MAX(first / lanes / 2, 1) - green->normalized, count - first);
+        status = score_next(ctx, self, source, self->targets + first, batch);
         if (self->pairs.count < batch) break;
     }
     for (; row.count < self->best.count; row.count++)
@@ -130,7 +153,8 @@ simgraph_status sg_rank_nearest(simgraph_context *ctx, sg_subsystem_rows *rows)
     sg_subsystem *subsystem = rows->subsystem;
     const sg_ranking *ranking = request->ranking;
     uint32_t size = subsystem->links.size;
-    if (!ranking->order.ascending || sg_subsystem_component_count(subsystem) > 1)
+    if (ranking->order.ascending != rows->model->order.ascending || request->both_ways ||
+        !subsystem->laplacian->symmetric || sg_subsystem_component_count(subsystem) > 1)
         return SIMGRAPH_OK;
     double pairs = (double)rows->total * ((double)ranking->depth + SPARE_TARGETS);
     bool by_diagonal = pairs > size / 2.0;
@@ -140,23 +164,29 @@ simgraph_status sg_rank_nearest(simgraph_context *ctx, sg_subsystem_rows *rows)
                                      &by_diagonal);
     if (status || by_diagonal) return status;
 
-    uint64_t batch = (uint64_t)SG_LANES * ctx->threads;
     sg_arena scratch = {0};
     nearest_search self = {.model = rows->model,
                            .request = request,
                            .subsystem = subsystem,
+                           .shares = SG_NEW(ctx, &scratch, double, size),
+                           .diagonal = SG_NEW(ctx, &scratch, double, size),
                            .bounds = SG_NEW(ctx, &scratch, double, size),
                            .keys = SG_NEW(ctx, &scratch, uint64_t, size),
                            .targets = SG_NEW(ctx, &scratch, uint32_t, size),
-                           .pairs = sg_subsystem_pairs_new(ctx, &scratch, batch)};
+                           .pairs = sg_subsystem_pairs_new(ctx, &scratch, size)};
     self.pairs.ranked = true;
     sg_selection_init(ctx, &scratch, ranking->order, ranking->depth, size, &self.best);
     status = scratch.status;
-    for (uint64_t i = 0; i < rows->count && !status; i++) {
-        status = sg_checkpoint(ctx, request->stage, (double)i / (double)rows->count);
-        if (!status) status = rank_source(ctx, &self, rows->indices[i], batch);
+    if (!status) find_shares(&self);
+    if (self.total_mass > 0) { /* or else no walk costs anything */
+        for (uint32_t node = 0; node < size; node++)
+            self.diagonal[node] = least_diagonal_entry(&self, node);
+        for (uint64_t i = 0; i < rows->count && !status; i++) {
+            status = sg_checkpoint(ctx, request->stage, (double)i / (double)rows->count);
+            if (!status) status = rank_source(ctx, &self, rows->indices[i]);
+        }
+        rows->count = 0;
     }
-    rows->count = 0;
     sg_arena_free(&scratch);
     return status;
 }

@@ -171,14 +171,25 @@ static simgraph_status rank(simgraph_context *ctx, sg_subsystem_rows *rows)
     return sg_flood_rows(ctx, &flood, rows->indices, &rows->count);
 }
 
+static double best_cosine(const sg_green *green, sg_centered_entries l)
+{
+    (void)green;
+    return l.across > 0 ? fmin(l.across / sqrt(l.source * l.target), 1) : 0;
+}
+
 extern const sg_measure sg_pinv_cosine_measure;
 
 static simgraph_status init(simgraph_context *ctx, simgraph_model *model)
 {
     static const sg_green_formula plain = {
         .derive = derive, .row = run_score_row, .pairs = score_pairs, .rank = rank};
-    static const sg_green_formula cosine = {
-        .uses_diagonal = true, .derive = derive, .row = run_score_row, .pairs = score_pairs};
+    static const sg_green_formula cosine = {.uses_diagonal = true,
+                                            .derive = derive,
+                                            .row = run_score_row,
+                                            .pairs = score_pairs,
+                                            .rank = sg_rank_nearest,
+                                            .best_score = best_cosine,
+                                            .centers_evenly = true};
     bool normalized = model->measure == &sg_pinv_cosine_measure;
     model->signed_scores = true;
     return sg_green_prepare(

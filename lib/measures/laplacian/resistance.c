@@ -13,8 +13,8 @@ static double unit_of(const sg_green *green, const sg_subsystem *subsystem, uint
     return green->by_volume ? subsystem->volumes[sg_component_around(subsystem, node).index] : 1;
 }
 
-double sg_resistance_score(const sg_green *green, const sg_subsystem *subsystem, uint32_t node,
-                           double resistance)
+static double resistance_score(const sg_green *green, const sg_subsystem *subsystem, uint32_t node,
+                               double resistance)
 {
     double score = unit_of(green, subsystem, node) * resistance;
     return green->square_root ? sqrt(score) : score;
@@ -90,7 +90,7 @@ static double score_of(const void *data, uint32_t source, uint32_t target, doubl
     double resistance = ends - 2 * entry;
     double error = (self->diagonal.relative + SG_ROUNDING) * ends;
     bool sure = resistance * self->green->laplacian.tolerance > error;
-    return sure ? sg_resistance_score(self->green, self->subsystem, source, resistance) : NAN;
+    return sure ? resistance_score(self->green, self->subsystem, source, resistance) : NAN;
 }
 
 /* Beyond the shore, the current must still pass the target's own edges. */
@@ -99,7 +99,7 @@ static double best_beyond(const void *data, uint32_t source, double resistance)
     const flooding *self = data;
     double least =
         (resistance + 1 / self->greatest_strength) * (1 - 2 * self->green->laplacian.tolerance);
-    return sg_resistance_score(self->green, self->subsystem, source, least);
+    return resistance_score(self->green, self->subsystem, source, least);
 }
 
 static simgraph_status rank(simgraph_context *ctx, sg_subsystem_rows *rows)
@@ -122,8 +122,18 @@ static simgraph_status rank(simgraph_context *ctx, sg_subsystem_rows *rows)
     return status ? status : sg_flood_rows(ctx, &flood, rows->indices, &rows->count);
 }
 
-const sg_green_formula sg_resistance_formula = {
-    .uses_diagonal = true, .row = run_score_row, .pairs = score_pairs, .rank = rank};
+static double best_score(const sg_green *green, sg_centered_entries z)
+{
+    double score =
+        fmax(z.source + z.target - 2 * z.across, 0) * (green->by_volume ? z.total_mass : 1);
+    return green->square_root ? sqrt(score) : score;
+}
+
+const sg_green_formula sg_resistance_formula = {.uses_diagonal = true,
+                                                .row = run_score_row,
+                                                .pairs = score_pairs,
+                                                .rank = rank,
+                                                .best_score = best_score};
 
 static simgraph_status init(simgraph_context *ctx, simgraph_model *model)
 {
