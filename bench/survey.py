@@ -3,7 +3,7 @@
 It prints milliseconds of processor time on one thread, so a busy machine changes little. Each cell
 includes making the model, and is stopped at a time limit:
 
-    ~900      the whole query, extrapolated from its progress
+    ~900      the whole query, extrapolated from the later half of its progress
     >900 ord  stopped in a preparation, here the ordering, which is extrapolated to end by then
     !         it went on for over twice the limit before it could be stopped
     -         a refusal
@@ -126,7 +126,7 @@ class Stopwatch:
     def extrapolate(self) -> str:
         end, late = self.elapsed(), "!" * (self.elapsed() > 2 * self.limit)
         if len(self.rises) > 1:
-            (first, before), (last, after) = self.rises[0], self.rises[-1]
+            (first, before), (last, after) = self.rises[len(self.rises) // 2 - 1], self.rises[-1]
             end = max(end, last + (1 - after) * (last - first) / (after - before))
             if self.stage in QUERY_STAGES:
                 return f"~{1000 * end:.0f}{late}"

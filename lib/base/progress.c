@@ -75,7 +75,7 @@ static void keep_pace(sg_progress *progress, sg_report job, sg_report task, doub
     job.fraction = progress->portion.start + (1 - progress->portion.rest) * job.fraction;
     progress->done = job.fraction;
     bool is_new = sg_pace_note(&progress->job, job.stage, job.fraction, now);
-    if (is_new && !progress->step && !progress->forecast) progress->warned = false;
+    if (is_new && !progress->step && progress->forecast == 0) progress->warned = false;
     if (task.stage == job.stage)
         progress->preparation = (sg_pace){0};
     else

@@ -43,7 +43,17 @@ typedef struct row_job {
     double fading;
     uint32_t width;
     workspace *spaces;
+    simgraph_status status; /* of worker 0's checkpoints */
+    atomic_bool stopped;
 } row_job;
+
+/* A block can take seconds. Worker 0 is the calling thread, so it may report from within one. */
+static bool is_stopped(row_job *job, uint32_t worker)
+{
+    if (worker == 0 && !job->status) job->status = sg_checkpoint(job->ctx, NULL, 0);
+    if (worker == 0 ? job->status : sg_cancel_pending(job->ctx)) atomic_store(&job->stopped, true);
+    return atomic_load(&job->stopped);
+}
 
 static void multiply(const row_job *job, const sg_sparse *matrix, const double *input,
                      double *output)
@@ -57,8 +67,9 @@ static void multiply(const row_job *job, const sg_sparse *matrix, const double *
 
 /* Returns the last step at which any walk is alive. `spread` receives the last one that reached a
  * new node. */
-static uint64_t walk_forwards(const row_job *job, workspace space, uint64_t *spread)
+static uint64_t walk_forwards(row_job *job, uint32_t worker, uint64_t *spread)
 {
+    workspace space = job->spaces[worker];
     const meetings *self = job->model->state;
     size_t size = self->matrix.size;
     size_t block = size * job->width;
@@ -75,14 +86,15 @@ static uint64_t walk_forwards(const row_job *job, workspace space, uint64_t *spr
             space.seen[node] |= (uint8_t)here;
             alive |= here;
         }
-        if (!alive || sg_cancel_pending(job->ctx)) return step - 1;
+        if (!alive || is_stopped(job, worker)) return step - 1;
     }
     return job->terms;
 }
 
 static void sum_block(void *data, uint32_t worker, uint64_t begin, uint64_t end)
 {
-    const row_job *job = data;
+    row_job *job = data;
+    if (is_stopped(job, worker)) return;
     const meetings *self = job->model->state;
     const sg_row_request *request = job->request;
     uint32_t size = self->matrix.size;
@@ -95,13 +107,13 @@ static void sum_block(void *data, uint32_t worker, uint64_t begin, uint64_t end)
         walks[request->sources[job->indices[position]] * width + (position - begin)] = 1;
 
     uint64_t spread = 0;
-    uint64_t last = walk_forwards(job, job->spaces[worker], &spread);
-    for (uint64_t step = last; step > 0 && !sg_cancel_pending(job->ctx); step--) {
+    uint64_t last = walk_forwards(job, worker, &spread);
+    for (uint64_t step = last; step > 0 && !is_stopped(job, worker); step--) {
         multiply(job, &self->matrix, walks + step * block, spare);
         for (size_t i = 0; i < block; i++)
             walks[(step - 1) * block + i] += spare[i];
     }
-    if (sg_cancel_pending(job->ctx)) return;
+    if (is_stopped(job, worker)) return;
 
     double error = last < job->terms ? 0 : job->fading * self->total;
     for (uint64_t position = begin; position < end; position++) {
@@ -151,7 +163,7 @@ static simgraph_status sum_rows(simgraph_context *ctx, row_job *job, uint64_t co
                                                 .body = sum_block,
                                                 .data = job});
     sg_arena_free(&scratch);
-    return status;
+    return job->status ? job->status : status;
 }
 
 static simgraph_status rows(simgraph_context *ctx, const simgraph_model *model,
