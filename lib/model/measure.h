@@ -55,7 +55,7 @@ typedef struct sg_cost {
 typedef struct sg_shortcut {
     const char *parameter;
     const char *advice;
-    bool undirected_only;
+    bool undirected_pairs_only; /* it is no help with rows, or on a directed graph */
 } sg_shortcut;
 
 struct sg_spec;

@@ -9,12 +9,16 @@ typedef struct counted_request {
     sg_item_count *counts;
 } counted_request;
 
-static const char *shortcut_of(const simgraph_model *model)
+static const char *shortcut_of(const simgraph_model *model, bool for_rows)
 {
     const sg_shortcut *shortcut = model->measure->shortcut;
-    if (!shortcut || (shortcut->undirected_only && model->graph->directed)) return NULL;
-    return sg_argument_named(&model->arguments, shortcut->parameter)->given ? NULL
-                                                                            : shortcut->advice;
+    if (shortcut && !(shortcut->undirected_pairs_only && (for_rows || model->graph->directed)) &&
+        !sg_argument_named(&model->arguments, shortcut->parameter)->given)
+        return shortcut->advice;
+    return for_rows && model->measure->row_cost == SG_COST_WHOLE_GRAPH &&
+                   !model->measure->about.local
+               ? "a local measure, such as ra or cosine, takes far less"
+               : NULL;
 }
 
 static void count_row(void *data, uint32_t worker, uint64_t index, const sg_row *row)
@@ -52,7 +56,7 @@ simgraph_status sg_query_rows(simgraph_context *ctx, const simgraph_model *model
 {
     if (!ctx->progress.callback) return model->methods->rows(ctx, model, request);
     const char *outer = ctx->progress.shortcut;
-    if (!ctx->progress.step) ctx->progress.shortcut = shortcut_of(model);
+    if (!ctx->progress.step) ctx->progress.shortcut = shortcut_of(model, true);
     simgraph_status status = request->total > 1 ? count_rows(ctx, model, request, first)
                                                 : model->methods->rows(ctx, model, request);
     ctx->progress.shortcut = outer;
@@ -64,7 +68,8 @@ simgraph_status sg_query_pairs(simgraph_context *ctx, const simgraph_model *mode
                                double *scores)
 {
     const char *outer = ctx->progress.shortcut;
-    if (ctx->progress.callback && !ctx->progress.step) ctx->progress.shortcut = shortcut_of(model);
+    if (ctx->progress.callback && !ctx->progress.step)
+        ctx->progress.shortcut = shortcut_of(model, false);
     simgraph_status status = model->methods->pairs(ctx, model, count, sources, targets, scores);
     ctx->progress.shortcut = outer;
     return status;

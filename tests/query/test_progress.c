@@ -82,13 +82,29 @@ static void a_long_job_is_announced_once_with_any_shortcut(void **state)
     (void)state;
     listener heard = rank_all("pagerank:solver=iterative", edges, 3 * 3600);
     assert_int_equal(heard.notices, 1);
-    assert_non_null(strstr(heard.notice, "about 3 hours more; with the parameter epsilon=1e-5"));
-    assert_non_null(strstr(rank_all("commute", edges, 600).notice, "sketch=0.1"));
-
-    const char *plain = "this job needs about 10 minutes more";
-    assert_string_equal(rank_all("pagerank:epsilon=1e-3", edges, 600).notice, plain);
-    assert_string_equal(rank_all("commute:solver=direct", arcs, 600).notice, plain);
+    assert_non_null(strstr(heard.notice, "about 3 hours more; pagerank:epsilon=1e-5"));
+    assert_non_null(strstr(rank_all("pagerank:epsilon=1e-3", edges, 600).notice, "local measure"));
+    assert_non_null(strstr(rank_all("commute", edges, 600).notice, "local measure"));
+    assert_string_equal(rank_all("ra", edges, 600).notice, "this job needs about 10 minutes more");
     assert_int_equal(rank_all("pagerank", edges, 200).notices, 0);
+}
+
+static void a_sketch_is_offered_for_undirected_pairs(void **state)
+{
+    (void)state;
+    for (int directed = 0; directed < 2; directed++) {
+        sample_graph sample = random_graph(directed ? arcs : edges);
+        simgraph_model *model = new_model(sample.graph, "commute:solver=iterative");
+        listener heard = {.stage = "scoring pairs", .forecast = 600};
+        assert_ok(simgraph_context_set_progress(ctx, listen, &heard));
+        assert_ok(simgraph_score(ctx, model, 1, 2, &(double){0}));
+        sg_forecast(ctx, 0);
+        assert_ok(simgraph_context_set_progress(ctx, NULL, NULL));
+        assert_int_equal(heard.notices, 1);
+        assert_int_equal(strstr(heard.notice, "sketch=0.1") != NULL, !directed);
+        simgraph_model_free(model);
+        free_sample(&sample);
+    }
 }
 
 static void each_shortcut_is_a_parameter_of_its_measure(void **state)
@@ -135,6 +151,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_fraction_covers_the_query),
         cmocka_unit_test(a_long_job_is_announced_once_with_any_shortcut),
+        cmocka_unit_test(a_sketch_is_offered_for_undirected_pairs),
         cmocka_unit_test(each_shortcut_is_a_parameter_of_its_measure),
         cmocka_unit_test(a_portion_places_a_call_in_a_larger_job),
         cmocka_unit_test(the_iterative_solver_never_orders_or_factorises)};

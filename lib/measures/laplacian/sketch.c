@@ -31,8 +31,8 @@ const simgraph_parameter sg_sketch_error_parameter = {
 
 const sg_shortcut sg_sketch_shortcut = {
     .parameter = "sketch",
-    .advice = "with the parameter sketch=0.1, the measure is estimated without a factorisation",
-    .undirected_only = true};
+    .advice = "with the parameter sketch=0.1, pairs are estimated in far less",
+    .undirected_pairs_only = true};
 
 typedef struct sketch {
     sg_laplacian laplacian;

@@ -16,6 +16,9 @@ static simgraph_status init(simgraph_context *ctx, simgraph_model *model)
     return sg_resolvent_of_arcs(ctx, model, &matrix, &transpose, attenuation);
 }
 
+static const sg_shortcut shortcut = {.parameter = "epsilon",
+                                     .advice = "katz:epsilon=1e-6 approximates it in far less"};
+
 const sg_measure sg_katz_measure = {
     .about = {.name = "katz",
               .summary = "all walks from u to v, weighed down by alpha for each step",
@@ -26,6 +29,6 @@ const sg_measure sg_katz_measure = {
                                             &sg_solver_parameter, &sg_epsilon_parameter, NULL},
     .init = init,
     .grids = SG_GRIDS({"decay", "alpha", 4, 7, {0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9}}),
-    .shortcut = &sg_epsilon_shortcut,
+    .shortcut = &shortcut,
     .baseline = {SG_BASELINE_ALWAYS, 12},
 };

@@ -9,6 +9,9 @@ static simgraph_status init(simgraph_context *ctx, simgraph_model *model)
     return sg_resolvent_of_walk(ctx, model, true);
 }
 
+static const sg_shortcut shortcut = {.parameter = "epsilon",
+                                     .advice = "pagerank:epsilon=1e-5 approximates it in far less"};
+
 const sg_measure sg_pagerank_measure = {
     .about = {.name = "pagerank",
               .summary = "personalised PageRank: where a walk that restarts at u spends its time"},
@@ -19,6 +22,6 @@ const sg_measure sg_pagerank_measure = {
     .init = init,
     .also_called = "ppr|rwr|personalized-pagerank|rooted-pagerank|random-walk-with-restart",
     .grids = SG_GRIDS({"alpha", NULL, 4, 6, {0.1, 0.3, 0.5, 0.7, 0.85, 0.95}}),
-    .shortcut = &sg_epsilon_shortcut,
+    .shortcut = &shortcut,
     .baseline = {SG_BASELINE_ALWAYS, 13},
 };

@@ -22,10 +22,6 @@ const simgraph_parameter sg_epsilon_parameter = {
     .maximum = 1,
 };
 
-const sg_shortcut sg_epsilon_shortcut = {
-    .parameter = "epsilon",
-    .advice = "with the parameter epsilon=1e-5, the measure is approximated far sooner"};
-
 static uint64_t count_distinct(uint64_t count, const simgraph_node *nodes, uint64_t *seen)
 {
     uint64_t distinct = 0;

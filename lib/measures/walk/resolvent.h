@@ -13,7 +13,6 @@ extern const simgraph_parameter sg_damping_parameter;
 
 /* A measure that lists it can be asked for rows by local push. */
 extern const simgraph_parameter sg_epsilon_parameter;
-extern const sg_shortcut sg_epsilon_shortcut;
 
 /* For `init`: row u solves M x = leak × e_u, where M is symmetric and each of its rows sums to
  * `leak`. The system's arrays are in the model's arena, and the model has the solver's parameters.

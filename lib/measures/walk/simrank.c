@@ -349,6 +349,10 @@ static simgraph_status init(simgraph_context *ctx, simgraph_model *model)
     return model->arena.status;
 }
 
+static const sg_shortcut shortcut = {
+    .parameter = "error",
+    .advice = "for a few sources, simrank:error=0.01 approximates it in far less"};
+
 const sg_measure sg_simrank_measure = {
     .about = {.name = "simrank",
               .summary = "how soon random walkers from u and v meet",
@@ -358,8 +362,5 @@ const sg_measure sg_simrank_measure = {
                                             &sg_tolerance_parameter, &error_parameter, NULL},
     .init = init,
     .grids = SG_GRIDS({"decay", NULL, 4, 5, {0.1, 0.2, 0.4, 0.6, 0.8}}),
-    .shortcut =
-        &(const sg_shortcut){
-            .parameter = "error",
-            .advice = "with the parameter error=0.01, a few sources are approximated far sooner"},
+    .shortcut = &shortcut,
 };
