@@ -17,9 +17,10 @@ enum { SG_BLOCK = 64 };
 /* Numbers of 64 bits may be doubles that are not negative, whose bits are in the same order. */
 typedef uint64_t (*sg_wide_mask)(const void *numbers, int64_t limit);
 typedef uint64_t (*sg_narrow_mask)(const int16_t *numbers, int16_t limit);
+typedef uint64_t (*sg_byte_mask)(const uint8_t *numbers, uint8_t limit);
 
 /* Copies the 64-bit numbers whose bits are set, in order, and counts them. It may work in place,
- * and may read and write up to three numbers more. */
+ * and may read the whole block and write four numbers more. */
 typedef size_t (*sg_packer)(void *to, const void *from, uint64_t mask);
 
 /* The mask of a block's first numbers: at least one, and all if there are more. */
@@ -57,6 +58,14 @@ SG_INLINE uint64_t sg_narrow_mask_portable(const int16_t *numbers, int16_t limit
     for (size_t i = 0; largest > limit && i < SG_BLOCK; i++)
         mask |= (uint64_t)(numbers[i] > limit) << i;
     return mask;
+}
+
+SG_INLINE uint64_t sg_byte_mask_portable(const uint8_t *numbers, uint8_t limit)
+{
+    int16_t widened[SG_BLOCK];
+    for (size_t i = 0; i < SG_BLOCK; i++)
+        widened[i] = numbers[i];
+    return sg_narrow_mask_portable(widened, limit);
 }
 
 #if SG_X86
@@ -101,6 +110,19 @@ SG_AVX2 SG_INLINE uint64_t sg_narrow_mask_avx2(const int16_t *numbers, int16_t l
     return mask;
 }
 
+SG_AVX2 SG_INLINE uint64_t sg_byte_mask_avx2(const uint8_t *numbers, uint8_t limit)
+{
+    const __m256i limits = _mm256_set1_epi8((char)limit);
+    uint64_t within = 0;
+    for (size_t half = 0; half < 2; half++) {
+        __m256i larger =
+            _mm256_max_epu8(_mm256_loadu_si256((const __m256i *)numbers + half), limits);
+        within |= (uint64_t)(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(larger, limits))
+                  << (32 * half);
+    }
+    return ~within;
+}
+
 SG_AVX2 SG_INLINE size_t sg_pack_avx2(void *to, const void *from, uint64_t mask)
 {
     /* For each mask of four numbers, the 32-bit halves to take. */
@@ -121,12 +143,16 @@ SG_AVX2 SG_INLINE size_t sg_pack_avx2(void *to, const void *from, uint64_t mask)
                                                        {2, 3, 4, 5, 6, 7},
                                                        {0, 1, 2, 3, 4, 5, 6, 7}};
     size_t count = 0;
-    for (const __m256i *next = from; mask; mask >>= 4, next++) {
-        __m256i order = _mm256_load_si256((const __m256i *)halves[mask & 15]);
-        _mm256_storeu_si256((__m256i *)((int64_t *)to + count),
-                            _mm256_permutevar8x32_epi32(_mm256_loadu_si256(next), order));
-        count += (size_t)__builtin_popcountll(mask & 15);
-    }
+    const __m256i *next = from;
+    do {
+#pragma GCC unroll 8
+        for (size_t i = 0; i < 8; i++, mask >>= 4, next++) {
+            __m256i order = _mm256_load_si256((const __m256i *)halves[mask & 15]);
+            _mm256_storeu_si256((__m256i *)((int64_t *)to + count),
+                                _mm256_permutevar8x32_epi32(_mm256_loadu_si256(next), order));
+            count += (size_t)__builtin_popcountll(mask & 15);
+        }
+    } while (mask);
     return count;
 }
 

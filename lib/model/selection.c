@@ -193,7 +193,8 @@ SG_INLINE void settle(entries all, uint64_t begin, uint64_t end, simgraph_instru
 {
     struct range {
         uint64_t begin, end;
-    } pending[64] = {{0, all.count}}; /* the smaller part goes on top, so 64 suffice */
+    } pending[64]; /* the smaller part goes on top, so 64 suffice */
+    pending[0] = (struct range){0, all.count};
     for (int top = 0; top >= 0;) {
         struct range range = pending[top--];
         if (range.end <= begin || range.begin >= end) continue;

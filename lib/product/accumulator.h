@@ -14,7 +14,7 @@
 #include <string.h>
 
 /* Arrays over the nodes have this many spare places at the end, for vector loops to read. */
-enum { SG_PADDING = 64 };
+enum { SG_PADDING = 256 };
 
 /* A sum is blank when all its bits are 0. A listed node whose sum is zero holds -0. */
 typedef struct sg_accumulator {

@@ -5,7 +5,8 @@
  * it runs out, the batch ends before the first source that found none, and the next batch is sized
  * from what this one needed.
  *
- * When a batch's slots fit in the caller's columns, those are the store, and only the gaps close.
+ * When a batch's slots are short and fit in the caller's columns, those are the store, and only the
+ * gaps close.
  */
 #include "query/cursor.h"
 #include "query/matches.h"
@@ -13,7 +14,7 @@
 
 #include <math.h>
 
-enum { LARGEST_SLOT = 64, FIRST_BATCH = 256, LARGE_STORE = 1 << 19 };
+enum { LARGEST_SLOT = 256, LARGEST_DIRECT_SLOT = 64, FIRST_BATCH = 256, LARGE_STORE = 1 << 19 };
 
 #define NO_ROOM UINT32_MAX
 
@@ -69,8 +70,9 @@ static simgraph_status allocate(simgraph_context *ctx, simgraph_cursor *cursor, 
     uint32_t source_count = cursor->plan.source_count;
     uint64_t longest = SG_MIN(ranking->depth, node_count);
     self->slot = longest <= LARGEST_SLOT ? (uint32_t)longest : 0;
-    self->room = self->slot ? SG_MIN(SG_MAX(wanted, LARGE_STORE / 4), LARGE_STORE)
-                            : SG_MAX(longest, LARGE_STORE);
+    self->room = longest <= LARGEST_DIRECT_SLOT
+                     ? SG_MIN(SG_MAX(wanted, LARGE_STORE / 4), LARGE_STORE)
+                     : SG_MAX(longest, LARGE_STORE);
     self->room = SG_MIN(self->room, longest * source_count);
     self->planned = self->slot ? self->room / self->slot : FIRST_BATCH;
     self->workers = SG_MIN(ctx->threads, source_count);
@@ -165,8 +167,8 @@ static simgraph_status refill(simgraph_context *ctx, simgraph_cursor *cursor, sg
     self->first += self->count;
     self->count = 0;
     uint64_t count = SG_MIN(self->planned, cursor->plan.source_count - self->first);
-    bool direct = self->slot && count * self->slot <= wanted && columns.sources &&
-                  columns.targets && columns.scores;
+    bool direct = self->slot && self->slot <= LARGEST_DIRECT_SLOT && count * self->slot <= wanted &&
+                  columns.sources && columns.targets && columns.scores;
     self->store = columns;
     if (!direct) status = use_own_store(ctx, cursor);
     if (!status) status = rank_batch(ctx, cursor, count);

@@ -22,6 +22,10 @@ void rank_all(const simgraph_model *model, uint32_t threads, simgraph_instructio
 
 void assert_same_ranking(const ranking *a, const ranking *b);
 
+/* Ranks every node, and compares a sample with single pairs' scores, and all across threads and
+ * instructions. */
+void check_rankings(const simgraph_model *model, bool exclude_links, uint32_t k);
+
 /* A whole test program: every local measure gives the portable code's bits with these
  * instructions. It returns SKIPPED if the machine lacks them. */
 int test_vector_path(simgraph_instructions instructions);

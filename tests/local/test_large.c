@@ -1,59 +1,10 @@
 /* On large graphs every path must give the bits of the single-pair call, which test_reference.c
  * ties to the definitions. */
-#include "base/machine.h"
 #include "base/random.h"
 #include "local/large.h"
 
 #include <stdio.h>
 #include <string.h>
-
-/* Takes the best remaining target again and again, and expects the ranking to agree. */
-static void check_source(const simgraph_model *model, bool exclude_links, uint32_t k,
-                         simgraph_node source, const ranking *all)
-{
-    static double scores[NODES];
-    static int64_t keys[NODES];
-    for (simgraph_node target = 0; target < NODES; target++)
-        assert_ok(simgraph_score(ctx, model, source, target, &scores[target]));
-    assert_ok(simgraph_rank_keys(ctx, model, NODES, scores, keys));
-    bool every_pair = ranks_every_pair(simgraph_model_description(model));
-    double absent = absent_score(simgraph_model_description(model));
-    for (simgraph_node target = 0; target < NODES; target++)
-        if (target == source || (scores[target] == absent && !every_pair)) keys[target] = 0;
-    const simgraph_node *links = NULL;
-    uint32_t degree = simgraph_graph_neighbors(simgraph_model_graph(model), source, &links, NULL);
-    for (uint32_t i = 0; exclude_links && i < degree; i++)
-        keys[links[i]] = 0;
-
-    uint64_t position = 0;
-    while (position < all->count && all->sources[position] < source)
-        position++;
-    for (; k > 0; k--, position++) {
-        simgraph_node best = 0;
-        for (simgraph_node target = 1; target < NODES; target++)
-            if (keys[target] > keys[best]) best = target;
-        if (keys[best] == 0) break;
-        keys[best] = 0;
-        assert_int_equal(all->sources[position], source);
-        assert_int_equal(all->targets[position], best);
-        assert_close(all->scores[position], scores[best], 0, 0);
-    }
-    assert_true(position == all->count || all->sources[position] > source);
-}
-
-static void check_rankings(const simgraph_model *model, bool exclude_links, uint32_t k)
-{
-    static ranking first;
-    static ranking again;
-    rank_all(model, 1, SIMGRAPH_INSTRUCTIONS_PORTABLE, exclude_links, k, &first);
-    for (simgraph_node source = 0; source < NODES; source += 331)
-        check_source(model, exclude_links, k, source, &first);
-    for (simgraph_node source = k; source < NODES; source += 97)
-        check_source(model, exclude_links, k, source, &first);
-
-    rank_all(model, 7, sg_machine_instructions(), exclude_links, k, &again);
-    assert_same_ranking(&again, &first);
-}
 
 /* A short list of targets is ranked pair by pair, and a cursor ranks whole rows: they must agree.
  */

@@ -9,12 +9,12 @@
 
 #include <string.h>
 
-enum { GROUP = 8, PLANES = 10, BAND_TILES = 16, LANES = 16 };
+enum { GROUP = 8, PLANES = 10, BAND = 32, LANES = 16 };
 
 typedef uint64_t bits __attribute__((vector_size(32), may_alias));
 typedef int16_t numbers __attribute__((vector_size(2 * LANES), may_alias, aligned(2)));
 
-enum { PER_TILE = SG_TILE_BITS / 8 / sizeof(bits), BAND = BAND_TILES * PER_TILE };
+_Static_assert(SG_TILE == 8 * sizeof(bits), "a tile is one vector");
 
 /* Adds two addends to `sum`, and gives the bits that carry. */
 SG_INLINE void add_carry_save(bits *sum, const bits *a, const bits *b, bits *carry)
@@ -84,8 +84,8 @@ SG_INLINE void count_bits(const uint16_t *const *bitmaps, uint32_t count, uint32
                           int16_t *counts)
 {
     bits planes[BAND][PLANES];
-    for (size_t first = 0; first < (size_t)tiles * PER_TILE; first += BAND) {
-        size_t length = SG_MIN((size_t)tiles * PER_TILE - first, BAND);
+    for (size_t first = 0; first < tiles; first += BAND) {
+        size_t length = SG_MIN(tiles - first, BAND);
         memset(planes, 0, length * sizeof *planes);
         for (uint32_t done = 0; done < count; done += GROUP)
             add_group(bitmaps + done, first, length, bit_length(SG_MIN(done + GROUP, count)),

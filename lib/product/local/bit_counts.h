@@ -4,9 +4,10 @@
 
 #include "base/context.h"
 
-/* Bitmaps are a whole number of tiles long, and aligned to one. Bit i is bit i % 16 of word i / 16.
+/* Bitmaps are a whole number of tiles of SG_TILE bits, and aligned to one. Bit i is bit i % 16 of
+ * word i / 16.
  */
-enum { SG_TILE_BITS = 512, SG_TILE_WORDS = SG_TILE_BITS / 16, SG_MOST_BITMAPS = 1023 };
+enum { SG_TILE = 256, SG_TILE_WORDS = SG_TILE / 16, SG_MOST_BITMAPS = 1023 };
 
 /* Adds to counts[i] the number of bitmaps whose bit i is set. `counts` has a place for each bit.
  * There are at most SG_MOST_BITMAPS, and their array has room for 7 more, which are set to `empty`.

@@ -1,208 +1,241 @@
-/* The best targets of a source whose paths reach much of the graph.
- *
- * No list of targets is kept. The overlaps are added up in order of size, and scanned a block at a
- * time for those above the overlap bound. Overlaps that only count common neighbours take 16 bits,
- * so that they stay in the cache, and long lists are then added as bitmaps, which is far quicker
- * than entry by entry. */
-#include "base/masks.h"
-#include "product/local/kernel.h"
+/* Adds up a source's overlaps by position, as dense.h describes. Common neighbours are counted in
+ * bytes, which are moved to wider counts before they could overflow. On a dense graph it is
+ * quicker still to count the long lists as bitmaps. */
+#include "product/local/dense.h"
 
-#define PER_COUNTED_PATH 0.35
-
-typedef struct block_scan {
-    const int16_t *counts; /* the overlaps, by position, are in one of these two */
-    const double *sums;
-    const double *least_sizes; /* for each block; NULL if the bound is the same for all */
-    sg_overlap_bound bound;
-    bool upward; /* from the first block, or else from the last */
-    uint32_t block_count;
-    uint32_t blocks_done;
-    uint32_t *found;
-} block_scan;
-
-/* Lists the positions whose overlaps are above their block's bound, and counts them. It stops at
- * the end, or once it has a block's worth. */
-SG_INLINE uint32_t scan_blocks(block_scan *scan, bool sized, sg_narrow_mask narrow,
-                               sg_wide_mask wide)
+uint64_t sg_dense_bytes(uint32_t node_count)
 {
-    const block_scan own = *scan;
-    size_t count = 0;
-    uint32_t done = own.blocks_done;
-    for (; done < own.block_count && count < SG_BLOCK; done++) {
-        uint32_t block = own.upward ? done : own.block_count - 1 - done;
-        uint32_t first = block * SG_BLOCK;
-        double least = sg_bound_at(own.bound, sized ? own.least_sizes[block] : 0);
-        int64_t bits;
-        memcpy(&bits, &least, sizeof bits);
-        uint64_t mask =
-            narrow ? narrow(own.counts + first, (int16_t)least) : wide(own.sums + first, bits);
-        for (; mask; mask &= mask - 1)
-            own.found[count++] = first + (uint32_t)__builtin_ctzll(mask);
-    }
-    scan->blocks_done = done;
-    return (uint32_t)count;
+    enum { PER_TILE = SG_TILE * (sizeof(uint8_t) + sizeof(int16_t)) + 2 * sizeof(uint32_t) };
+    return (uint64_t)sg_tile_count(node_count) * PER_TILE;
 }
 
-SG_INLINE uint32_t scan_with(block_scan *scan, sg_narrow_mask narrow, sg_wide_mask wide)
+sg_dense_space sg_dense_space_in(void *memory, uint32_t node_count)
 {
-    if (scan->least_sizes)
-        return scan->counts ? scan_blocks(scan, true, narrow, wide)
-                            : scan_blocks(scan, true, NULL, wide);
-    return scan->counts ? scan_blocks(scan, false, narrow, wide)
-                        : scan_blocks(scan, false, NULL, wide);
+    const size_t tile_count = sg_tile_count(node_count);
+    sg_dense_space space = {.bytes = memory};
+    space.counts = (void *)(space.bytes + tile_count * SG_TILE);
+    space.tiles = (void *)(space.counts + tile_count * SG_TILE);
+    space.touched = space.tiles + tile_count;
+    return space;
 }
 
-static uint32_t scan_portable(block_scan *scan)
+/* Each adds to the members of one run: 1 to bytes, or a term to sums. */
+typedef void (*run_counter)(uint8_t *bytes, uint32_t mask);
+typedef void (*run_adder)(double *sums, uint32_t mask, double term);
+
+#define EIGHT_BITS(from) \
+    1U << (from), 2U << (from), 4U << (from), 8U << (from), 16U << (from), 32U << (from), \
+        64U << (from), 128U << (from)
+static const uint32_t lane_bits[SG_RUN] = {EIGHT_BITS(0), EIGHT_BITS(8), EIGHT_BITS(16),
+                                           EIGHT_BITS(24)};
+
+SG_INLINE void count_run_portable(uint8_t *bytes, uint32_t mask)
 {
-    return scan_with(scan, sg_narrow_mask_portable, sg_wide_mask_portable);
+#pragma omp simd
+    for (size_t lane = 0; lane < SG_RUN; lane++)
+        bytes[lane] = (uint8_t)(bytes[lane] + ((mask & lane_bits[lane]) != 0));
+}
+
+SG_INLINE void add_run_portable(double *sums, uint32_t mask, double term)
+{
+#pragma omp simd
+    for (size_t lane = 0; lane < SG_RUN; lane++)
+        sums[lane] += mask & lane_bits[lane] ? term : 0;
 }
 
 #if SG_X86
-SG_AVX2 static uint32_t scan_avx2(block_scan *scan)
+SG_AVX2 SG_INLINE void count_run_avx2(uint8_t *bytes, uint32_t mask)
 {
-    return scan_with(scan, sg_narrow_mask_avx2, sg_wide_mask_avx2);
+    const int64_t ones = 0x0101010101010101;
+    const __m256i bits = _mm256_set1_epi64x((int64_t)0x8040201008040201);
+    __m256i spread = _mm256_shuffle_epi8(_mm256_set1_epi32((int)mask),
+                                         _mm256_setr_epi64x(0, ones, 2 * ones, 3 * ones));
+    __m256i members = _mm256_cmpeq_epi8(_mm256_and_si256(spread, bits), bits); /* −1, or 0 */
+    *(__m256i *)bytes = _mm256_sub_epi8(*(__m256i *)bytes, members);
 }
 
-SG_AVX512 static uint32_t scan_avx512(block_scan *scan)
+SG_AVX2 SG_INLINE void add_run_avx2(double *sums, uint32_t mask, double term)
 {
-    return scan_with(scan, sg_narrow_mask_avx512, sg_wide_mask_avx512);
+    /* Each index that picks from 0 and the term is bit 1 of its lane. */
+    const __m256d choices = _mm256_setr_pd(0, term, 0, term);
+    __m256i indexes =
+        _mm256_srlv_epi64(_mm256_set1_epi64x((int64_t)mask << 1), _mm256_setr_epi64x(0, 1, 2, 3));
+#pragma GCC unroll 8
+    for (size_t lane = 0; lane < SG_RUN; lane += 4, indexes = _mm256_srli_epi64(indexes, 4))
+        *(__m256d *)(sums + lane) += _mm256_permutevar_pd(choices, indexes);
+}
+
+SG_AVX512 SG_INLINE void add_run_avx512(double *sums, uint32_t mask, double term)
+{
+    for (size_t lane = 0; lane < SG_RUN; lane += 8) {
+        __m512d *part = (__m512d *)(sums + lane);
+        *part = _mm512_mask_add_pd(*part, (__mmask8)(mask >> lane), *part, _mm512_set1_pd(term));
+    }
 }
 #endif
 
-static bool only_counts(const sg_local_search *row)
+static inline void mark_tiles(const sg_postings *list, size_t tile_words, uint32_t *touched)
 {
-    return !row->local->factors && !row->local->columns.values && !row->links.values &&
-           row->list_count < INT16_MAX;
-}
-
-/* The cost of counting the source's paths with the bitmaps that its lists have. */
-static double cost_with_bitmaps(const sg_local_search *row)
-{
-    const double per_tile = 1.3;     /* of one bitmap */
-    const double per_last_tile = 70; /* to unpack the counts */
-    const sg_local_index *index = row->index;
-    if (!index->bitmap_numbers) return INFINITY;
-    double cost = per_last_tile * index->tile_count;
-    if (cost > PER_COUNTED_PATH * (double)row->paths) return INFINITY;
-    for (const sg_postings *list = row->lists; list < row->lists + row->list_count; list++)
-        cost += index->bitmap_numbers[list->node] ? per_tile * index->tile_count
-                                                  : PER_COUNTED_PATH * list->targets.count;
-    return cost;
-}
-
-double sg_local_dense_cost(const sg_local_search *row)
-{
-    const double per_summed_path = 0.45;
-    const double per_node = only_counts(row) ? 0.03 : 0.08;
-    const double per_match = 30;
-    double paths = (double)row->paths;
-    double adding = only_counts(row) ? fmin(PER_COUNTED_PATH * paths, cost_with_bitmaps(row))
-                                     : per_summed_path * paths;
-    return adding + per_node * row->local->targets.rows.size +
-           per_match * (double)row->selection->depth;
-}
-
-static const uint32_t *positions_of(const sg_local_search *row, const sg_postings *list)
-{
-    return row->index->entry_positions + (list->targets.indices - row->local->columns.indices);
-}
-
-/* The last stride runs past the list's end and adds 0 there, which spares a mispredicted branch. */
-static void add_counts(int16_t *counts, const uint32_t *positions, size_t length)
-{
-    for (; length > SG_COUNT_STRIDE; length -= SG_COUNT_STRIDE, positions += SG_COUNT_STRIDE)
-        for (size_t i = 0; i < SG_COUNT_STRIDE; i++)
-            counts[positions[i]]++;
-    for (size_t i = 0; i < SG_COUNT_STRIDE; i++)
-        counts[positions[i]] = (int16_t)(counts[positions[i]] + (i < length));
-}
-
-static void add_lists(sg_local_search *row, int16_t *counts)
-{
-    enum { LISTS_AHEAD = 3, LINES = 3 };
-    for (uint32_t i = 0; i < row->list_count; i++) {
-        const sg_postings *coming = &row->lists[SG_MIN(i + LISTS_AHEAD, row->list_count - 1)];
-        for (size_t line = 0; line < LINES; line++)
-            __builtin_prefetch((const char *)positions_of(row, coming) + 64 * line);
-        sg_postings list = row->lists[i];
-        list.targets.indices = positions_of(row, &list);
-        if (counts)
-            add_counts(counts, list.targets.indices, list.targets.count);
-        else
-            sg_add_list(&row->overlaps, row->local->formula->terms, &list, false);
+    if (list->targets.count >= tile_words) {
+        const uint32_t *own = list->permuted - tile_words;
+        for (size_t i = 0; i < tile_words; i++)
+            touched[i] |= own[i];
+    } else if (list->run_count) {
+        for (size_t i = 0; i < list->run_count; i++)
+            sg_mark_tile(touched, ((const sg_masked_run *)list->permuted)[i].first);
+    } else {
+        for (size_t i = 0; i < list->targets.count; i++)
+            sg_mark_tile(touched, list->targets.indices[i]);
     }
 }
 
-/* A bitmap has its whole list, so the targets that the filter has cut off are taken out again. */
-static void count_with_bitmaps(sg_local_search *row, int16_t *counts)
+/* Adds some of the source's lists, to the bytes or else to the sums, and marks their tiles. */
+SG_INLINE void add_lists(sg_local_search *row, uint32_t begin, uint32_t end, bool counts,
+                         run_counter count_run, run_adder add_run)
 {
-    const sg_local_index *index = row->index;
+    enum { LISTS_AHEAD = 3, LINES = 4 };
+    uint8_t *bytes = row->dense.bytes;
+    double *sums = row->overlaps.sums;
+    for (uint32_t i = begin; i < end; i++) {
+        const uint32_t *coming = row->lists[SG_MIN(i + LISTS_AHEAD, end - 1)].permuted - 1;
+        for (size_t line = 0; line < LINES; line++)
+            __builtin_prefetch((const char *)coming + 64 * line);
+
+        sg_postings list = row->lists[i];
+        const sg_masked_run *runs = (const void *)list.permuted;
+        list.targets.indices = list.permuted;
+        if (row->first_target && !list.run_count) /* the filter has cut off the first targets */
+            list.targets.indices +=
+                sg_sparse_degree(&row->local->columns, list.node) - list.targets.count;
+        if (!row->scans_all)
+            mark_tiles(&list, row->index->permutation->tile_words, row->dense.touched);
+
+        if (list.run_count && counts) {
+#pragma GCC unroll 4
+            for (size_t j = 0; j < list.run_count; j++)
+                count_run(bytes + runs[j].first, runs[j].mask);
+        } else if (list.run_count) {
+            const double term = sg_list_term(row->local, &list, 1);
+            for (size_t j = 0; j < list.run_count; j++)
+                add_run(sums + runs[j].first, runs[j].mask, term);
+        } else if (counts) {
+            for (size_t j = 0; j < list.targets.count; j++)
+                bytes[list.targets.indices[j]]++;
+        } else {
+            sg_add_list(&row->overlaps, row->local->formula->terms, &list, false);
+        }
+    }
+}
+
+/* Lists the tiles that are marked, and counts them. */
+static uint32_t list_tiles(const sg_local_search *row)
+{
+    uint32_t count = 0;
+    if (row->scans_all) {
+        for (; count < row->index->permutation->tile_count; count++)
+            row->dense.tiles[count] = count;
+        return count;
+    }
+    for (uint32_t word = 0; word < row->index->permutation->tile_words; word++)
+        for (uint32_t bits = row->dense.touched[word]; bits; bits &= bits - 1)
+            row->dense.tiles[count++] = 32 * word + (uint32_t)__builtin_ctz(bits);
+    return count;
+}
+
+SG_INLINE void widen(uint8_t *restrict bytes, int16_t *restrict counts)
+{
+#pragma omp simd
+    for (size_t i = 0; i < SG_TILE; i++) {
+        counts[i] = (int16_t)(counts[i] + bytes[i]);
+        bytes[i] = 0;
+    }
+}
+
+/* Counts the lists that have bitmaps, and leaves only the others to add. */
+static void count_bitmaps(sg_local_search *row)
+{
+    const sg_permutation *order = row->index->permutation;
     const uint16_t *bitmaps[SG_MOST_BITMAPS + 7];
     uint32_t count = 0;
+    uint32_t left = 0;
     for (uint32_t i = 0; i < row->list_count; i++) {
-        const sg_postings *list = &row->lists[i];
-        uint64_t number = index->bitmap_numbers[list->node];
-        if (number)
-            bitmaps[count++] = index->bitmaps + number * index->tile_count * SG_TILE_WORDS;
+        const uint16_t *bitmap = bitmaps[count] = order->lists[row->lists[i].node].bitmap;
+        if (bitmap)
+            count++;
         else
-            add_counts(counts, positions_of(row, list), list->targets.count);
+            row->lists[left++] = row->lists[i];
         if (count == SG_MOST_BITMAPS || i + 1 == row->list_count) {
-            sg_count_bits(row->selection->instructions, bitmaps, count, index->bitmaps,
-                          index->tile_count, counts);
+            sg_count_bits(row->selection->instructions, bitmaps, count, order->empty_bitmap,
+                          order->tile_count, row->dense.counts);
             count = 0;
         }
     }
-    for (simgraph_node target = 0; target < row->first_target; target++)
-        counts[index->positions[target]] = 0;
+    row->list_count = left;
 }
 
-SG_INLINE void clear(const sg_local_search *row, int16_t *counts, uint32_t first, size_t count)
+/* Adds up the overlaps, lists the tiles that have any, and counts those. */
+SG_INLINE uint32_t add_up(sg_local_search *row, sg_cells cells, run_counter count_run,
+                          run_adder add_run)
 {
-    if (counts)
-        memset(counts + first, 0, count * sizeof *counts);
-    else
-        memset(row->overlaps.sums + first, 0, count * sizeof(double));
+    const sg_dense_space space = row->dense;
+    uint32_t tile_count = 0;
+    memset(space.touched, 0, row->index->permutation->tile_words * sizeof *space.touched);
+    if (cells == SG_IN_SUMS) {
+        add_lists(row, 0, row->list_count, false, count_run, add_run);
+        return list_tiles(row);
+    }
+    if (row->adds_bitmaps) count_bitmaps(row);
+    for (uint32_t first = 0; first == 0 || first < row->list_count; first += UINT8_MAX) {
+        add_lists(row, first, SG_MIN(first + UINT8_MAX, row->list_count), true, count_run, add_run);
+        tile_count = list_tiles(row);
+        for (size_t i = 0; cells == SG_IN_COUNTS && i < tile_count; i++)
+            widen(space.bytes + (size_t)space.tiles[i] * SG_TILE,
+                  space.counts + (size_t)space.tiles[i] * SG_TILE);
+    }
+    return tile_count;
 }
 
-/* The overlap bound as a scan needs it: low enough that an overlap at the bound is above it. */
-static sg_overlap_bound strict_bound(sg_local_search *row, bool narrow)
+__attribute__((noinline)) static uint32_t add_up_portable(sg_local_search *row, sg_cells cells)
 {
-    const double lower = 1 - 1e-9;
-    sg_overlap_bound bound = sg_local_bound(row);
-    if (bound.least < DBL_MIN) bound.least = 0; /* where lowering would round to nothing */
-    return (sg_overlap_bound){bound.base * lower, bound.slope * lower, bound.least * lower,
-                              SG_MIN(bound.most * lower, narrow ? INT16_MAX : INFINITY)};
+    return add_up(row, cells, count_run_portable, add_run_portable);
+}
+
+#if SG_X86
+SG_AVX2 static uint32_t add_up_avx2(sg_local_search *row, sg_cells cells)
+{
+    return add_up(row, cells, count_run_avx2, add_run_avx2);
+}
+
+SG_AVX512 static uint32_t add_up_avx512(sg_local_search *row, sg_cells cells)
+{
+    return add_up(row, cells, count_run_avx2, add_run_avx512);
+}
+#endif
+
+static void exclude(const sg_local_search *row, sg_cells cells, simgraph_node target)
+{
+    uint32_t position = row->index->permutation->positions[target];
+    if (cells == SG_IN_BYTES) row->dense.bytes[position] = 0;
+    if (cells == SG_IN_COUNTS) row->dense.counts[position] = 0;
+    if (cells == SG_IN_SUMS) row->overlaps.sums[position] = 0;
 }
 
 void sg_local_offer_densely(sg_local_search *row)
 {
-    const sg_local_index *index = row->index;
     const sg_source *source = &row->source;
-    int16_t *counts = only_counts(row) ? row->counts : NULL;
-    if (counts && cost_with_bitmaps(row) < PER_COUNTED_PATH * (double)row->paths)
-        count_with_bitmaps(row, counts);
-    else
-        add_lists(row, counts);
-    if (source->id != SIMGRAPH_NO_NODE) clear(row, counts, index->positions[source->id], 1);
+    const sg_local_formula *formula = row->local->formula;
+    const sg_cells cells = row->cells;
+    const uint32_t *tiles = row->dense.tiles;
+    uint32_t count = SG_VARIANT(row->selection->instructions, add_up)(row, cells);
+    if (source->id != SIMGRAPH_NO_NODE) exclude(row, cells, source->id);
     for (uint32_t i = 0; row->filter->exclude_links && i < source->links.count; i++)
-        clear(row, counts, index->positions[source->links.indices[i]], 1);
+        exclude(row, cells, source->links.indices[i]);
 
-    uint32_t *found = row->overlaps.nodes;
-    block_scan scan = {counts,
-                       row->overlaps.sums,
-                       index->least_sizes,
-                       .upward = row->local->formula->favors_small,
-                       .block_count = index->block_count,
-                       .found = found};
-    while (scan.blocks_done < scan.block_count) {
-        sg_selection_tighten(row->selection);
-        scan.bound = strict_bound(row, counts);
-        uint32_t count = SG_VARIANT(row->selection->instructions, scan)(&scan);
-        for (uint32_t i = 0; i < count; i++) {
-            row->values[i] = counts ? counts[found[i]] : scan.sums[found[i]];
-            found[i] = index->by_size[found[i]];
-        }
-        sg_local_offer(row, found, count);
-    }
-    clear(row, counts, 0, row->local->targets.rows.size);
+    /* Good targets raise the bound early. For most ratios they are of about the source's size. */
+    uint32_t start = 0;
+    if (formula->size && !formula->favors_small && source->id != SIMGRAPH_NO_NODE)
+        start =
+            sg_lower_bound(tiles, count, row->index->permutation->positions[source->id] / SG_TILE);
+    sg_local_scan_tiles(row, cells, tiles + start, count - start);
+    sg_local_scan_tiles(row, cells, tiles, start);
 }

@@ -1,15 +1,15 @@
 /* What the files of the local kernel share.
  *
- *     prepare.c     profiles and classes          rows.c    the form of row that is asked for
- *     index.c       hubs, and nodes in order of size   paths.c   one source's overlaps
- *     pairs.c       single pairs, and explanations     top_k.c   one source's best targets
- *     dense.c       top-k of a far-reaching source     unreached.c   targets of hubs, or of none
- *     prefix.h      rankings with a floor */
+ *     prepare.c   profiles and classes             rows.c        the form of row that is asked for
+ *     index.c     hubs                             paths.c       one source's overlaps
+ *     pairs.c     single pairs, and explanations   top_k.c       one source's best targets
+ *     dense.h     top-k of a far-reaching source   unreached.c   targets of hubs, or of none
+ *     prefix.h    rankings with a floor            twins.c       a source with the last one's row
+ */
 #ifndef SG_PRODUCT_LOCAL_KERNEL_H
 #define SG_PRODUCT_LOCAL_KERNEL_H
 
 #include "product/local.h"
-#include "product/local/bit_counts.h"
 #include "product/prefilter.h"
 
 enum {
@@ -17,8 +17,7 @@ enum {
     SG_HUB_STRIDE = 16,      /* a hub's targets that share one largest weight */
     SG_MAX_SKIPPED = 6,      /* the most hubs that one source skips */
     SG_FLAT_PATHS = 2048,    /* the most paths that are laid end to end */
-    SG_PREFIX_BYTES_PER_LINK = 48,
-    SG_COUNT_STRIDE = 8 /* the counts that dense.c adds without a branch */
+    SG_PREFIX_BYTES_PER_LINK = 48
 };
 
 /* A long posting list, indexed so that a ranking can look targets up in it and need not walk it. */
@@ -32,22 +31,11 @@ typedef struct sg_hub {
 } sg_hub;
 
 typedef struct sg_local_index {
+    uint32_t hub_degree; /* the fewest entries that make a posting list a hub */
     uint32_t hub_count;
     const simgraph_node *hub_nodes; /* in order of id */
     sg_hub *hubs;
-    /* For dense.c, the permutation of the nodes by size. The busy nodes' overlaps then share cache
-     * lines, and one value of an overlap bound serves a whole block of SG_BLOCK positions. */
-    uint32_t block_count;         /* 0 if too few sources reach far enough to pay for it */
-    const simgraph_node *by_size; /* the node at each position */
-    const uint32_t *positions;    /* of each node */
-    const uint32_t
-        *entry_positions;      /* the same for each entry of the columns, and a stride of 0s */
-    const double *least_sizes; /* in each block, or NULL */
-    /* Where overlaps are counts, the longest posting lists are also kept as bitmaps of positions.
-     */
-    uint32_t tile_count;            /* in a bitmap */
-    const uint16_t *bitmaps;        /* end to end; the first is empty */
-    const uint32_t *bitmap_numbers; /* of each column, or 0 for none; NULL if there is no bitmap */
+    const struct sg_permutation *permutation; /* as in dense.h, or NULL */
 } sg_local_index;
 
 /* The posting list of one neighbour z of the source: the targets that it leads to. */
@@ -56,8 +44,22 @@ typedef struct sg_postings {
     double factor; /* f(z) */
     double weight; /* A_uz */
     simgraph_node node;
-    const sg_hub *hub; /* set if the list is skipped: targets are looked up in it */
+    uint32_t run_count;       /* for dense.c, as in sg_permuted_list */
+    const sg_hub *hub;        /* set if the list is skipped: targets are looked up in it */
+    const uint32_t *permuted; /* for dense.c: the list's runs or positions */
 } sg_postings;
+
+/* Where dense.h keeps a source's overlaps. Counts of common neighbours are kept narrow, so that
+ * they stay in the cache and a vector holds many. */
+typedef enum sg_cells { SG_IN_BYTES, SG_IN_COUNTS, SG_IN_SUMS } sg_cells;
+
+/* A worker's memory for dense.h. */
+typedef struct sg_dense_space {
+    uint8_t *bytes; /* two kinds of overlap by position, all 0 between sources */
+    int16_t *counts;
+    uint32_t *tiles;   /* those that the source's paths end in */
+    uint32_t *touched; /* the same, as bits */
+} sg_dense_space;
 
 /* One worker's work on one source's row. It is the `extra` memory of a workspace. */
 typedef struct sg_local_search {
@@ -67,7 +69,7 @@ typedef struct sg_local_search {
     const sg_local_index *index;            /* or NULL */
     const struct sg_prefix_index *prefixes; /* or NULL */
     sg_accumulator overlaps; /* -∞ stands for a target that is excluded or already offered */
-    int16_t *counts;         /* for dense.c: one for each node, all 0 between sources */
+    sg_dense_space dense;
     sg_selection *selection;
     sg_postings *lists; /* followed by SG_PREFIX_BYTES_PER_LINK spare bytes for each link */
     bool restricted;    /* the filter has a set or a type of targets */
@@ -85,8 +87,11 @@ typedef struct sg_local_search {
     uint64_t paths; /* the entries of the lists that are not skipped */
     uint32_t skipped_count;
     const sg_postings *skipped[SG_MAX_SKIPPED]; /* in order of node */
-    sg_overlap_bound bound;                     /* see sg_local_bound */
-    int64_t bound_key;                          /* the threshold that `bound` was made for */
+    sg_cells cells;                             /* the plan of dense_plan.c */
+    bool adds_bitmaps;
+    bool scans_all;         /* the tiles, and not only those that paths end in */
+    sg_overlap_bound bound; /* see sg_local_bound */
+    int64_t bound_key;      /* the threshold that `bound` was made for */
 
     _Alignas(64) double values[SG_PREFILTER_SIZE]; /* some targets' overlaps, then their scores */
     double sizes[SG_PREFILTER_SIZE];               /* their profiles */
@@ -112,8 +117,12 @@ simgraph_status sg_local_explain(simgraph_context *ctx, const simgraph_model *mo
 simgraph_status sg_local_check_weights(simgraph_context *ctx, const sg_local *local, sg_vector row,
                                        double *cancellation_limit);
 
-/* Fills `nodes` with every id, by rising size (or degree, for a formula without sizes), then by
- * class, then by id. */
+/* Sorts all the nodes by rising size (or degree, for a formula without sizes), then by class. Equal
+ * ones keep their order. */
+simgraph_status sg_sort_by_size(simgraph_context *ctx, const sg_local *local,
+                                const sg_local_side *side, simgraph_node *nodes);
+
+/* Fills `nodes` with every id, in that order for targets. */
 simgraph_status sg_order_by_size(simgraph_context *ctx, const sg_local *local,
                                  simgraph_node *nodes);
 
@@ -144,11 +153,11 @@ void sg_local_top_k(sg_local_search *row, const sg_background *background);
  * the targets. */
 void sg_local_offer(sg_local_search *row, simgraph_node *targets, uint32_t count);
 
-/* What sg_local_offer_densely would cost, where walking one path and listing its end costs 1. */
-double sg_local_dense_cost(const sg_local_search *row);
+/* If the source is a twin of `last`, whose ranking the selection still holds, makes that its own.
+ */
+bool sg_local_rank_as_twin(sg_local_search *row, simgraph_node last);
 
-/* Offers every target that has an overlap, and leaves the overlaps blank. */
-void sg_local_offer_densely(sg_local_search *row);
+double sg_local_pair_score(const sg_local *local, simgraph_node source, simgraph_node target);
 
 /* Offers the targets of the skipped lists and of the background, but for those whose overlaps are
  * not blank. It leaves the selection sorted. */
@@ -165,13 +174,6 @@ static inline void sg_row_remember(sg_local_search *row, simgraph_node target)
 {
     row->overlaps.sums[target] = -INFINITY;
     row->overlaps.nodes[row->overlaps.count++] = target;
-}
-
-/* The fewest entries that make a posting list a hub. Walking a shorter one costs less than the
- * set-up for skipping it. */
-static inline uint32_t sg_hub_degree(const sg_local *local)
-{
-    return SG_MIN(local->targets.rows.size / 4 + SG_HUB_STRIDE, 352);
 }
 
 /* The weight of a node in the hub's column, or 0. */

@@ -60,6 +60,13 @@ SG_INLINE double score_of(const sg_local *local, simgraph_node source, simgraph_
     return sg_recompute_score(local, profile, sg_sparse_row(&local->sources.rows, source), target);
 }
 
+double sg_local_pair_score(const sg_local *local, simgraph_node source, simgraph_node target)
+{
+    return score_of(local, source, target,
+                    intersect(local, sg_sparse_row(&local->sources.rows, source),
+                              sg_sparse_row(&local->targets.rows, target), NULL, NULL));
+}
+
 static void score_directly(void *data, uint32_t worker, uint64_t begin, uint64_t end)
 {
     (void)worker;

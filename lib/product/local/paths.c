@@ -5,7 +5,7 @@
  * - A skipped list is not walked: the targets of the other lists are looked up in its hub. */
 #include "product/local/kernel.h"
 
-enum { FLAT_LISTS = UINT8_MAX + 1, SHORT_LIST = 160 };
+enum { FLAT_LISTS = UINT8_MAX + 1, SHORT_LIST = 24 };
 
 /* `plain` says that nothing has weights, and that the filter admits targets of any id. */
 SG_INLINE void plan(sg_local_search *row, bool plain)
@@ -28,7 +28,9 @@ SG_INLINE void plan(sg_local_search *row, bool plain)
         }
         if (plain) targets.values = NULL;
         __builtin_prefetch(targets.indices);
-        *list++ = (sg_postings){targets, factor, plain ? 1 : sg_vector_value(links, i), node, NULL};
+        if (targets.values) __builtin_prefetch(targets.values);
+        *list++ = (sg_postings){targets, factor, plain ? 1 : sg_vector_value(links, i), node, 0,
+                                NULL,    NULL};
         paths += targets.count;
         longest = SG_MAX(longest, targets.count);
     }

@@ -101,8 +101,8 @@ static simgraph_status sort_nodes(simgraph_context *ctx, const sg_local_side *si
 
 /* Without weights the sum is the degree, which sorts faster. Sizes rise with it, unless the formula
  * needs both. */
-static simgraph_status sort_by_size(simgraph_context *ctx, const sg_local *local,
-                                    const sg_local_side *side, simgraph_node *nodes)
+simgraph_status sg_sort_by_size(simgraph_context *ctx, const sg_local *local,
+                                const sg_local_side *side, simgraph_node *nodes)
 {
     simgraph_status status =
         sort_nodes(ctx, side, NULL, side->rows.values ? side->sums : NULL, nodes);
@@ -114,7 +114,7 @@ simgraph_status sg_order_by_size(simgraph_context *ctx, const sg_local *local, s
 {
     for (simgraph_node node = 0; node < local->targets.rows.size; node++)
         nodes[node] = node;
-    return sort_by_size(ctx, local, &local->targets, nodes);
+    return sg_sort_by_size(ctx, local, &local->targets, nodes);
 }
 
 static double background_score(const simgraph_model *model, simgraph_node source,
@@ -137,8 +137,8 @@ static simgraph_status find_classes(simgraph_context *ctx, sg_arena *arena, sg_l
     for (simgraph_node node = 0; node < node_count && !status; node++)
         members[node] = node;
     if (!status && sg_local_has_two_sides(local))
-        status = sort_by_size(ctx, local, &local->sources, members);
-    if (!status) status = sort_by_size(ctx, local, &local->targets, members);
+        status = sg_sort_by_size(ctx, local, &local->sources, members);
+    if (!status) status = sg_sort_by_size(ctx, local, &local->targets, members);
     if (!status)
         status = sort_nodes(ctx, &local->targets, local->formula->background_order, NULL, members);
     if (status) return status;

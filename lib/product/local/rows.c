@@ -1,5 +1,6 @@
 /* Shares a request's sources among workers, and gives each the form of row that is asked for. */
 #include "base/parallel.h"
+#include "product/local/dense.h"
 #include "product/local/prefix.h"
 
 typedef enum row_form {
@@ -24,22 +25,25 @@ typedef struct job {
     sg_background background; /* with only the admitted targets, if that pays */
 } job;
 
-/* A workspace's extra memory holds an sg_local_search, its counts, and from here its posting lists.
- */
+/* A workspace's extra memory holds an sg_local_search, its sg_dense_space, and from here its
+ * posting lists. */
 static uint64_t lists_offset(const sg_local *local)
 {
-    return sizeof(sg_local_search) +
-           sizeof(int16_t) * SG_TILE_BITS * (local->targets.rows.size / SG_TILE_BITS + 1);
+    return sizeof(sg_local_search) + sg_dense_bytes(local->targets.rows.size);
 }
 
-static sg_row ranked_row(const job *self, uint32_t worker, sg_local_search *row)
+/* `last` is the source that the selection was last used for, or SIMGRAPH_NO_NODE. */
+static sg_row ranked_row(const job *self, uint32_t worker, sg_local_search *row, simgraph_node last)
 {
     enum { STRIDE = 16 };
     sg_selection *selection = row->selection;
-    sg_selection_reset(selection, sg_ranking_floor(self->request->ranking, worker, row->source.id));
-    if (!sg_local_top_partners(row)) {
-        sg_local_find_postings(row);
-        sg_local_top_k(row, self->model->background ? &self->background : NULL);
+    const sg_ranking *ranking = self->request->ranking;
+    if (ranking->floors || !sg_local_rank_as_twin(row, last)) {
+        sg_selection_reset(selection, sg_ranking_floor(ranking, worker, row->source.id));
+        if (!sg_local_top_partners(row)) {
+            sg_local_find_postings(row);
+            sg_local_top_k(row, self->model->background ? &self->background : NULL);
+        }
     }
     simgraph_node *targets = row->overlaps.nodes;
     /* Both arrays are padded, and whole strides leave no branch on the count to mispredict. */
@@ -113,7 +117,7 @@ static sg_local_search *start_rows(const job *self, sg_workspace *space)
     row->index = self->index;
     row->prefixes = self->prefixes;
     row->overlaps = space->accumulator;
-    row->counts = (int16_t *)(row + 1);
+    row->dense = sg_dense_space_in(row + 1, row->local->targets.rows.size);
     row->selection = &space->selection;
     row->lists = (void *)((char *)row + lists_offset(row->local));
     row->restricted = row->filter && sg_filter_restricts(row->filter);
@@ -162,7 +166,9 @@ static void visit_sources(void *data, sg_workspace *space, uint64_t begin, uint6
             row->pair.u = sg_profile_of(&local->sources, row->source.id);
         }
         if (self->form != RANKED) sg_local_find_postings(row);
-        sg_row made = self->form == RANKED   ? ranked_row(self, space->worker, row)
+        sg_row made = self->form == RANKED
+                          ? ranked_row(self, space->worker, row,
+                                       i > begin ? request->sources[i - 1] : SIMGRAPH_NO_NODE)
                       : self->form == SPARSE ? sparse_row(row, space->frontier.values)
                                              : full_row(row, space->frontier.values);
         if (local->counts) adjust_row(self->model, row, &space->frontier, &made);

@@ -1,15 +1,15 @@
 /* Finds one source's best targets in the cheapest of four ways: walk every posting list and list
- * the targets; do so but skip the hubs; keep no list and scan all overlaps, as dense.c does; or,
+ * the targets; do so but skip the hubs; keep no list and scan all overlaps, as dense.h does; or,
  * with a floor, search the index of prefix.h.
  * Targets that no walked path reaches come last, when the k-th best score is at its highest. */
+#include "product/local/dense.h"
 #include "product/local/prefix.h"
 
 /* Finds the longest lists that are hubs, longest first, and counts them. */
 static uint32_t longest_lists(const sg_local_search *row, sg_postings **longest)
 {
     uint32_t count = 0;
-    uint64_t shortest =
-        SG_MAX(sg_hub_degree(row->local), row->paths / (4 * (uint64_t)SG_MAX_SKIPPED));
+    uint64_t shortest = SG_MAX(row->index->hub_degree, row->paths / (4 * (uint64_t)SG_MAX_SKIPPED));
     for (sg_postings *list = row->lists; list < row->lists + row->list_count; list++) {
         if (list->targets.count < shortest) continue;
         uint32_t place = count < SG_MAX_SKIPPED ? count++ : count - 1;
@@ -30,7 +30,7 @@ static void skip_hubs(sg_local_search *row, double budget)
     const double second_walk = 0.3;
     const double hub_walk = 0.5; /* in every hub but the longest, if no bound cuts it short */
     const double fixed = 4 * (double)row->selection->depth + 80;
-    if (row->longest_list < SG_MAX(sg_hub_degree(row->local), row->paths / 4)) return;
+    if (row->longest_list < SG_MAX(row->index->hub_degree, row->paths / 4)) return;
 
     const sg_local_index *index = row->index;
     sg_postings *longest[SG_MAX_SKIPPED];
@@ -65,9 +65,9 @@ static void skip_hubs(sg_local_search *row, double budget)
 static bool choose_way(sg_local_search *row, double *cost)
 {
     *cost = (double)row->paths;
-    if (!row->index || !row->bounded || row->paths < sg_hub_degree(row->local)) return false;
+    if (!row->index || !row->bounded) return false;
     double listed = (double)row->paths;
-    double dense = row->index->block_count ? sg_local_dense_cost(row) : INFINITY;
+    double dense = row->index->permutation ? sg_local_plan_densely(row, listed) : INFINITY;
     skip_hubs(row, SG_MIN(listed, dense));
     *cost = SG_MIN((double)row->paths, dense);
     return !row->skipped_count && dense < listed;
