@@ -15,7 +15,7 @@
 #include "base/sort.h"
 #include "product/local/prefix.h"
 
-enum { LANES = 8 };
+enum { LANES = 8, STRIDE = 8 };
 enum { AHEAD = 12 };       /* how many rows ahead to prefetch */
 enum { SAMPLE_STEP = 16 }; /* between the ranks of the sample */
 
@@ -25,7 +25,7 @@ typedef struct size_class {
     uint32_t count; /* of columns */
     double size;    /* as the formula has it */
     sg_overlap_bound bound;
-    uint32_t first_partner; /* no position below this one can pair with it, or with a later one */
+    uint32_t first_partner; /* no position below this one can pair with it */
     uint32_t prefix;        /* the length that serves all partners */
     uint32_t short_prefix;  /* the length that serves those of this class and above */
     int most_distance;      /* between its signature and that of a partner that is no larger */
@@ -146,20 +146,19 @@ static inline uint32_t needed_overlap(const size_class *larger, const size_class
  * before its last o − 1. */
 static void measure_prefixes(join *self)
 {
-    uint32_t first_partner = self->count;
     for (uint32_t a = self->class_count; a-- > 0;) {
         size_class *larger = &self->classes[a];
+        larger->first_partner = self->count;
         for (uint32_t b = 0; b <= a; b++) {
             size_class *smaller = &self->classes[b];
             uint32_t needed = needed_overlap(larger, smaller);
             if (needed > smaller->count) continue;
             uint32_t distance = (larger->count - needed) + (smaller->count - needed);
-            first_partner = SG_MIN(first_partner, smaller->first);
+            larger->first_partner = SG_MIN(larger->first_partner, smaller->first);
             larger->most_distance = SG_MAX(larger->most_distance, (int)SG_MIN(distance, 64));
             larger->prefix = SG_MAX(larger->prefix, larger->count - needed + 1);
             smaller->short_prefix = SG_MAX(smaller->short_prefix, smaller->count - needed + 1);
         }
-        larger->first_partner = first_partner;
         larger->prefix = SG_MAX(larger->prefix, larger->short_prefix);
     }
 }
@@ -299,9 +298,9 @@ static simgraph_status make_lists(join *self)
     self->prefixes = SCRATCH(self, uint32_t, offsets[size]);
     const uint64_t longest = self->count ? self->classes[self->class_count - 1].count : 0;
     for (uint32_t worker = 0; worker < self->workers; worker++)
-        self->spaces[worker] =
-            (worker_space){SCRATCH(self, uint64_t, SG_MAX(2 * longest, self->count)),
-                           SCRATCH(self, uint32_t, SG_MAX(LANES * longest, self->count)), 0};
+        self->spaces[worker] = (worker_space){
+            SCRATCH(self, uint64_t, SG_MAX(2 * longest, self->count) + STRIDE),
+            SCRATCH(self, uint32_t, SG_MAX(LANES * longest, self->count) + STRIDE), 0};
     if (self->scratch.status) return self->scratch.status;
     sg_loop loop = {self->count,
                     1024,
@@ -384,10 +383,11 @@ SG_INLINE void join_list(join *self, worker_space *space, uint32_t rank)
     enum { ROWS_PER_CHECK = 64 };
     const sg_vector list = sg_sparse_row(&self->lists, rank);
     const signed_row *rows = self->rows;
-    uint64_t *signatures = space->numbers; /* the window, from `first` up to `end` */
+    /* The window is read backwards in whole strides, which leaves one branch to mispredict. The
+     * last may reach into a blank margin. */
+    uint64_t *signatures = memset(space->numbers, 0, STRIDE * sizeof *signatures);
     uint32_t *positions = space->positions;
-    size_t first = 0;
-    size_t end = 0;
+    size_t end = STRIDE;
     /* The lists lie end to end, so prefetching runs on into the next. */
     const uint64_t left = sg_sparse_entries(&self->lists) - self->lists.offsets[rank];
     for (uint64_t i = 0; i < list.count; i++) {
@@ -398,12 +398,15 @@ SG_INLINE void join_list(join *self, worker_space *space, uint32_t rank)
         const signed_row row = rows[list.indices[i]];
         const size_class *own = &self->classes[row.class_id];
         const int most = own->most_distance;
-        while (first < end && positions[first] < own->first_partner)
-            first++;
+        const uint32_t first = own->first_partner;
+        for (size_t top = end; top > STRIDE && positions[top - 1] >= first; top -= STRIDE)
 #pragma GCC unroll 8
-        for (size_t j = first; j < end; j++)
-            if (__builtin_expect(__builtin_popcountll(signatures[j] ^ row.folded) <= most, 0))
-                compare(self, space, rank, list.indices[i], positions[j]);
+            for (size_t back = 1; back <= STRIDE; back++) {
+                const size_t j = top - back;
+                const bool near = __builtin_popcountll(signatures[j] ^ row.folded) <= most;
+                if (__builtin_expect(near, 0) && j >= STRIDE)
+                    compare(self, space, rank, list.indices[i], positions[j]);
+            }
         signatures[end] = row.folded;
         positions[end] = list.indices[i];
         end += rank < row.short_end;
