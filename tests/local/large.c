@@ -62,12 +62,13 @@ static void check_source(const simgraph_model *model, bool exclude_links, uint32
 {
     static double scores[NODES];
     static int64_t keys[NODES];
-    for (simgraph_node target = 0; target < NODES; target++)
+    const uint32_t nodes = simgraph_graph_node_count(simgraph_model_graph(model));
+    for (simgraph_node target = 0; target < nodes; target++)
         assert_ok(simgraph_score(ctx, model, source, target, &scores[target]));
-    assert_ok(simgraph_rank_keys(ctx, model, NODES, scores, keys));
+    assert_ok(simgraph_rank_keys(ctx, model, nodes, scores, keys));
     bool every_pair = ranks_every_pair(simgraph_model_description(model));
     double absent = absent_score(simgraph_model_description(model));
-    for (simgraph_node target = 0; target < NODES; target++)
+    for (simgraph_node target = 0; target < nodes; target++)
         if (target == source || (scores[target] == absent && !every_pair)) keys[target] = 0;
     const simgraph_node *links = NULL;
     uint32_t degree = simgraph_graph_neighbors(simgraph_model_graph(model), source, &links, NULL);
@@ -79,7 +80,7 @@ static void check_source(const simgraph_model *model, bool exclude_links, uint32
         position++;
     for (; k > 0; k--, position++) {
         simgraph_node best = 0;
-        for (simgraph_node target = 1; target < NODES; target++)
+        for (simgraph_node target = 1; target < nodes; target++)
             if (keys[target] > keys[best]) best = target;
         if (keys[best] == 0) break;
         keys[best] = 0;
@@ -94,10 +95,11 @@ void check_rankings(const simgraph_model *model, bool exclude_links, uint32_t k)
 {
     static ranking first;
     static ranking again;
+    const uint32_t nodes = simgraph_graph_node_count(simgraph_model_graph(model));
     rank_all(model, 1, SIMGRAPH_INSTRUCTIONS_PORTABLE, exclude_links, k, &first);
-    for (simgraph_node source = 0; source < NODES; source += 331)
+    for (simgraph_node source = 0; source < nodes; source += 331)
         check_source(model, exclude_links, k, source, &first);
-    for (simgraph_node source = k; source < NODES; source += 97)
+    for (simgraph_node source = k; source < nodes; source += 97)
         check_source(model, exclude_links, k, source, &first);
 
     rank_all(model, 7, sg_machine_instructions(), exclude_links, k, &again);

@@ -19,7 +19,7 @@ static void counts_are_those_of_a_plain_loop(void **state)
     const uint32_t sizes[] = {0, 1, 7, 8, 9, 64, 255, SG_MOST_BITMAPS};
     for (int instructions = 0; instructions <= (int)sg_machine_instructions(); instructions++)
         for (size_t size = 0; size < SG_LENGTH(sizes); size++) {
-            const uint16_t *bitmaps[SG_MOST_BITMAPS + 7];
+            const uint16_t *bitmaps[SG_MOST_BITMAPS];
             int16_t expected[BITS] = {5};
             int16_t counts[BITS] = {5};
             for (uint32_t i = 0; i < sizes[size]; i++) {
@@ -101,6 +101,21 @@ static void clusters_rank_as_their_pairs_score(void **state)
     }
 }
 
+/* Most sources here have over 255 lists, and sums are estimated first. */
+static void a_dense_graph_ranks_as_its_pairs_score(void **state)
+{
+    (void)state;
+    sample_graph sample =
+        random_graph((graph_shape){.seed = 2, .nodes = NODES / 3, .edges = 150000, .hubs = 5});
+    const char *const measures[] = {"ra", "cosine", "aa"};
+    for (size_t i = 0; i < SG_LENGTH(measures); i++) {
+        simgraph_model *model = new_model(sample.graph, measures[i]);
+        check_rankings(model, i == 2, i == 2 ? 3 : 10);
+        simgraph_model_free(model);
+    }
+    free_sample(&sample);
+}
+
 static double best_score(const simgraph_model *model, simgraph_node source)
 {
     simgraph_node target = 0;
@@ -119,7 +134,7 @@ static void runs_and_bitmaps_are_used(void **state)
     const struct {
         const char *measure;
         bool bitmaps;
-    } cases[] = {{"cn", false}, {"ra", false}, {"cn", true}};
+    } cases[] = {{"cn", false}, {"ra", false}, {"cn", true}, {"ra", true}};
     for (size_t i = 0; i < SG_LENGTH(cases); i++) {
         const simgraph_graph *graph = cases[i].bitmaps ? dense.graph : clustered;
         simgraph_model *model = new_model(graph, cases[i].measure);
@@ -192,6 +207,7 @@ int main(void)
         cmocka_unit_test(counts_are_those_of_a_plain_loop),
         cmocka_unit_test(every_query_agrees_with_the_reference),
         cmocka_unit_test(clusters_rank_as_their_pairs_score),
+        cmocka_unit_test(a_dense_graph_ranks_as_its_pairs_score),
         cmocka_unit_test(runs_and_bitmaps_are_used),
         cmocka_unit_test(twins_share_their_work),
     };

@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { GROUP = 8, PLANES = 10, BAND = 32, LANES = 16 };
+enum { GROUP = 8, PLANES = 11, BAND = 32, LANES = 16 };
 
 typedef uint64_t bits __attribute__((vector_size(32), may_alias));
 typedef int16_t numbers __attribute__((vector_size(2 * LANES), may_alias, aligned(2)));

@@ -89,6 +89,18 @@ static inline void mark_tiles(const sg_postings *list, size_t tile_words, uint32
     }
 }
 
+/* Other targets are left with part of their overlaps, but would lose even with all. */
+SG_INLINE void add_to_shortlist(const sg_local_search *row, const sg_postings *list, size_t count)
+{
+    const double terms[] = {0, sg_list_term(row->local, list, 1)};
+    const sg_accumulator own = row->overlaps;
+#pragma GCC unroll 2
+    for (size_t i = 0; i < count; i++) {
+        size_t position = own.nodes[i];
+        own.sums[position] += terms[list->bitmap[position / 16] >> position % 16 & 1];
+    }
+}
+
 /* Adds some of the source's lists, to the bytes or else to the sums, and marks their tiles. */
 SG_INLINE void add_lists(sg_local_search *row, uint32_t begin, uint32_t end, bool counts,
                          run_counter count_run, run_adder add_run)
@@ -96,6 +108,8 @@ SG_INLINE void add_lists(sg_local_search *row, uint32_t begin, uint32_t end, boo
     enum { LISTS_AHEAD = 3, LINES = 4 };
     uint8_t *bytes = row->dense.bytes;
     double *sums = row->overlaps.sums;
+    const bool estimated = !counts && row->adds_bitmaps;
+    const uint32_t shortlisted = estimated ? sg_local_shortlist(row) : 0;
     for (uint32_t i = begin; i < end; i++) {
         const uint32_t *coming = row->lists[SG_MIN(i + LISTS_AHEAD, end - 1)].permuted - 1;
         for (size_t line = 0; line < LINES; line++)
@@ -110,7 +124,9 @@ SG_INLINE void add_lists(sg_local_search *row, uint32_t begin, uint32_t end, boo
         if (!row->scans_all)
             mark_tiles(&list, row->index->permutation->tile_words, row->dense.touched);
 
-        if (list.run_count && counts) {
+        if (estimated && list.bitmap && 2 * (uint64_t)shortlisted < list.targets.count) {
+            add_to_shortlist(row, &list, shortlisted);
+        } else if (list.run_count && counts) {
 #pragma GCC unroll 4
             for (size_t j = 0; j < list.run_count; j++)
                 count_run(bytes + runs[j].first, runs[j].mask);
@@ -155,11 +171,11 @@ SG_INLINE void widen(uint8_t *restrict bytes, int16_t *restrict counts)
 static void count_bitmaps(sg_local_search *row)
 {
     const sg_permutation *order = row->index->permutation;
-    const uint16_t *bitmaps[SG_MOST_BITMAPS + 7];
+    const uint16_t *bitmaps[SG_MOST_BITMAPS];
     uint32_t count = 0;
     uint32_t left = 0;
     for (uint32_t i = 0; i < row->list_count; i++) {
-        const uint16_t *bitmap = bitmaps[count] = order->lists[row->lists[i].node].bitmap;
+        const uint16_t *bitmap = bitmaps[count] = row->lists[i].bitmap;
         if (bitmap)
             count++;
         else
@@ -220,6 +236,14 @@ static void exclude(const sg_local_search *row, sg_cells cells, simgraph_node ta
     if (cells == SG_IN_SUMS) row->overlaps.sums[position] = 0;
 }
 
+void sg_local_exclude_densely(const sg_local_search *row, sg_cells cells)
+{
+    const sg_source *source = &row->source;
+    if (source->id != SIMGRAPH_NO_NODE) exclude(row, cells, source->id);
+    for (uint32_t i = 0; row->filter->exclude_links && i < source->links.count; i++)
+        exclude(row, cells, source->links.indices[i]);
+}
+
 void sg_local_offer_densely(sg_local_search *row)
 {
     const sg_source *source = &row->source;
@@ -227,9 +251,7 @@ void sg_local_offer_densely(sg_local_search *row)
     const sg_cells cells = row->cells;
     const uint32_t *tiles = row->dense.tiles;
     uint32_t count = SG_VARIANT(row->selection->instructions, add_up)(row, cells);
-    if (source->id != SIMGRAPH_NO_NODE) exclude(row, cells, source->id);
-    for (uint32_t i = 0; row->filter->exclude_links && i < source->links.count; i++)
-        exclude(row, cells, source->links.indices[i]);
+    sg_local_exclude_densely(row, cells);
 
     /* Good targets raise the bound early. For most ratios they are of about the source's size. */
     uint32_t start = 0;

@@ -4,10 +4,11 @@
  * those above the overlap bound. That array is permuted so that like nodes are side by side. They
  * then tend to be on the same posting lists, and one value of the bound serves many of them.
  *
- *     permutation.c   the positions, and the posting lists in terms of them
- *     dense_plan.c    what a source would cost, and how to add its lists
- *     dense.c         the adding
- *     dense_scan.c    the scan
+ *     permutation.c      the positions, and the posting lists in terms of them
+ *     dense_plan.c       what a source would cost, and how to add its lists
+ *     dense_estimate.c   which sums are worth adding up
+ *     dense.c            the adding
+ *     dense_scan.c       the scan
  *
  * Positions form runs of SG_RUN, which a list adds to under one mask; blocks of SG_BLOCK, which the
  * scan tests at once; and tiles of SG_TILE, which are scanned only if a path ends in them. */
@@ -33,7 +34,7 @@ typedef struct sg_permuted_list {
     uint64_t start;         /* of the runs or positions */
     uint32_t run_count;     /* 0 for positions */
     uint32_t tile_count;    /* that it touches */
-    const uint16_t *bitmap; /* of its positions, if it is long and overlaps are counts; else NULL */
+    const uint16_t *bitmap; /* of its positions, if it is long and has no weights; else NULL */
 } sg_permuted_list;
 
 typedef struct sg_permutation {
@@ -48,8 +49,8 @@ typedef struct sg_permutation {
     const uint16_t *empty_bitmap; /* NULL if no list has a bitmap */
 } sg_permutation;
 
-/* Whether enough sources reach far enough to pay for a permutation. */
-bool sg_permutation_pays(const sg_local *local);
+/* Whether enough sources reach far enough to pay for a permutation, and there is room for it. */
+bool sg_permutation_pays(const simgraph_context *ctx, const sg_local *local);
 
 /* Makes one. `by_size` is from sg_order_by_size, or NULL if the formula has no sizes. A failure is
  * left on the arena. */
@@ -82,6 +83,14 @@ double sg_local_plan_densely(sg_local_search *row, double budget);
 
 /* Follows that plan: offers every target that has an overlap, and leaves the overlaps blank. */
 void sg_local_offer_densely(sg_local_search *row);
+
+/* Puts the positions of the best targets, and a few more, in the accumulator's list, and counts
+ * them. The source has at most SG_MOST_BITMAPS lists, the formula no sizes, and the filter excludes
+ * no more than its links. */
+uint32_t sg_local_shortlist(sg_local_search *row);
+
+/* Blanks the overlaps of the source, and of the links that the filter excludes. */
+void sg_local_exclude_densely(const sg_local_search *row, sg_cells cells);
 
 /* Offers the targets in some tiles, and leaves their overlaps blank. */
 void sg_local_scan_tiles(sg_local_search *row, sg_cells cells, const uint32_t *tiles, size_t count);

@@ -23,43 +23,55 @@ double sg_dense_saving(uint64_t paths, uint32_t node_count, bool counts)
     return SG_MAX((double)paths - cost, 0);
 }
 
-double sg_local_plan_densely(sg_local_search *row, double budget)
+/* The cost of a source's lists that have bitmaps, by way of those. */
+static double cost_by_bitmaps(const sg_local_search *row, double bitmaps, bool counts)
 {
     const double per_bitmap_tile = 0.4;
     const double per_unpacked_tile = 24;
+    const double tiles = row->index->permutation->tile_count;
+    if (counts) return tiles * (per_unpacked_tile + per_bitmap_tile * bitmaps);
+    if (row->local->targets.sizes || row->restricted || row->first_target ||
+        row->list_count > SG_MOST_BITMAPS)
+        return INFINITY;
+    /* An estimate's terms have about nine bits, of which a third are set. */
+    double shortlisted = 16 + 1.3 * (double)row->selection->depth;
+    return tiles * (12 * per_unpacked_tile + 3.5 * per_bitmap_tile * bitmaps) +
+           bitmaps * (10 + 0.4 * shortlisted);
+}
+
+double sg_local_plan_densely(sg_local_search *row, double budget)
+{
     const double per_match = 10;
     const sg_permutation *order = row->index->permutation;
     double fixed = PER_SOURCE + per_match * (double)row->selection->depth;
     if (fixed > budget) return fixed;
     const bool counts = !row->local->factors && !row->local->columns.values && !row->links.values &&
                         row->list_count < INT16_MAX;
-    uint64_t runs = 0;
-    uint64_t positions = 0;
-    uint64_t bitmaps = 0;
-    uint64_t mapped_runs = 0;
+    const double per_run = run_cost(row->selection->instructions, counts);
+    double adding = 0;
+    double adding_mapped = 0;
+    uint32_t bitmaps = 0;
     uint64_t all_tiles = 0;
     uint32_t most_tiles = 0;
-    for (uint32_t i = 0; i < row->list_count; i++) {
-        const sg_permuted_list *list = &order->lists[row->lists[i].node];
-        row->lists[i].permuted = order->words + list->start;
-        row->lists[i].run_count = list->run_count;
-        runs += list->run_count;
-        positions += list->run_count ? 0 : row->lists[i].targets.count;
-        bitmaps += list->bitmap != NULL;
-        mapped_runs += list->bitmap ? list->run_count : 0;
-        all_tiles += list->tile_count;
-        most_tiles = SG_MAX(most_tiles, list->tile_count);
+    for (sg_postings *list = row->lists; list < row->lists + row->list_count; list++) {
+        const sg_permuted_list *own = &order->lists[list->node];
+        list->permuted = order->words + own->start;
+        list->run_count = own->run_count;
+        list->bitmap = own->bitmap;
+        double cost = own->run_count ? per_run * own->run_count : PER_PATH * list->targets.count;
+        adding += cost;
+        adding_mapped += own->bitmap ? cost : 0;
+        bitmaps += own->bitmap != NULL;
+        all_tiles += own->tile_count;
+        most_tiles = SG_MAX(most_tiles, own->tile_count);
     }
-    const double per_run = run_cost(row->selection->instructions, counts);
-    double saving = per_run * (double)mapped_runs -
-                    order->tile_count * (per_unpacked_tile + per_bitmap_tile * (double)bitmaps);
-    row->adds_bitmaps = counts && saving > 0;
-    row->cells = !counts                                            ? SG_IN_SUMS
-                 : row->adds_bitmaps || row->list_count > UINT8_MAX ? SG_IN_COUNTS
-                                                                    : SG_IN_BYTES;
+    double saving = adding_mapped - cost_by_bitmaps(row, bitmaps, counts);
+    if (!counts) saving -= 2 * (adding - adding_mapped); /* the others count in the estimate too */
+    row->adds_bitmaps = saving > 0;
+    bool narrow = !row->adds_bitmaps && row->list_count <= UINT8_MAX;
+    row->cells = !counts ? SG_IN_SUMS : narrow ? SG_IN_BYTES : SG_IN_COUNTS;
     /* The lists share many of their tiles. */
     uint64_t tiles = SG_MIN(SG_MIN(all_tiles, 2 * (uint64_t)most_tiles), order->tile_count);
     row->scans_all = row->adds_bitmaps || tiles == order->tile_count;
-    return fixed + per_tile[row->cells] * (double)tiles + per_run * (double)runs +
-           PER_PATH * (double)positions - (row->adds_bitmaps ? saving : 0);
+    return fixed + per_tile[row->cells] * (double)tiles + adding - SG_MAX(saving, 0);
 }

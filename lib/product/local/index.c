@@ -121,7 +121,7 @@ static void build(builder *self, const simgraph_model *model)
     const sg_local *local = self->local;
     find_hubs(self);
     add_bitmaps(self);
-    bool permutes = sg_permutation_pays(local);
+    bool permutes = sg_permutation_pays(self->ctx, local);
     simgraph_node *by_size = NULL; /* without sizes, order of id serves */
     if (local->targets.sizes && (permutes || self->index->hub_count))
         by_size = NEW(self, simgraph_node, local->targets.rows.size);

@@ -47,6 +47,7 @@ typedef struct sg_postings {
     uint32_t run_count;       /* for dense.c, as in sg_permuted_list */
     const sg_hub *hub;        /* set if the list is skipped: targets are looked up in it */
     const uint32_t *permuted; /* for dense.c: the list's runs or positions */
+    const uint16_t *bitmap;
 } sg_postings;
 
 /* Where dense.h keeps a source's overlaps. Counts of common neighbours are kept narrow, so that
@@ -88,7 +89,7 @@ typedef struct sg_local_search {
     uint32_t skipped_count;
     const sg_postings *skipped[SG_MAX_SKIPPED]; /* in order of node */
     sg_cells cells;                             /* the plan of dense_plan.c */
-    bool adds_bitmaps;
+    bool adds_bitmaps;                          /* to counts; or for sums, to an estimate */
     bool scans_all;         /* the tiles, and not only those that paths end in */
     sg_overlap_bound bound; /* see sg_local_bound */
     int64_t bound_key;      /* the threshold that `bound` was made for */

@@ -29,8 +29,12 @@ SG_INLINE void plan(sg_local_search *row, bool plain)
         if (plain) targets.values = NULL;
         __builtin_prefetch(targets.indices);
         if (targets.values) __builtin_prefetch(targets.values);
-        *list++ = (sg_postings){targets, factor, plain ? 1 : sg_vector_value(links, i), node, 0,
-                                NULL,    NULL};
+        list->targets = targets;
+        list->factor = factor;
+        list->weight = plain ? 1 : sg_vector_value(links, i);
+        list->node = node;
+        list->hub = NULL;
+        list++;
         paths += targets.count;
         longest = SG_MAX(longest, targets.count);
     }

@@ -46,9 +46,12 @@ static double return_on_cost(const sg_local *local)
            (PER_ENTRY * (double)sg_sparse_entries(&local->columns) + PER_NODE * (double)rows->size);
 }
 
-bool sg_permutation_pays(const sg_local *local)
+bool sg_permutation_pays(const simgraph_context *ctx, const sg_local *local)
 {
-    return return_on_cost(local) > 1;
+    enum { AMPLE_BYTES_PER_ENTRY = 40, AMPLE_BYTES_PER_NODE = 160 }; /* twice the most it takes */
+    uint64_t ample = AMPLE_BYTES_PER_ENTRY * sg_sparse_entries(&local->columns) +
+                     AMPLE_BYTES_PER_NODE * (uint64_t)local->columns.size;
+    return ample <= sg_memory_available(ctx) && return_on_cost(local) > 1;
 }
 
 static uint64_t cluster_key(const builder *self, simgraph_node node)
@@ -207,7 +210,7 @@ static void permute_lists(builder *self)
         self->lists[column] = (sg_permuted_list){.start = room};
         room += self->least_fill < 2 ? 2 * degree : degree; /* a run takes two words */
     }
-    if (!columns->values && !self->local->factors) allot_bitmaps(self);
+    if (!columns->values) allot_bitmaps(self);
     made->words = self->words = NEW(self, uint32_t, room);
     uint32_t workers = sg_workers(self->ctx, (double)sg_sparse_entries(columns));
     self->scratch_words = 2 * (size_t)made->tile_count * (SG_TILE / SG_RUN) + LINE_WORDS;
