@@ -85,6 +85,14 @@ static uint32_t count_bands(uint32_t count, const uint64_t *keys, uint32_t shift
     return bands;
 }
 
+/* Whether a loop may take this step. Now and then it asks whether the work is cancelled. */
+static bool goes_on(builder *self, uint32_t step)
+{
+    enum { STEPS = 4096 };
+    if (step % STEPS == STEPS - 1) self->scratch.status = sg_checkpoint(self->ctx, NULL, 0);
+    return !self->scratch.status;
+}
+
 static void find_bands(builder *self)
 {
     enum { FINEST_SHIFT = 52 - 6 }; /* 64 bands for each doubling */
@@ -94,14 +102,15 @@ static void find_bands(builder *self)
     self->bands = SCRATCH(self, uint16_t, side->rows.size);
     self->summaries = SCRATCH(self, sg_row_summary, side->rows.size);
     if (self->scratch.status) return;
-    for (simgraph_node node = 0; node < side->rows.size; node++) {
+    for (simgraph_node node = 0; node < side->rows.size && goes_on(self, node); node++) {
         sg_row_summary summary = self->summaries[node] =
             sg_summarize_row(self->local, self->index, sg_sparse_row(&side->rows, node));
         keys[self->count] = sg_sort_key(side->sizes ? side->sizes[node] : summary.mass);
         self->by_size[self->count] = node;
         self->count += summary.mass > 0;
     }
-    self->scratch.status = sg_sort_by_key(self->ctx, self->count, keys, self->by_size);
+    if (!self->scratch.status)
+        self->scratch.status = sg_sort_by_key(self->ctx, self->count, keys, self->by_size);
     if (self->scratch.status) return;
 
     uint32_t shift = FINEST_SHIFT;
@@ -136,7 +145,7 @@ static double *find_spare_masses(builder *self)
     if (self->scratch.status) return NULL;
     sg_local_pair pair = local->constants;
     double wanted = sg_rank_score(self->model->order, index->floor);
-    for (uint32_t i = 0; i < self->count; i++) {
+    for (uint32_t i = 0; i < self->count && goes_on(self, i); i++) {
         simgraph_node node = self->by_size[i];
         double mass = self->summaries[node].mass;
         sg_profile profile = sg_profile_of(&local->targets, node);
@@ -176,7 +185,7 @@ static uint64_t sweep_columns(builder *self, const simgraph_node *order, double 
     uint64_t entries = index->offsets[0] = 0;
     double paths = 0;
     double reads = 1;
-    for (uint32_t rank = 0; rank < local->columns.size; rank++) {
+    for (uint32_t rank = 0; rank < local->columns.size && goes_on(self, rank); rank++) {
         simgraph_node node = order[rank];
         bool adds = sg_local_factor(local, node) != 0 &&
                     sg_graph_has_type(self->model->graph, node, local->via);
@@ -211,7 +220,7 @@ static void deal_prefixes(builder *self, uint64_t entries)
     index->signatures = KEPT(self, uint64_t, entries);
     uint64_t *prefix = SCRATCH(self, uint64_t, 2 * (uint64_t)local->columns.size);
     if (self->kept.status || self->scratch.status) return;
-    for (uint32_t i = 0; i < self->count; i++) {
+    for (uint32_t i = 0; i < self->count && goes_on(self, i); i++) {
         simgraph_node node = self->by_size[i];
         if (index->prefix_ends[node] == 0) continue;
         sg_vector row = sg_sparse_row(&local->targets.rows, node);
@@ -288,7 +297,7 @@ static void build(builder *self, const sg_row_request *request)
     index->offsets = KEPT(self, uint64_t, (uint64_t)size + 1);
     if (self->kept.status || self->scratch.status) return;
     uint64_t entries = sweep_columns(self, order, spare);
-    if (index->saving >= SG_LEAST_SAVING &&
+    if (!self->scratch.status && index->saving >= SG_LEAST_SAVING &&
         entries * BYTES_PER_ENTRY < sg_memory_available(self->ctx) / 2) {
         deal_prefixes(self, entries);
         return;
