@@ -279,6 +279,28 @@ static bool suits_join(const builder *self, const sg_row_request *request)
     return (floor_rises ? request->count : request->total) * TARGETS_PER_SOURCE >= targets;
 }
 
+/* Whether the query has a floor that the formula can bound, and so many of its sources have paths
+ * enough to pay for a build. */
+static bool could_pay(const simgraph_model *model, const sg_row_request *request, uint64_t sources)
+{
+    enum { PATHS_PER_ENTRY = 48 };
+    const sg_local *local = model->state;
+    const sg_ranking *ranking = request->ranking;
+    if (!ranking->floors || !ranking->floors->key || !sg_is_bounded(model, request) ||
+        local->formula->terms == SG_TERM_NONE ||
+        isinf(sg_rank_score(model->order, ranking->floors->key)))
+        return false;
+    double paths = 0;
+    for (uint64_t i = 0; request->count && i < SAMPLES; i++) {
+        sg_vector row =
+            sg_sparse_row(&local->sources.rows, request->sources[i * request->count / SAMPLES]);
+        for (uint32_t j = 0; j < row.count; j++)
+            paths += sg_sparse_degree(&local->columns, row.indices[j]);
+    }
+    return paths / SAMPLES * (double)sources >
+           PATHS_PER_ENTRY * (double)sg_sparse_entries(&local->columns);
+}
+
 static void build(builder *self, const sg_row_request *request)
 {
     enum { BYTES_PER_ENTRY = 16 };
@@ -288,6 +310,9 @@ static void build(builder *self, const sg_row_request *request)
         if (self->scratch.status || index->partners.offsets || index->saving < SG_LEAST_SAVING)
             return;
     }
+    /* A rising floor lasts one batch, and is so high that the other ways spare most paths too. */
+    if (request->ranking->floors->ties_end && !could_pay(self->model, request, request->count / 6))
+        return;
     uint32_t size = self->local->columns.size;
     find_bands(self);
     double *spare = find_spare_masses(self);
@@ -304,27 +329,6 @@ static void build(builder *self, const sg_row_request *request)
     }
     free_arrays(&self->kept, index);
     *index = (sg_prefix_index){index->floor, index->target_type, .users = index->users};
-}
-
-/* Whether the query has a floor that the formula can bound, and paths enough to pay for a build. */
-static bool could_pay(const simgraph_model *model, const sg_row_request *request)
-{
-    enum { PATHS_PER_ENTRY = 48 };
-    const sg_local *local = model->state;
-    const sg_ranking *ranking = request->ranking;
-    if (!ranking->floors || !ranking->floors->key || !sg_is_bounded(model, request) ||
-        local->formula->terms == SG_TERM_NONE ||
-        isinf(sg_rank_score(model->order, ranking->floors->key)))
-        return false;
-    double paths = 0;
-    for (uint64_t i = 0; request->count && i < SAMPLES; i++) {
-        sg_vector row =
-            sg_sparse_row(&local->sources.rows, request->sources[i * request->count / SAMPLES]);
-        for (uint32_t j = 0; j < row.count; j++)
-            paths += sg_sparse_degree(&local->columns, row.indices[j]);
-    }
-    return paths / SAMPLES * (double)request->total >
-           PATHS_PER_ENTRY * (double)sg_sparse_entries(&local->columns);
 }
 
 /* Call it under the model's lock. */
@@ -374,7 +378,7 @@ simgraph_status sg_prefix_index_borrow(simgraph_context *ctx, const simgraph_mod
                                        const sg_row_request *request, sg_prefix_index **index)
 {
     *index = NULL;
-    if (!could_pay(model, request)) return SIMGRAPH_OK;
+    if (!could_pay(model, request, request->total)) return SIMGRAPH_OK;
     const sg_ranking *ranking = request->ranking;
     const sg_local *local = sg_model_lock(model)->state;
     sg_prefix_index *last = local->prefixes;
