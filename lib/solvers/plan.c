@@ -14,7 +14,9 @@
 #include "base/lock.h"
 #include "base/progress.h"
 
-#define PAUSE 0.02 /* seconds */
+/* In seconds. */
+#define PAUSE 0.02
+#define LONG_ANALYSIS 5
 
 enum {
     SMALL_NETWORK = 2000, /* entries below which the analysis counts as free */
@@ -226,15 +228,34 @@ static simgraph_status choose(simgraph_context *ctx, const sg_solver *solver,
     return SIMGRAPH_OK;
 }
 
+static bool has_hubs(const sg_sparse *links)
+{
+    enum { TIMES_THE_MEAN = 16 };
+    uint64_t least = TIMES_THE_MEAN * (sg_sparse_entries(links) / SG_MAX(links->size, 1) + 1);
+    for (uint32_t node = 0; node < links->size; node++)
+        if (sg_sparse_degree(links, node) >= least) return true;
+    return false;
+}
+
+/* The seconds that the query still needs as a purchase begins, or 0 if there is no telling. On a
+ * map or mesh, rankings read little of the factor, so only its own price is sure. A graph with hubs
+ * that takes long even to order will seldom have a factor that fits, and so will iterate. */
+static double forecast(const sg_solver *solver, purchase wanted, const sg_strategy *choice)
+{
+    const sg_sparse *links = &solver->system.links;
+    if (wanted.item == BUY_CHOICE && choice->way == SG_WAY_FACTOR)
+        return has_hubs(links) ? choice->seconds : wanted.price;
+    bool long_analysis = wanted.item == BUY_ANALYSIS && wanted.price > LONG_ANALYSIS;
+    return long_analysis && isfinite(choice->seconds) && has_hubs(links) ? choice->seconds : 0;
+}
+
 /* Adds to the route's copy of the preparations, and on success to the solver's. */
 static simgraph_status buy(simgraph_context *ctx, sg_solver *solver, purchase wanted,
                            sg_route *route)
 {
     sg_arena arena = {0};
     sg_preparation *next = &route->prepared;
-    /* On a thin graph, most rankings read only a little of the factor. */
-    if (wanted.item == BUY_CHOICE && route->choice.way == SG_WAY_FACTOR)
-        sg_forecast(ctx, sg_is_thin(&solver->system.links) ? wanted.price : route->choice.seconds);
+    sg_forecast(ctx, forecast(solver, wanted, &route->choice));
     simgraph_status status =
         wanted.item == BUY_PEELING    ? sg_prepare_peeling(ctx, &arena, solver, next)
         : wanted.item == BUY_ANALYSIS ? analyze(ctx, &arena, next)
