@@ -148,8 +148,11 @@ static bool should_analyze(const buyer *query)
     if (prepared->analysis || solver->method == SG_METHOD_ITERATIVE || !prepared->peeled)
         return false;
     if (isinf(query->seconds) || sg_sparse_entries(pattern) < SMALL_NETWORK) return true;
+    /* Few arcs need not make a map: without their reverses, they may not peel off. */
+    const sg_sparse *links = &solver->system.links;
+    bool is_map = sg_is_thin(links) && sg_sparse_entries(pattern) < sg_sparse_entries(links);
     double price = sg_analysis_seconds(solver);
-    return savings(query, price) > price * (sg_is_thin(&solver->system.links) ? 0.1 : 2) &&
+    return savings(query, price) > price * (is_map ? 0.1 : 2) &&
            sg_analysis_bytes(pattern) < (double)sg_memory_available(query->ctx);
 }
 
