@@ -111,6 +111,13 @@ simgraph_status sg_checkpoint(simgraph_context *ctx, const char *stage, double f
     return sg_fail(ctx, SIMGRAPH_ERROR_CANCELLED, "cancelled");
 }
 
+simgraph_status sg_untimed_checkpoint(simgraph_context *ctx, const char *stage, double fraction)
+{
+    sg_progress *progress = &ctx->progress;
+    *(progress->step ? &progress->preparation : &progress->job) = (sg_pace){0};
+    return sg_checkpoint(ctx, stage, fraction);
+}
+
 void sg_forecast(simgraph_context *ctx, double seconds)
 {
     sg_progress *progress = &ctx->progress;

@@ -38,6 +38,9 @@ static inline void sg_count_item(sg_item_count *count)
     atomic_store_explicit(&count->done, done + 1, memory_order_relaxed);
 }
 
+/* sg_checkpoint for work whose fraction is no guide to its time, as when it may end all at once. */
+simgraph_status sg_untimed_checkpoint(simgraph_context *ctx, const char *stage, double fraction);
+
 /* Says, before a preparation, how long that and the rest of the job are predicted to take. Call it
  * with 0 once the preparation is over. */
 void sg_forecast(simgraph_context *ctx, double seconds);

@@ -4,6 +4,7 @@
  * give Ritz pairs; the best are kept and the basis grows again from the residual block. */
 #include "spectral/lanczos.h"
 
+#include "base/progress.h"
 #include "base/random.h"
 #include "dense/dense.h"
 #include "dense/vector.h"
@@ -209,8 +210,8 @@ static simgraph_status converge(lanczos *self, size_t wanted, double tolerance)
     size_t kept = whole_blocks(wanted + (self->capacity - wanted) / 4);
     size_t converged = 0;
     for (int round = 0; round < MOST_RESTARTS && converged < wanted; round++) {
-        simgraph_status status =
-            sg_checkpoint(self->ctx, "finding eigenvectors", (double)converged / (double)wanted);
+        simgraph_status status = sg_untimed_checkpoint(self->ctx, "finding eigenvectors",
+                                                       (double)converged / (double)wanted);
         if (!status) status = fill_basis(self);
         if (!status) status = diagonalize(self);
         if (status) return status;

@@ -7,6 +7,7 @@
 #include "spectral/perron.h"
 
 #include "base/bits.h"
+#include "base/progress.h"
 #include "dense/vector.h"
 #include "solvers/product.h"
 #include "solvers/solver.h"
@@ -158,8 +159,8 @@ static simgraph_status run(recurrence *self, const double *start, double allowed
         next_check = self->steps + 1 + self->steps / 32;
         double residual = find_ritz_pair(self);
         if (residual <= allowed) return SIMGRAPH_OK;
-        status = sg_checkpoint(self->ctx, "finding the leading eigenvalue",
-                               fmax(log(residual) / log(allowed), 0));
+        status = sg_untimed_checkpoint(self->ctx, "finding the leading eigenvalue",
+                                       fmax(log(residual) / log(allowed), 0));
         if (status) return status;
     }
     return sg_fail(self->ctx, SIMGRAPH_ERROR_ACCURACY,

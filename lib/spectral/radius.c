@@ -11,6 +11,7 @@
 #include "spectral/radius.h"
 
 #include "base/parallel.h"
+#include "base/progress.h"
 #include "solvers/product.h"
 #include "spectral/components.h"
 #include "spectral/newton.h"
@@ -191,7 +192,7 @@ static simgraph_status balance(simgraph_context *ctx, balancer *self, double eno
             return SIMGRAPH_OK;
 
         double progress = log1p(-self->lower / self->upper) / log(SG_RADIUS_ERROR / 10);
-        status = sg_checkpoint(ctx, "finding the spectral radius", progress);
+        status = sg_untimed_checkpoint(ctx, "finding the spectral radius", progress);
         if (!status && step >= power_steps) status = choose_inverse_step(ctx, self, step % 2);
         if (status == SIMGRAPH_ERROR_ACCURACY && self->method == SG_METHOD_ITERATIVE &&
             power_steps < PATIENT_STEPS) { /* an inverse step would have needed a factor */

@@ -3,6 +3,7 @@
 #include "model/measure.h"
 #include "support/support.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -128,6 +129,22 @@ static void a_portion_places_a_call_in_a_larger_job(void **state)
     assert_true(heard.first == 0.5 && heard.last > 0.6 && heard.last <= 0.75);
 }
 
+static void untimed_work_gives_no_time_left(void **state)
+{
+    (void)state;
+    listener heard = {.stage = "ordering"};
+    assert_ok(simgraph_context_set_progress(ctx, listen, &heard));
+    for (int untimed = 0; untimed < 2; untimed++) {
+        ctx->progress.job = (sg_pace){.stage = "ordering", .fraction = 0.5, .speeds = {1e-9, 1e-9}};
+        ctx->progress.job.lap.time = INFINITY; /* so that the made-up speeds stay */
+        ctx->progress.warned = false;
+        heard.notices = 0;
+        assert_ok((untimed ? sg_untimed_checkpoint : sg_checkpoint)(ctx, "ordering", 0.6));
+        assert_int_equal(heard.notices, !untimed);
+    }
+    assert_ok(simgraph_context_set_progress(ctx, NULL, NULL));
+}
+
 static void the_iterative_solver_never_orders_or_factorises(void **state)
 {
     (void)state;
@@ -154,6 +171,7 @@ int main(void)
         cmocka_unit_test(a_sketch_is_offered_for_undirected_pairs),
         cmocka_unit_test(each_shortcut_is_a_parameter_of_its_measure),
         cmocka_unit_test(a_portion_places_a_call_in_a_larger_job),
+        cmocka_unit_test(untimed_work_gives_no_time_left),
         cmocka_unit_test(the_iterative_solver_never_orders_or_factorises)};
     return cmocka_run_group_tests(tests, open_context, close_context);
 }

@@ -8,6 +8,7 @@
  * alone. Variables with equal lists merge, and are eliminated together. */
 #include "solvers/direct/ordering.h"
 
+#include "base/progress.h"
 #include "solvers/elimination.h"
 
 #include <string.h>
@@ -305,7 +306,7 @@ simgraph_status sg_order_by_minimum_degree(simgraph_context *ctx, const sg_spars
         eliminate(&graph, graph.by_degree[graph.least_degree]);
         if (graph.work < WORK_PER_CHECKPOINT) continue;
         graph.work = 0;
-        status = sg_checkpoint(ctx, "ordering", (double)graph.ordered / size);
+        status = sg_untimed_checkpoint(ctx, "ordering", (double)graph.ordered / size);
     }
     sg_arena_free(&scratch);
     return status;
