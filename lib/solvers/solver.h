@@ -30,10 +30,12 @@ typedef struct sg_system {
 
 typedef struct sg_solver sg_solver;
 
+enum { SG_THIN_ENTRIES = 3 };
+
 /* With a link or two for each node, as on a map, most peels off and the rest converges slowly. */
 static inline bool sg_is_thin(const sg_sparse *links)
 {
-    return sg_sparse_entries(links) < (uint64_t)3 * links->size;
+    return sg_sparse_entries(links) < (uint64_t)SG_THIN_ENTRIES * links->size;
 }
 
 /* What rounding is taken to cost a result that comes from nonnegative terms alone. */

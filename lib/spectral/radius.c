@@ -4,8 +4,8 @@
  *
  * Balancing replaces B by X⁻¹BX, so the ratios are its row sums and x, whose entries may span more
  * than a double can, is never stored. Steps take x = (B·1)^¾, which is damped and so converges on
- * periodic graphs too. If they are slow, the steps of newton.h join in. If those are too, as on
- * very long cycles, Noda's inverse iteration takes over: x = (σI − B)⁻¹·1, with σ at the upper
+ * periodic graphs too. If they are slow, the steps of newton.h join in. If those are too, or the
+ * graph is a map, Noda's inverse iteration takes over: x = (σI − B)⁻¹·1, with σ at the upper
  * bound. That crawls while x is many orders out, so every other step tries a bolder σ between the
  * bounds. */
 #include "spectral/radius.h"
@@ -239,6 +239,19 @@ static simgraph_status radius_by_balancing(simgraph_context *ctx, sg_arena *aren
     return status;
 }
 
+/* Whether the graph is thin even with every arc's reverse, so that inverse steps are cheap. */
+static bool is_map(const sg_sparse *matrix)
+{
+    if (!sg_is_thin(matrix)) return false;
+    uint64_t entries = sg_sparse_entries(matrix);
+    for (uint32_t node = 0; node < matrix->size; node++) {
+        sg_vector row = sg_sparse_row(matrix, node);
+        for (uint32_t i = 0; i < row.count; i++)
+            entries += !sg_vector_has(sg_sparse_row(matrix, row.indices[i]), node);
+    }
+    return entries < (uint64_t)SG_THIN_ENTRIES * matrix->size;
+}
+
 static simgraph_status find_radius(simgraph_context *ctx, sg_arena *arena, const sg_sparse *matrix,
                                    bool symmetric, sg_method method, double enough, double *radius)
 {
@@ -247,8 +260,11 @@ static simgraph_status find_radius(simgraph_context *ctx, sg_arena *arena, const
         status = quick_bound(ctx, arena, matrix, enough, radius);
         if (status || *radius <= enough) return status;
     }
-    if (!symmetric)
-        return radius_by_balancing(ctx, arena, matrix, method, enough, POWER_STEPS, radius);
+    if (!symmetric) {
+        bool soon = method != SG_METHOD_ITERATIVE && is_map(matrix);
+        return radius_by_balancing(ctx, arena, matrix, method, enough,
+                                   soon ? FIRST_NEWTON_STEP : POWER_STEPS, radius);
+    }
     status = sg_perron_root(ctx, matrix,
                             method == SG_METHOD_ITERATIVE ? PATIENT_STEPS : LANCZOS_STEPS, radius);
     if (status != SIMGRAPH_ERROR_ACCURACY) return status;

@@ -139,6 +139,41 @@ static void radius_with_a_dominant_cycle_needs_no_factor(void **state)
     simgraph_graph_free(graph);
 }
 
+static bool count_steps(void *steps, const char *stage, double fraction)
+{
+    (void)fraction;
+    *(int *)steps += strcmp(stage, "finding the spectral radius") == 0;
+    return true;
+}
+
+/* X⁻¹PX has the radius of the path P, on which power steps and Newton's both crawl. */
+static void radius_of_a_two_way_road_soon_takes_inverse_steps(void **state)
+{
+    (void)state;
+    enum { NODES = 2000, ARCS = 2 * (NODES - 1) };
+    static simgraph_node sources[ARCS];
+    static simgraph_node targets[ARCS];
+    static double weights[ARCS];
+    sg_random random = {4};
+    for (uint32_t arc = 0; arc < ARCS; arc++) {
+        sources[arc] = arc / 2 + arc % 2;
+        targets[arc] = arc / 2 + 1 - arc % 2;
+        weights[arc] = arc % 2 ? 1 / weights[arc - 1] : exp(sg_random_unit(&random) - 0.5);
+    }
+    simgraph_edges edges = {.size = sizeof edges, .count = ARCS, .directed = true};
+    edges.sources = sources;
+    edges.targets = targets;
+    edges.weights = weights;
+    simgraph_graph *graph = NULL;
+    assert_ok(simgraph_graph_from_edges(ctx, &edges, &graph));
+    int steps = 0;
+    assert_ok(simgraph_context_set_progress(ctx, count_steps, &steps));
+    assert_close(radius_of(graph, 0), 2 * cos(acos(-1) / (NODES + 1)), SG_RADIUS_ERROR, 0);
+    assert_ok(simgraph_context_set_progress(ctx, NULL, NULL));
+    assert_in_range(steps, 1, 400);
+    simgraph_graph_free(graph);
+}
+
 typedef struct spectrum {
     uint32_t size;
     uint32_t copies; /* of the second eigenvalue */
@@ -202,6 +237,7 @@ int main(void)
         cmocka_unit_test(radius_matches_closed_forms),
         cmocka_unit_test(radius_of_a_long_path_needs_inverse_steps),
         cmocka_unit_test(radius_with_a_dominant_cycle_needs_no_factor),
+        cmocka_unit_test(radius_of_a_two_way_road_soon_takes_inverse_steps),
         cmocka_unit_test(eigenpairs_of_known_spectra),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);
