@@ -42,7 +42,7 @@ static uint32_t heaviest_successor(const sg_sparse *matrix, uint32_t node)
     sg_vector row = sg_sparse_row(matrix, node);
     uint32_t best = 0;
     for (uint32_t i = 1; i < row.count; i++)
-        if (row.values[i] > row.values[best]) best = i;
+        if (sg_vector_value(row, i) > sg_vector_value(row, best)) best = i;
     return row.indices[best];
 }
 
