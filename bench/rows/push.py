@@ -1,7 +1,8 @@
 """One node's top-10 by `pagerank:epsilon`, against our exact query and NetworKit's local push.
 
 Each side makes its model first, as a server would. The share of the true ten that the push finds
-is given with each graph's name; the aim is 90% in the mean.
+is given with each graph's name; the aim is 90% in the mean. Epsilon was chosen for that on other
+sources of the same graphs.
 """
 
 import dataclasses
@@ -19,7 +20,7 @@ from harness import Result, Workload, graph, graph_names, race
 
 DAMPING = 0.85
 EPSILON = 5e-5
-SOURCES = 40
+SOURCES = 100
 Rankings = list[set[int]]
 
 
@@ -44,7 +45,7 @@ def compare(name: str) -> Iterator[Result]:
     subject = simgraph.Graph.from_ids(ends["source"], ends["target"])
     network = networkit.Graph(subject.node_count)
     network.addEdges((ends["source"].astype(np.uint64), ends["target"].astype(np.uint64)))
-    sources = np.random.default_rng(0).choice(np.unique(ends["source"]), SOURCES).tolist()
+    sources = np.random.default_rng(1).choice(np.unique(ends["source"]), SOURCES).tolist()
 
     ours = partial(with_simgraph, simgraph.Model(subject, f"pagerank:epsilon={EPSILON}"), sources)
     exact = partial(with_simgraph, simgraph.Model(subject, "pagerank"), sources)
