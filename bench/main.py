@@ -29,7 +29,7 @@ def summary_row(workload: Workload, results: list[Result]) -> str:
     ranked = sorted((r for r in results if math.isfinite(r.ratio)), key=lambda r: r.ratio)
     mean = statistics.geometric_mean(r.ratio for r in ranked)
     least, most = ranked[0], ranked[-1]
-    target = f"{workload.mean:.2g}×" + (f", each {workload.each:.2g}×" if workload.each else "")
+    target = f"{workload.mean:.3g}×" + (f", each {workload.each:.3g}×" if workload.each else "")
     cells = (
         workload.name,
         statistics.mode(r.fastest_peer for r in ranked),

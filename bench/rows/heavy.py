@@ -3,6 +3,9 @@ clustered graph, and of every item of a recommendation benchmark.
 
 The peers are those of top_k.py and, where the matrix is at least a fiftieth full, dense BLAS. The
 weighted items get generated weights from 1 to 5.
+
+Scores must agree with the peers' to 1e-4. Single precision cannot promise that for a sum of thousands
+of terms, so such rows get its error bound instead, and are also checked in double precision.
 """
 
 from collections.abc import Iterator
@@ -59,6 +62,19 @@ def with_blas(rows: Any, measure: str, k: int) -> Any:
     return scipy.sparse.csr_matrix((kept.ravel(), best.ravel(), offsets), scores.shape)
 
 
+def check_long_rows(ours: simgraph.Table, rows: Any, measure: str, k: int, long: Any) -> None:
+    left, right = factors(rows.astype(np.float64), measure)
+    sizes = np.diff(rows.indptr)
+    for source in long:
+        scores = (left[[source]] @ right).toarray().ravel()
+        if measure == "jaccard":
+            scores /= sizes[source] + sizes - scores
+        scores[source] = 0
+        best = -np.sort(-scores[scores > 0])[:k]
+        first, end = np.searchsorted(ours.ids["source"], np.array([source, source + 1], np.uint32))
+        np.testing.assert_allclose(ours["score"][first:end], best, rtol=1e-10)
+
+
 def compare(workload: Workload, name: str, rows: Any, measure: str, k: int) -> Result:
     """`rows` has a row for each node to compare, which are the graph's first nodes."""
     if name in ITEMS:
@@ -72,12 +88,18 @@ def compare(workload: Workload, name: str, rows: Any, measure: str, k: int) -> R
         peers["sparse-dot-topn"] = with_sparse_dot_topn
     if 50 * rows.nnz > rows.shape[0] * rows.shape[1]:
         peers["dense BLAS"] = with_blas
+    rtol = np.maximum(1e-4, np.diff(rows.indptr) * 2.0**-24)
+
+    def check_both(ours: simgraph.Table, peer: str, answer: Any) -> None:
+        check(ours, peer, answer, k, rtol)
+        check_long_rows(ours, rows, measure, k, np.flatnonzero(rtol > 1e-4))
+
     return race(
         workload,
         name,
         lambda: simgraph.Model(subject, measure).top_k(k, **query),
         {peer: partial(job, single, measure, k) for peer, job in peers.items()},
-        partial(check, k=k),
+        check_both,
     )
 
 

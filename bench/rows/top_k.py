@@ -51,8 +51,8 @@ def with_simgraph(subject: simgraph.Graph, measure: str) -> simgraph.Table:
     return simgraph.Model(subject, measure).top_k(K)
 
 
-def check(ours: simgraph.Table, peer: str, answer: Any, k: int = K) -> None:
-    """Each source has the same list of scores. Tied targets may differ."""
+def check(ours: simgraph.Table, peer: str, answer: Any, k: int = K, rtol: Any = 1e-4) -> None:
+    """Each source has the same list of scores, to one tolerance or its own. Ties may differ."""
     theirs = answer.tocoo()
     others = (theirs.row != theirs.col) & (theirs.data > 0)
     sources, scores = theirs.row[others], theirs.data[others]
@@ -60,7 +60,8 @@ def check(ours: simgraph.Table, peer: str, answer: Any, k: int = K) -> None:
     sources, scores = sources[order], scores[order]
     kept = np.arange(len(sources)) - np.searchsorted(sources, sources) < k
     np.testing.assert_array_equal(ours.ids["source"], sources[kept], err_msg=peer)
-    np.testing.assert_allclose(ours["score"], scores[kept], rtol=1e-4, err_msg=peer)
+    allowed = np.broadcast_to(rtol, answer.shape[0])[sources[kept]]
+    np.testing.assert_array_less(np.abs(ours["score"] / scores[kept] - 1), allowed, err_msg=peer)
 
 
 def compare(workload: Workload, name: str, subject: simgraph.Graph, measure: str) -> Result:
