@@ -4,8 +4,8 @@ clustered graph, and of every item of a recommendation benchmark.
 The peers are those of top_k.py and, where the matrix is at least a fiftieth full, dense BLAS. The
 weighted items get generated weights from 1 to 5.
 
-Scores must agree with the peers' to 1e-4. Single precision cannot promise that for a sum of thousands
-of terms, so such rows get its error bound instead, and are also checked in double precision.
+Scores must agree with the peers' to 1e-4. Single precision cannot promise that for thousands of
+terms, so such rows get its error bound instead, and are also checked in double precision.
 """
 
 from collections.abc import Iterator
